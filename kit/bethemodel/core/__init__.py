@@ -1,0 +1,1 @@
+"""Requests, replies and turns. Nothing here knows about HTTP or Jupyter."""

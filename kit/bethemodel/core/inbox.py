@@ -1,0 +1,105 @@
+"""Every turn of one desk, in order of arrival."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+
+from bethemodel.core.reply import Refused
+from bethemodel.core.turn import Turn, TurnClosed
+
+MAX_WAITING = 1000
+STOPPED = "The desk has stopped."
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self.revision = 0
+        self.notice = ""  # the latest thing that went wrong outside any turn
+        self.closed = False
+        self._turns: list[Turn] = []
+        self._waiting: dict[int, Turn] = {}
+        self._hung_up: dict[int, Turn] = {}
+        self._watchers: list[Callable[[], object]] = []
+        self._condition = threading.Condition()
+
+    def admit(self, turn: Turn) -> Turn:
+        """Queue a turn and return it, or return the earlier turn that it retries."""
+        with self._condition:
+            if self.closed:
+                raise Refused(503, STOPPED)
+            if len(self._waiting) >= MAX_WAITING:
+                raise Refused(429, f"{MAX_WAITING:,} turns are already waiting at this desk. Answer some first.")
+            if earlier := self._retried_by(turn):
+                earlier.resume(turn.delivery)
+                turn = earlier
+            else:
+                self._turns.append(turn)
+                turn.number, turn.on_change = len(self._turns), self._refile
+            turn.changed()
+            return turn
+
+    def turn(self, number: int) -> Turn | None:
+        return self._turns[number - 1] if 0 < number <= len(self._turns) else None
+
+    def turns(self) -> tuple[Turn, ...]:
+        return tuple(self._turns)
+
+    def pending(self) -> tuple[Turn, ...]:
+        with self._condition:
+            return tuple(turn for _, turn in sorted(self._waiting.items()) if turn.state == "waiting")
+
+    def history(self) -> tuple[Turn, ...]:
+        return tuple(turn for turn in self.turns() if turn.state != "waiting")
+
+    def next_turn(self, timeout: float | None = None) -> Turn:
+        with self._condition:
+            self._condition.wait_for(lambda: self.closed or self.pending(), timeout)
+            if pending := self.pending():
+                return pending[0]
+            raise TimeoutError(STOPPED if self.closed else f"No request arrived within {timeout} seconds.")
+
+    def report(self, notice: str) -> None:
+        self.notice = notice
+        self.changed()
+
+    def close(self) -> None:
+        """Refuse new requests and fail the waiting ones, so that no client is left hanging."""
+        with self._condition:
+            self.closed = True
+        for turn in self.pending():
+            with contextlib.suppress(TurnClosed):
+                turn.fail(503, STOPPED)
+        self.changed()
+
+    @contextlib.contextmanager
+    def watch(self, wake: Callable[[], object]) -> Iterator[None]:
+        """Call `wake` after every change. It runs in the thread that made the change, so it must only set a flag."""
+        with self._condition:
+            self._watchers.append(wake)
+        try:
+            yield
+        finally:
+            with self._condition:
+                self._watchers.remove(wake)
+
+    def changed(self) -> None:
+        with self._condition:
+            self.revision += 1
+            self._condition.notify_all()
+            for wake in self._watchers:
+                wake()
+
+    def _retried_by(self, turn: Turn) -> Turn | None:
+        # Parsed bodies are compared, since some clients write their keys in another order when they retry.
+        new = turn.request
+        same = (old for old in self._hung_up.values() if (old.request.wire, old.request.body) == (new.wire, new.body))
+        return next(same, None)
+
+    def _refile(self, turn: Turn) -> None:
+        with self._condition:
+            for state, shelf in (("waiting", self._waiting), ("hung up", self._hung_up)):
+                if turn.state == state:
+                    shelf[turn.number] = turn
+                else:
+                    shelf.pop(turn.number, None)
+            self.changed()

@@ -1,0 +1,76 @@
+"""What goes back to the agent: a reply, or a failure."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bethemodel.core.jsontext import whole
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A request that the agent run a tool. Arguments given as a string are sent as they are, valid JSON or not."""
+
+    name: str
+    arguments: dict[str, Any] | str = field(default_factory=dict)
+    id: str = field(default_factory=lambda: f"call_{secrets.token_hex(8)}", compare=False, repr=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not isinstance(self.arguments, (dict, str)):
+            raise TypeError("A ToolCall takes a name and a dict, such as ToolCall('read_file', {'path': 'a.py'}).")
+        self._text()  # arguments that JSON cannot hold fail here, and not later in the server's thread
+
+    def _text(self) -> str:
+        if isinstance(self.arguments, str):
+            return whole(self.arguments)
+        return whole(json.dumps(self.arguments, ensure_ascii=False, allow_nan=False))
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call as it was sent."""
+
+    id: str
+    name: str
+    arguments: str
+
+    @classmethod
+    def of(cls, call: ToolCall) -> "Call":
+        if not isinstance(call, ToolCall):
+            raise TypeError(f"calls takes a list of bethemodel.ToolCall, but one is a {type(call).__name__}.")
+        return cls(call.id, whole(call.name), call._text())
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The model's whole answer. `text` starts with whatever was sent as progress."""
+
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    stop: Literal["end", "length", "refusal"] = "end"
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input: int  # all of it, cached or not
+    output: int
+    cache_read: int = 0
+    cache_written: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    status: int
+    message: str
+    code: str | None = None
+    param: str | None = None
+    retry_after: float | None = None
+
+
+class Refused(Exception):
+    """A request that will not reach the desk. The client gets `failure` in its own wire's format."""
+
+    def __init__(self, status: int, message: str, *, code: str | None = None, param: str | None = None) -> None:
+        super().__init__(message)
+        self.failure = Failure(status, message, code, param)

@@ -1,0 +1,120 @@
+"""What an agent sends, whichever wire it came by."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bethemodel.core.jsontext import Json, compact
+
+Part = Literal["instructions", "tools", "messages", "results"]
+PARTS: dict[Part, str] = {
+    "instructions": "Instructions",
+    "tools": "Tool definitions",
+    "messages": "Messages",
+    "results": "Tool results",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    """A picture sent inline as base64 `data`, or one that `url` points to. A URL is never fetched."""
+
+    media_type: str = ""
+    data: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One piece of the context. `text` is the words, a call's arguments, a result, or an unknown item's JSON."""
+
+    kind: Literal["text", "call", "result", "unknown"]
+    role: str
+    place: str  # where it is on the wire, such as messages[3].tool_calls[0]
+    text: str = ""
+    name: str = ""  # the tool that is called, or the speaker
+    call_id: str = ""
+    images: tuple[Image, ...] = ()
+    continues: bool = False  # part of the same message as the item before it
+
+    @property
+    def part(self) -> Part:
+        if self.kind == "result":
+            return "results"
+        return "instructions" if self.role in ("system", "developer") else "messages"
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A tool on offer. A `custom` one takes plain text; a `hosted` one is run by a provider, so it cannot be called."""
+
+    name: str
+    place: str
+    description: str = ""
+    schema: Any = None
+    kind: Literal["function", "custom", "hosted"] = "function"
+
+
+@dataclass(frozen=True, slots=True)
+class ToolChoice:
+    mode: Literal["auto", "none", "required"] = "auto"
+    names: tuple[str, ...] = ()  # when given, only these tools may be called
+    parallel: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    wire: str
+    model: str
+    body: Json = field(repr=False)
+    items: tuple[Item, ...] = field(repr=False)
+    tools: tuple[Tool, ...] = field(default=(), repr=False)
+    tool_choice: ToolChoice = ToolChoice()
+    output_schema: Json | None = None
+    max_tokens: int | None = None
+    stream: bool = False
+
+    def tool(self, name: str) -> Tool | None:
+        """The callable tool with this name."""
+        return next((tool for tool in self.tools if tool.name == name and tool.kind != "hosted"), None)
+
+    def newest(self) -> list[int]:
+        """Indexes of the items that came after the model last spoke, instructions aside."""
+        found: list[int] = []
+        for index in reversed(range(len(self.items))):
+            item = self.items[index]
+            if item.role == "assistant" and found:
+                break
+            if item.part != "instructions":
+                found.append(index)
+            if item.role == "assistant":
+                break
+        return found[::-1]
+
+    def text(self) -> str:
+        """All that the model is given, as plain text."""
+        blocks = [f"[tool {tool.name}]\n{tool.description}\n{compact(tool.schema or {})}" for tool in self.tools]
+        if self.output_schema is not None:
+            blocks.append(f"[output schema]\n{compact(self.output_schema)}")
+        for item in self.items:
+            label = (item.role, item.kind if item.kind != "text" else "", item.name, item.call_id)
+            blocks.append(f"[{' '.join(filter(None, label))}]\n{item.text}" + "[image]" * len(item.images))
+        return "\n\n".join(blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """An estimate of a request's size, by part."""
+
+    instructions: int
+    tools: int
+    messages: int
+    results: int
+    by_item: tuple[int, ...] = field(default=(), repr=False)
+    by_tool: tuple[int, ...] = field(default=(), repr=False)
+
+    @property
+    def total(self) -> int:
+        return self.instructions + self.tools + self.messages + self.results
+
+    def by_part(self) -> dict[Part, int]:
+        return {part: getattr(self, part) for part in PARTS}

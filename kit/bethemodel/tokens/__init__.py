@@ -1,0 +1,1 @@
+"""Token estimates, made offline with the o200k_base vocabulary."""

@@ -1,0 +1,55 @@
+"""Estimating a request and a reply, framed as OpenAI's chat models frame them."""
+
+from bethemodel.core.jsontext import compact
+from bethemodel.core.reply import Reply
+from bethemodel.core.request import PARTS, Item, Request, Tokens
+from bethemodel.tokens import namespace
+from bethemodel.tokens.images import count_image
+from bethemodel.tokens.vocabulary import encode
+
+MESSAGE_MARKERS = 3  # start, separator and end
+REPLY_OPENING = 3
+CALL_MARKERS = 3
+TOOLS_OVERHEAD, TOOLS_OVERHEAD_WITH_INSTRUCTIONS = 9, 5
+
+# A conversation resends nearly all of its text on every turn. Keyed by hash, so that no request is kept alive here.
+_known: dict[tuple[int, int], int] = {}
+_MAX_KNOWN = 200_000
+
+
+def count_text(text: str) -> int:
+    key = (len(text), hash(text))
+    if (count := _known.get(key)) is None:
+        if len(_known) >= _MAX_KNOWN:
+            _known.clear()
+        count = _known[key] = len(encode(text))
+    return count
+
+
+def count_item(item: Item) -> int:
+    count = count_text(item.text) + sum(map(count_image, item.images))
+    if not item.continues:
+        count += MESSAGE_MARKERS + count_text(item.role)
+    if item.name:
+        count += count_text(item.name) + (CALL_MARKERS if item.kind == "call" else 1)
+    return count
+
+
+def count_request(request: Request) -> Tokens:
+    by_item = tuple(map(count_item, request.items))
+    by_tool = tuple(count_text(namespace.declaration(tool)) for tool in request.tools)
+    parts = dict.fromkeys(PARTS, 0)
+    for item, count in zip(request.items, by_item, strict=True):
+        parts[item.part] += count
+    if by_tool:
+        overhead = TOOLS_OVERHEAD_WITH_INSTRUCTIONS if parts["instructions"] else TOOLS_OVERHEAD
+        parts["tools"] = sum(by_tool) + count_text(namespace.OPENING) + count_text(namespace.CLOSING) + overhead
+    if request.output_schema is not None:
+        parts["instructions"] += count_text(compact(request.output_schema))
+    parts["messages"] += REPLY_OPENING
+    return Tokens(parts["instructions"], parts["tools"], parts["messages"], parts["results"], by_item, by_tool)
+
+
+def count_reply(reply: Reply) -> int:
+    calls = sum(count_text(call.name) + count_text(call.arguments) + CALL_MARKERS for call in reply.calls)
+    return count_text(reply.text) + calls

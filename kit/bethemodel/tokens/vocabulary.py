@@ -1,0 +1,73 @@
+"""The o200k_base encoding, from the copy in this package. See o200k_base.LICENSE for its origin."""
+
+import binascii
+import functools
+import gzip
+import hashlib
+import threading
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import tiktoken
+
+TABLE = Path(__file__).with_name("o200k_base.tiktoken.gz")
+SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+
+# How o200k_base splits text before merging. It is part of the encoding: any change gives other tokens.
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_LEAD, _SUFFIX = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+PATTERN = (
+    rf"{_LEAD}{_UPPER}*{_LOWER}+{_SUFFIX}|{_LEAD}{_UPPER}+{_LOWER}*{_SUFFIX}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
+SLICE = 50_000  # tiktoken fails on a very long run of one character
+
+_loading = threading.Lock()
+
+
+def encoding() -> "tiktoken.Encoding":
+    with _loading:
+        return _load(TABLE)
+
+
+def encode(text: str) -> list[int]:
+    """The tokens of any text. Spellings such as <|endoftext|> are ordinary text."""
+    encode_slice = encoding().encode_ordinary
+    return [token for piece in _slices(text) for token in encode_slice(piece)]
+
+
+def _slices(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = start + SLICE
+        if end < len(text):
+            end = _boundary(text, start, end)
+        yield text[start:end]
+        start = end
+
+
+def _boundary(text: str, start: int, end: int) -> int:
+    """A nearby place that no token spans, so that slicing leaves the count unchanged: after a word, before a space."""
+    for index in range(end, max(start, end - 2000), -1):
+        if text[index] in " \n" and text[index - 1].isalnum():
+            return index
+    return end
+
+
+@functools.cache
+def _load(path: Path) -> "tiktoken.Encoding":
+    import tiktoken
+
+    try:
+        table = gzip.decompress(path.read_bytes())
+    except (OSError, EOFError, zlib.error):
+        table = b""
+    if hashlib.sha256(table).hexdigest() != SHA256:
+        raise RuntimeError(f"The vocabulary {path} is missing or damaged. Reinstall bethemodel.")
+    words = table.split()
+    ranks = dict(zip(map(binascii.a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
+    return tiktoken.Encoding("o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})

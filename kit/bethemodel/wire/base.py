@@ -1,0 +1,55 @@
+"""What every wire offers the server."""
+
+import json
+from dataclasses import dataclass
+from typing import Protocol
+
+from bethemodel.core.jsontext import Json
+from bethemodel.core.reply import Failure, Reply, Usage
+from bethemodel.core.request import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """What a reply says about the request that it answers."""
+
+    request: Request
+    id: str
+    created: int
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    data: Json | str
+    name: str = ""
+
+    def __str__(self) -> str:
+        data = self.data if isinstance(self.data, str) else dump(self.data)
+        return f"event: {self.name}\ndata: {data}\n\n" if self.name else f"data: {data}\n\n"
+
+
+class Stream(Protocol):
+    """One streamed reply: `open`, any number of `text` and `heartbeat`, then `finish` or `fail`."""
+
+    def open(self, input_usage: Usage) -> list[Event]: ...
+    def heartbeat(self) -> list[Event]: ...
+    def text(self, text: str) -> list[Event]: ...
+    def finish(self, reply: Reply, usage: Usage) -> list[Event]:
+        """The calls and the ending. All of the reply's text has been through `text` already."""
+
+    def fail(self, failure: Failure) -> list[Event]: ...
+
+
+class Wire(Protocol):
+    NAME: str
+    TITLE: str
+
+    def parse(self, body: Json) -> Request: ...
+    def response(self, stamp: Stamp, reply: Reply, usage: Usage) -> Json: ...
+    def stream(self, stamp: Stamp) -> Stream: ...
+    def error(self, failure: Failure) -> Json: ...
+
+
+def dump(value: Json) -> str:
+    """ASCII only, so that no client splits a line at U+2028."""
+    return json.dumps(value, separators=(",", ":"))
