@@ -1,0 +1,137 @@
+"""`start()`, and the desk that it returns."""
+
+import contextlib
+import os
+import secrets
+import sys
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from bethemodel import home
+from bethemodel.core.inbox import Inbox
+from bethemodel.core.turn import Turn
+from bethemodel.desk.state import DeskState
+from bethemodel.server.app import create_app
+from bethemodel.server.pages import TOKEN_PARAMETER, Pages
+from bethemodel.server.provider import PATIENT_HEADER, Provider
+from bethemodel.server.thread import HOST, ServerThread, listen
+from bethemodel.server.waiting import Pace
+from bethemodel.tokens import vocabulary
+
+if TYPE_CHECKING:
+    import openai
+
+    from bethemodel.desk.notebook import NotebookDesk
+
+DEFAULT_PORT = 8765
+
+_current: "Desk | None" = None
+_starting = threading.Lock()
+
+
+def start(port: int | None = None) -> "Desk":
+    """Start this kernel's desk, or return the one that is running. In a notebook, open it beside the cells.
+
+    The port defaults to BETHEMODEL_PORT, or 8765. If it is taken, a free one is used and the desk says so.
+    `port=0` asks for a free one.
+    """
+    global _current
+    with _starting:
+        if _current is None or _current._inbox.closed:
+            _current = Desk(_default_port() if port is None else port)
+        desk = _current
+    if _in_notebook():
+        desk._in_notebook().open()
+    return desk
+
+
+class Desk:
+    """A server that poses as an LLM API, and the turns that have reached it. Get one from `start()`."""
+
+    def __init__(self, port: int, *, _pace: Pace | None = None) -> None:
+        listener = listen(port)
+        actual = listener.getsockname()[1]
+        remarks = [f"Port {port} is taken, so this desk is on port {actual}."] if port not in (0, actual) else []
+        try:
+            self.api_key = home.api_key()
+        except OSError as error:
+            self.api_key = home.new_key()
+            remarks.append(f"The API key could not be stored, so it will change at the next start ({error}).")
+        token = secrets.token_hex(24)
+        self.base_url = f"http://{HOST}:{actual}/v1"
+        self.page_url = f"http://{HOST}:{actual}/desk/?{TOKEN_PARAMETER}={token}"
+        self._inbox = Inbox()
+        self._state = DeskState(self._inbox, actual, token, self.base_url, self.page_url, tuple(remarks))
+        self._notebook: NotebookDesk | None = None
+        app = create_app(Provider(self._inbox, self.api_key, _pace or Pace()), Pages(self._state, token))
+        self._server = ServerThread(app, listener)
+        threading.Thread(target=self._load_vocabulary, name="bethemodel-vocabulary", daemon=True).start()
+
+    def __repr__(self) -> str:
+        return f"<Desk at {self.base_url}{', stopped' if self._inbox.closed else ''}>"
+
+    def _ipython_display_(self) -> None:
+        if _in_notebook() and not self._inbox.closed:
+            self._in_notebook().show_here()
+        else:
+            print(repr(self))
+
+    def client(self, **options: Any) -> "openai.OpenAI":
+        """A real OpenAI client for this desk, with no timeout, no retries and no proxy. `options` go to `OpenAI`."""
+        import openai
+
+        defaults: dict[str, Any] = {
+            "base_url": self.base_url,
+            "api_key": self.api_key,
+            "timeout": None,
+            "max_retries": 0,
+            "http_client": openai.DefaultHttpxClient(trust_env=False),
+        }
+        if options.get("timeout") is None:
+            options["default_headers"] = {PATIENT_HEADER: "1", **(options.get("default_headers") or {})}
+        return openai.OpenAI(**defaults | options)
+
+    def next_turn(self, timeout: float | None = None) -> Turn:
+        """The oldest turn still waiting. Raises TimeoutError if none comes in time, or if the desk stops."""
+        return self._inbox.next_turn(timeout)
+
+    @property
+    def pending(self) -> Sequence[Turn]:
+        """The turns that are waiting, oldest first."""
+        return self._inbox.pending()
+
+    @property
+    def history(self) -> Sequence[Turn]:
+        """The turns that were answered, failed or hung up on, oldest first."""
+        return self._inbox.history()
+
+    def stop(self) -> None:
+        """Send waiting clients a 503, free the port and close the panel. The history stays readable."""
+        self._inbox.close()
+        self._server.stop()
+        if self._notebook:
+            self._notebook.close()
+            self._notebook = None
+
+    def _in_notebook(self) -> "NotebookDesk":
+        from bethemodel.desk.notebook import NotebookDesk
+
+        self._notebook = self._notebook or NotebookDesk(self._state)
+        return self._notebook
+
+    def _load_vocabulary(self) -> None:
+        with contextlib.suppress(RuntimeError):  # the first request reports a damaged vocabulary
+            vocabulary.encoding()
+
+
+def _default_port() -> int:
+    setting = os.environ.get("BETHEMODEL_PORT", "").strip() or str(DEFAULT_PORT)
+    if not setting.isdecimal():
+        raise ValueError(f"BETHEMODEL_PORT must be a port number, not {setting!r}.")
+    return int(setting)
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")

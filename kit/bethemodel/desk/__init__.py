@@ -1,0 +1,1 @@
+"""The desk: what the learner sees, and what their actions do."""

@@ -1,0 +1,124 @@
+"""Everything that a learner can do at the desk. Jupyter's proxy, the port and the widget's channel all end here."""
+
+import logging
+from collections.abc import Callable
+
+from bethemodel.core.jsontext import Json
+from bethemodel.core.reply import Call, Reply
+from bethemodel.core.turn import Turn, TurnClosed
+from bethemodel.desk import views
+from bethemodel.desk.draft import Draft, Mistake, schema_of
+from bethemodel.desk.render import macro
+from bethemodel.desk.review import review
+from bethemodel.desk.state import DeskState
+
+log = logging.getLogger("bethemodel")
+
+
+def perform(state: DeskState, message: Json) -> Json:
+    """Do one action. The answer has `result`, or an `error` to show to the learner."""
+    if (action := ACTIONS.get(str(message.get("action")))) is None:
+        return {"error": f"The desk has no action {message.get('action')!r}."}
+    try:
+        return {"result": action(state, message)}
+    except (Mistake, TurnClosed) as error:
+        return {"error": str(error)}
+    except Exception as error:
+        log.exception("An action at the desk failed")
+        return {"error": f"Be the Model hit a fault of its own, and your text is still here: {error!r}"}
+
+
+def _ping(state: DeskState, message: Json) -> str:
+    return "pong"
+
+
+def _open(state: DeskState, message: Json) -> Json:
+    return {"shell": views.shell(state), "snapshot": views.snapshot(state)}
+
+
+def _poll(state: DeskState, message: Json) -> Json | None:
+    unchanged = message.get("after") == state.inbox.revision and not state.inbox.closed
+    return None if unchanged else views.snapshot(state)
+
+
+def _pane(state: DeskState, message: Json) -> Json:
+    return views.pane(state, views.find_turn(state, message.get("turn")))
+
+
+def _fragment(state: DeskState, message: Json) -> str:
+    arguments = dict(message["view"])
+    return views.FRAGMENTS[arguments.pop("view")](state, **arguments)
+
+
+def _dismiss(state: DeskState, message: Json) -> None:
+    state.inbox.report("")
+
+
+def _keep(state: DeskState, message: Json) -> tuple[Turn, Draft]:
+    turn, draft = views.find_turn(state, message.get("turn")), Draft.from_json(message["draft"])
+    if turn.outcome is None:
+        state.drafts[turn.number] = draft
+    return turn, draft
+
+
+def _save(state: DeskState, message: Json) -> None:
+    _keep(state, message)
+
+
+def _compose(state: DeskState, message: Json) -> str:
+    """Change the shape of a draft, and draw its cards again."""
+    turn, draft = _keep(state, message)
+    request, change, index = turn.request, message.get("change"), message.get("card")
+    card = draft.output if index is None else draft.calls[index]
+    schema = request.output_schema if index is None else schema_of(request, card)
+    if change == "add":
+        draft.add_call(request, str(message["name"]))
+    elif change == "remove" and index is not None:
+        del draft.calls[index]
+    elif change == "raw":
+        card.to_raw(schema)
+    elif change == "form":
+        if index is not None and request.tool(card.name) is None:
+            raise Mistake(f"This request offers no tool named “{card.name}”, so there is no form for it.")
+        card.to_form(schema)
+    return macro("composer.html", "cards", **views.cards(turn, draft))
+
+
+def _say(state: DeskState, message: Json) -> None:
+    turn, draft = _keep(state, message)
+    if not draft.text.strip():
+        raise Mistake("Type the progress text first.")
+    turn.say(_after_progress(turn, draft.text))
+    draft.text = ""
+
+
+def _send(state: DeskState, message: Json) -> Json:
+    turn, draft = _keep(state, message)
+    text = _after_progress(turn, draft.reply_text(turn.request))
+    calls = tuple(map(Call.of, draft.tool_calls(turn.request)))
+    unchecked = message.get("anyway") or turn.state != "waiting"
+    if problems := [] if unchecked else review(turn.request, "".join(turn.progress) + text, calls):
+        return {"problems": macro("composer.html", "problems", problems)}
+    turn.finish(Reply(text, calls))
+    state.drafts.pop(turn.number, None)
+    return {"snapshot": views.snapshot(state)}
+
+
+def _after_progress(turn: Turn, text: str) -> str:
+    """A client joins streamed pieces with nothing between them, but a person who typed two meant two lines."""
+    touching = turn.progress and text and not turn.progress[-1][-1].isspace() and not text[0].isspace()
+    return f"\n{text}" if touching else text
+
+
+ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {
+    "ping": _ping,
+    "open": _open,
+    "poll": _poll,
+    "pane": _pane,
+    "fragment": _fragment,
+    "dismiss": _dismiss,
+    "save": _save,
+    "compose": _compose,
+    "say": _say,
+    "send": _send,
+}

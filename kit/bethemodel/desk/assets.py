@@ -1,0 +1,25 @@
+"""The desk's JavaScript and CSS. A page loads them as files; a widget needs each kind as one string."""
+
+import functools
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+STATIC = Path(__file__).with_name("static")
+STYLES = ("theme.css", "desk.css", "request.css", "composer.css")
+
+_IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+
+
+@functools.cache
+def files() -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in STATIC.iterdir() if path.suffix in (".js", ".css")}
+
+
+def module(name: str) -> str:
+    """A module with its imports inlined as data URLs, since anywidget gives it no address to resolve them from."""
+    return _IMPORT.sub(lambda m: f'from "data:text/javascript;charset=utf-8,{quote(module(m[1]))}"', files()[name])
+
+
+def styles() -> str:
+    return "\n".join(files()[name] for name in STYLES)

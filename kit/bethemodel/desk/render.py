@@ -1,0 +1,54 @@
+"""Templates. Everything is escaped, so whatever a request holds is shown as text."""
+
+import functools
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from bethemodel.core.jsontext import pretty, read_json
+from bethemodel.core.request import PARTS
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def macro(template: str, name: str, *arguments: Any, **options: Any) -> str:
+    return str(getattr(_environment().get_template(template).module, name)(*arguments, **options))
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES, encoding="utf-8"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(PARTS=PARTS)
+    environment.filters.update(number="{:,}".format, plural=_plural, line=_line, json=json.dumps, arguments=_arguments)
+    environment.filters.update(pretty=pretty)
+    return environment
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _line(text: str, length: int = 120) -> str:
+    words = " ".join(text[: length * 8].split())
+    return words if len(words) <= length else words[:length] + "…"
+
+
+def _arguments(text: str) -> str:
+    """Short arguments stay as they were sent. Long ones are easier to read indented."""
+    try:
+        return pretty(read_json(text)) if 100 < len(text) < 100_000 else text
+    except ValueError:
+        return text

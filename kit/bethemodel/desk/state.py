@@ -1,0 +1,17 @@
+"""What the widget and the web page share."""
+
+from dataclasses import dataclass, field
+
+from bethemodel.core.inbox import Inbox
+from bethemodel.desk.draft import Draft
+
+
+@dataclass
+class DeskState:
+    inbox: Inbox
+    port: int
+    token: str = field(repr=False)
+    base_url: str
+    page_url: str = field(repr=False)
+    remarks: tuple[str, ...] = ()  # what the learner should know about how this desk started
+    drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number

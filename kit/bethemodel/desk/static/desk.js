@@ -1,0 +1,206 @@
+// The desk: the queue, the history, and which turn is on the stage.
+import { enableFolds, parse } from "./folds.js";
+import { Pane } from "./pane.js";
+
+const KEPT_PANES = 20;
+
+function clock(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export class Desk {
+  constructor(root, act, advice) {
+    Object.assign(this, { root, act, advice, panes: new Map(), current: null, browsing: false, snapshot: null });
+    root.classList.add("btm", "btm-desk");
+    root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take Ctrl+Enter to run a cell
+    this.alarm = parse(`<div class="btm-banner btm-warn" role="alert" hidden><span></span>
+      <button type="button" data-retry>Try again</button></div>`).firstChild;
+    root.append(this.alarm);
+    enableFolds(root, act);
+    root.addEventListener("click", (event) => this.clicked(event.target.closest("button")?.dataset ?? {}));
+    this.flush = () => this.current?.composer?.flush();
+    addEventListener("pagehide", this.flush);
+    this.ticker = setInterval(() => this.tick(), 1000);
+  }
+
+  close() {
+    this.flush();
+    this.closed = true;
+    removeEventListener("pagehide", this.flush);
+    clearInterval(this.ticker);
+  }
+
+  part(name) {
+    return this.root.querySelector(`[data-${name}]`);
+  }
+
+  // Keep up with Python. A page waits on each poll; a widget is pushed to, and polls only to notice a loss.
+  async follow(pause) {
+    if (this.following) return;
+    Object.assign(this, { following: true, pause });
+    try {
+      if (!this.stage) this.build(await this.act("open"));
+      while (!this.closed && !this.snapshot.stopped) {
+        this.receive(await this.act("poll", { after: this.snapshot.revision, wait: !pause && this.alarm.hidden }));
+        this.alarm.hidden = !this.snapshot.stopped;
+        await new Promise((resolve) => setTimeout(resolve, pause || 25));
+      }
+    } catch {
+      if (!this.snapshot?.stopped) this.warn(this.advice);
+    }
+    this.following = false;
+  }
+
+  warn(message) {
+    this.alarm.firstChild.textContent = message;
+    this.alarm.hidden = false;
+  }
+
+  build({ shell, snapshot }) {
+    this.root.append(parse(shell));
+    [this.stage, this.empty] = [this.part("stage"), this.part("empty")];
+    this.list = parse('<section class="btm-scroll btm-history" aria-label="Past turns"></section>').firstChild;
+    this.receive(snapshot);
+    this.receive(this.early);
+  }
+
+  receive(snapshot) {
+    if (!snapshot) return;
+    if (!this.stage) {
+      this.early = snapshot;
+      return;
+    }
+    const before = this.snapshot;
+    if (snapshot.stopped) this.warn("This desk has stopped. Start it again to get a new one.");
+    if (before && snapshot.revision <= before.revision) return;
+    this.snapshot = snapshot;
+    this.skew = snapshot.now - Date.now() / 1000;
+    this.drawTop(snapshot, before);
+    if (snapshot.front) this.keep(snapshot.front);
+    if (this.list.isConnected && snapshot.past !== before.past) this.showHistory();
+    this.refreshCurrent();
+    this.advance();
+  }
+
+  drawTop(snapshot, before) {
+    this.part('count="waiting"').textContent = snapshot.waiting.length;
+    this.part('count="past"').textContent = snapshot.past;
+    this.root.classList.toggle("btm-wanted", snapshot.waiting.length > 0);
+    this.part("notice").hidden = !snapshot.notice;
+    this.part("notice").firstElementChild.textContent = snapshot.notice;
+    if (snapshot.queue === before?.queue) return;
+    const queue = this.part("queue");
+    const focused = queue.contains(document.activeElement) && document.activeElement.dataset.select;
+    queue.replaceChildren(parse(snapshot.queue));
+    if (focused) (queue.querySelector(`[data-select="${focused}"]`) ?? this.stage).focus();
+    this.part("announce").textContent = `${snapshot.waiting.length} waiting`;
+    this.markCurrent();
+    this.tick();
+  }
+
+  tick() {
+    for (const time of this.root.querySelectorAll("[data-since]")) {
+      time.textContent = clock(Date.now() / 1000 + this.skew - time.dataset.since);
+    }
+  }
+
+  keep(drawn) {
+    const pane = this.panes.get(drawn.number) ?? new Pane(drawn, this.act, (next) => this.sent(drawn.number, next));
+    pane.update(drawn);
+    this.panes.set(drawn.number, pane);
+    for (const old of this.panes.values()) {
+      const spare = old !== pane && old !== this.current && old.state !== "waiting" && !old.written;
+      if (spare && this.panes.size > KEPT_PANES) this.panes.delete(old.number);
+    }
+    return pane;
+  }
+
+  async fetchPane(number) {
+    return this.keep(await this.act("pane", { turn: number }));
+  }
+
+  revisionOf(number) {
+    return this.snapshot.waiting.find(([waiting]) => waiting === number)?.[1];
+  }
+
+  refreshCurrent() {
+    const pane = this.current;
+    if (!pane || pane.composer?.sent) return;
+    const revision = this.revisionOf(pane.number);
+    const stale = revision === undefined ? pane.state === "waiting" : revision > pane.revision;
+    if (stale)
+      this.fetchPane(pane.number).then(
+        () => this.advance(),
+        () => {},
+      );
+  }
+
+  // Move on to the oldest waiting turn, unless the learner is reading or writing something.
+  advance() {
+    const pane = this.current;
+    if (this.browsing || (pane && (this.revisionOf(pane.number) !== undefined || pane.written))) return;
+    if (this.snapshot.front) this.show(this.panes.get(this.snapshot.front.number));
+    else if (pane?.state !== "hung up" && pane?.state !== "waiting") this.show(null);
+  }
+
+  sent(number, snapshot) {
+    const note = this.empty.querySelector("[data-sent]");
+    Object.assign(note, { hidden: false, textContent: `✓ Turn ${number} is answered. It is under History.` });
+    this.browsing = false;
+    this.receive(snapshot);
+    if (this.current?.number === number) this.show(this.panes.get(this.snapshot.front?.number) ?? null);
+  }
+
+  show(pane, view = this.empty) {
+    if (pane ? pane === this.current : view.isConnected) return;
+    // Focus follows only a learner who is already at the desk, so a request never takes it from a cell.
+    const hadFocus = this.stage.contains(document.activeElement);
+    this.current?.detach();
+    this.stage.replaceChildren(...(pane ? [] : [view]));
+    pane?.attach(this.stage);
+    this.current = pane;
+    this.markCurrent();
+    if (hadFocus) (pane?.state === "waiting" ? pane.composer.text : this.stage).focus({ preventScroll: true });
+  }
+
+  markCurrent() {
+    for (const chip of this.part("queue").querySelectorAll("[data-select]")) {
+      chip.setAttribute("aria-current", Number(chip.dataset.select) === this.current?.number);
+    }
+    this.part('show="queue"').setAttribute("aria-pressed", !this.browsing);
+    this.part('show="history"').setAttribute("aria-pressed", this.browsing);
+  }
+
+  async showHistory() {
+    const html = await this.act("fragment", { view: { view: "history" } });
+    const focused = this.list.contains(document.activeElement) && document.activeElement.dataset.select;
+    this.list.replaceChildren(parse(html));
+    if (focused) this.list.querySelector(`[data-select="${focused}"]`)?.focus();
+  }
+
+  async clicked(data) {
+    try {
+      if ("retry" in data) this.follow(this.pause);
+      if ("dismiss" in data) await this.act("dismiss");
+      if (data.show === "history") {
+        await this.showHistory();
+        this.browsing = true;
+        this.show(null, this.list);
+      } else if (data.show === "queue") {
+        const resumed = this.revisionOf(this.chosen) !== undefined ? this.chosen : this.snapshot.front?.number;
+        this.browsing = false;
+        this.show(resumed ? await this.fetchPane(resumed) : null);
+      } else if (data.select) {
+        const pane = await this.fetchPane(Number(data.select));
+        this.browsing = pane.state !== "waiting";
+        if (!this.browsing) this.chosen = pane.number;
+        this.show(pane);
+        if (!this.browsing) pane.composer.text.focus({ preventScroll: true });
+      }
+      if (data.show || data.select) this.markCurrent();
+    } catch (error) {
+      this.warn(error.message);
+    }
+  }
+}

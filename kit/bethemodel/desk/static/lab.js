@@ -1,0 +1,48 @@
+// What is particular to Jupyter's own front ends.
+
+export function jupyterBase() {
+  return JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}").baseUrl;
+}
+
+export function xsrfHeader() {
+  const cookie = document.cookie.match(/(?:^|; )_xsrf=([^;]*)/);
+  return cookie ? { "X-XSRFToken": cookie[1] } : {};
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export async function settleIn(model, el) {
+  const manager = model.widget_manager;
+  if (!model.get("panel") || !manager.context) return;
+  const sidecar = await manager.get_model(model.get("panel"));
+  await sidecar.created;
+  const views = await Promise.all(Object.values(sidecar.views));
+  const panel = views.map((view) => view._outputView).find((output) => output?.parent);
+  await pause(0);
+  if (!panel?.node.contains(el) || !panel.parent.widgets) return;
+  arrange(panel, manager.context);
+  // A widget cannot come back after a reload while a cell blocks. The start cell's link can, if it has been saved.
+  await pause(300);
+  if (manager.context.model.dirty && manager.context.contentsModel?.writable) await manager.context.save();
+}
+
+// Each notebook has its own desk. Keep them as tabs of one panel, with the current notebook's in front.
+function arrange(panel, context) {
+  const dock = panel.parent;
+  let shell = dock;
+  while (shell.parent) shell = shell.parent;
+  const notebook = [...dock.widgets()].find((widget) => widget.context === context);
+  const others = [...dock.widgets()].filter((widget) => widget.deskOf && widget !== panel);
+  panel.deskOf = context;
+  if (others.length) dock.addWidget(panel, { mode: "tab-after", ref: others[0] });
+  else if (innerWidth < 1600) shell.collapseLeft();
+  for (const stale of others) if (stale.deskOf === context || stale.deskOf.isDisposed) stale.dispose();
+  dock.selectWidget(panel);
+  const follow = (_, { newValue }) => {
+    const together = [...dock.tabBars()].some((bar) => [panel, newValue].every((w) => bar.titles.includes(w?.title)));
+    if (newValue?.context === context && panel.parent && !together) dock.selectWidget(panel);
+  };
+  shell.currentChanged.connect(follow, panel);
+  // The sidecar takes the focus as it opens. Give it back, so that Shift+Enter goes on to the next cell.
+  if (notebook) shell.activateById(notebook.id);
+}

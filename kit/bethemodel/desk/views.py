@@ -1,0 +1,121 @@
+"""The desk's HTML. A snapshot holds only what is on show; everything folded is a fragment, fetched when opened."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from bethemodel.core.jsontext import Json, pretty
+from bethemodel.core.turn import Turn
+from bethemodel.desk import form, outline
+from bethemodel.desk.draft import Draft, Mistake, schema_of
+from bethemodel.desk.render import macro, render
+from bethemodel.desk.state import DeskState
+from bethemodel.wire import chat
+
+QUEUE_LENGTH, PAGE_OF_ITEMS = 30, 50
+WIRE_TITLES = {wire.NAME: wire.TITLE for wire in (chat,)}
+
+
+def snapshot(state: DeskState) -> Json:
+    """All that a browser needs after a change, with the oldest waiting turn ready to paint."""
+    revision, pending = state.inbox.revision, state.inbox.pending()
+    return {
+        "revision": revision,
+        "now": time.time(),
+        "stopped": state.inbox.closed,
+        "waiting": [[turn.number, turn.revision] for turn in pending],
+        "past": len(state.inbox.turns()) - len(pending),
+        "queue": macro("queue.html", "queue", pending[:QUEUE_LENGTH], len(pending), outline.headline),
+        "notice": state.inbox.notice,
+        "front": pane(state, pending[0]) if pending else None,
+    }
+
+
+def shell(state: DeskState) -> str:
+    return render("shell.html", state=state)
+
+
+def pane(state: DeskState, turn: Turn) -> Json:
+    revision, turn_state, draft = turn.revision, turn.state, state.drafts.get(turn.number, Draft())
+    html = render(
+        "turn.html",
+        turn=turn,
+        request=turn.request,
+        tokens=turn.counted,
+        wire=WIRE_TITLES[turn.request.wire],
+        outline=outline.Outline.of(turn.request),
+        tokens_of=outline.tokens_of,
+        partner=outline.partner,
+        draft=draft,
+        cards=cards(turn, draft),
+    )
+    return {"number": turn.number, "revision": revision, "state": turn_state, "html": html}
+
+
+def cards(turn: Turn, draft: Draft) -> dict[str, Any]:
+    """What composer.html needs to draw each call and the structured output."""
+    request = turn.request
+    calls = [(card, request.tool(card.name), form.build(schema_of(request, card), card.values)) for card in draft.calls]
+    wanted = request.output_schema is not None
+    return {
+        "calls": calls,
+        "output": (draft.output, form.build(request.output_schema, draft.output.values)) if wanted else None,
+    }
+
+
+def find_turn(state: DeskState, number: object) -> Turn:
+    if not isinstance(number, int) or (turn := state.inbox.turn(number)) is None:
+        raise Mistake(f"This desk has no turn {number}.")
+    return turn
+
+
+def _history(state: DeskState, start: int = 0) -> str:
+    turns = state.inbox.history()[::-1]
+    return macro("queue.html", "history", turns[start : start + PAGE_OF_ITEMS], start, len(turns), outline.headline)
+
+
+def _section(state: DeskState, turn: int, name: str, start: int = 0) -> str:
+    found = find_turn(state, turn)
+    arranged = outline.Outline.of(found.request)
+    indexes = arranged.instructions if name == "instructions" else arranged.history
+    page = indexes[start : start + PAGE_OF_ITEMS]
+    return macro("request.html", "section", found, name, page, start, len(indexes), outline.partner)
+
+
+def _item(state: DeskState, turn: int, index: int) -> str:
+    found = find_turn(state, turn)
+    return macro("request.html", "item", found, index, found.tokens, None)
+
+
+def _tools(state: DeskState, turn: int, start: int = 0) -> str:
+    return macro("request.html", "tools", find_turn(state, turn), start)
+
+
+def _picker(state: DeskState, turn: int) -> str:
+    return macro("composer.html", "picker", find_turn(state, turn).request.tools)
+
+
+def _text(state: DeskState, turn: int, source: str, index: int = 0, start: int = 0) -> str:
+    """Any long text, a page at a time."""
+    found = find_turn(state, turn)
+    request = found.request
+    sources: dict[str, Callable[[], str]] = {
+        "item": lambda: request.items[index].text,
+        "tool": lambda: "\n\n".join(
+            filter(None, [request.tools[index].description, pretty(request.tools[index].schema)])
+        ),
+        "output_schema": lambda: pretty(request.output_schema),
+        "raw": lambda: pretty(request.body),
+        "sent": lambda: "".join(found.delivery.chunks),
+    }
+    return macro("request.html", "paged", sources[source](), {"turn": turn, "source": source, "index": index}, start)
+
+
+FRAGMENTS: dict[str, Callable[..., str]] = {
+    "history": _history,
+    "section": _section,
+    "item": _item,
+    "tools": _tools,
+    "picker": _picker,
+    "text": _text,
+}

@@ -1,0 +1,1 @@
+"""The HTTP side: routes, guards, waiting, and the thread that uvicorn runs in."""

@@ -1,0 +1,56 @@
+"""Reading a request's body, within the size limit."""
+
+import gzip
+import io
+import zlib
+
+import zstandard
+from starlette.requests import Request
+
+from bethemodel.core.jsontext import Json, read_json
+from bethemodel.core.reply import Refused
+
+MAX_BODY = 32 * 1024 * 1024
+
+
+async def receive(request: Request) -> bytes:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > MAX_BODY:
+        raise _too_large()
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > MAX_BODY:
+            raise _too_large()
+    return bytes(data)
+
+
+def decode(data: bytes, content_encoding: str = "") -> Json:
+    try:
+        body = read_json(_expand(data, content_encoding.strip().lower()).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise Refused(400, "The request body is not UTF-8 text.") from None
+    except ValueError as error:
+        raise Refused(400, f"The request body is not valid JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise Refused(400, "The request body must be a JSON object.")
+    return body
+
+
+def _expand(data: bytes, encoding: str) -> bytes:
+    try:
+        if encoding in ("gzip", "x-gzip"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY + 1)
+        elif encoding == "zstd":
+            data = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read(MAX_BODY + 1)
+        elif encoding not in ("", "identity"):
+            raise Refused(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
+    except (OSError, EOFError, zlib.error, zstandard.ZstdError):
+        raise Refused(400, f"The request body is not valid {encoding} data.") from None
+    if len(data) > MAX_BODY:
+        raise _too_large()
+    return data
+
+
+def _too_large() -> Refused:
+    return Refused(413, f"The request body is larger than {MAX_BODY >> 20} MB.", code="request_too_large")
