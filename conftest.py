@@ -1,0 +1,25 @@
+"""What the tests and the notebooks' runs under nbval share."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.notebooks import kernels
+
+
+def pytest_configure(config):
+    scratch = Path(tempfile.mkdtemp(prefix="bethemodel-tests-"))
+    config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
+    os.environ.update(kernels.environment(scratch))
+    config.option.nbval_sanitize_with = config.option.nbval_sanitize_with or str(kernels.SANITIZE)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    result = yield
+    if item.path.suffix == ".ipynb" and (faults := kernels.take_faults(os.environ)):
+        pytest.fail(f"Something failed in a background thread:\n{faults}", pytrace=False)
+    return result

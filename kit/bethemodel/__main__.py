@@ -1,0 +1,3 @@
+from bethemodel.cli import main
+
+main()

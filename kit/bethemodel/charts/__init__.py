@@ -1,0 +1,1 @@
+"""Pictures drawn from turns. matplotlib is imported only when one is drawn."""

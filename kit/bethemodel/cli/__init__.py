@@ -1,0 +1,23 @@
+"""The `bethemodel` command."""
+
+import sys
+
+import click
+
+from bethemodel.cli.lab import lab
+
+
+@click.group(commands=[lab], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bethemodel")
+def commands() -> None:
+    """Learn how agents work by answering their requests as the model.
+
+    With no command, this runs `lab`: it copies the lessons to a folder of yours (--dir chooses it) and opens them.
+    """
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments.insert(0, "lab")
+    commands(arguments, prog_name="bethemodel")

@@ -1,0 +1,60 @@
+"""`bethemodel lab`: the lessons, in JupyterLab."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from bethemodel.lessons import copies
+
+_SETTINGS = Path(__file__).with_name("jupyter")  # opens lesson 1, and turns off whatever would use the network
+
+folder_option = click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="~/bethemodel-lessons",
+    envvar="BETHEMODEL_DIR",
+    show_default=True,
+    callback=lambda context, option, path: path.expanduser().absolute(),
+    help="Your folder of lessons. Notebooks that are already there are never overwritten.",
+)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@folder_option
+@click.argument("jupyter_flags", nargs=-1, type=click.UNPROCESSED)
+def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
+    """Open the lessons in JupyterLab. Other flags, such as --port, go to Jupyter."""
+    try:
+        copied = copies.copy_missing(folder)
+    except OSError as error:
+        message = f"The lessons could not be copied to {folder}: {error.strerror}. Choose another folder with --dir."
+        raise click.ClickException(message) from None
+    click.echo(f"Your lessons are in {folder} ({len(copied)} new). Press Ctrl+C twice to stop.")
+
+    flags = list(jupyter_flags)
+    if not _given(flags, "--notebook-dir", "--ServerApp.root_dir"):
+        flags.append(f"--ServerApp.root_dir={folder}")
+    if not _has_screen() and not _given(flags, "--no-browser", "--browser", "--ServerApp.open_browser"):
+        click.echo("There is no browser to open here. Use the address below.")
+        flags.append("--no-browser")
+    _prepend("JUPYTER_CONFIG_PATH", _SETTINGS)
+    _prepend("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
+
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(flags)  # type: ignore[no-untyped-call]
+
+
+def _given(flags: list[str], *names: str) -> bool:
+    return any(flag.partition("=")[0] in names for flag in flags)
+
+
+def _has_screen() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
+def _prepend(variable: str, path: Path) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))

@@ -1,0 +1,52 @@
+"""The learner's copy of a notebook: no solutions and no outputs."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from bethemodel.home import write_whole
+
+# A solution may be followed by commented lines that take its place:
+#     ### BEGIN SOLUTION
+#     guess = 20
+#     ### STARTER
+#     # guess = None
+#     ### END SOLUTION
+_SOLUTION = re.compile(
+    r"^ *### BEGIN SOLUTION\n.*?(?:^ *### STARTER\n(?P<starter>.*?))?^ *### END SOLUTION$\n?", re.MULTILINE | re.DOTALL
+)
+
+
+def sources() -> list[Path]:
+    package = Path(__file__).parents[1]
+    checkout = package.parents[1] / "notebooks"
+    return sorted((package / "notebooks" if (package / "notebooks").is_dir() else checkout).glob("*.ipynb"))
+
+
+def without_solutions(code: str) -> str:
+    code = _SOLUTION.sub(lambda block: re.sub(r"(?m)^( *)# ?", r"\1", block["starter"] or ""), code)
+    if re.search(r"### (BEGIN SOLUTION|STARTER|END SOLUTION)", code):
+        raise ValueError(f"The solution markers in this cell do not pair up:\n{code}")
+    return code.strip("\n")
+
+
+def learner_copy(source: Path) -> str:
+    notebook = json.loads(source.read_text(encoding="utf-8"))
+    cells = []
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            code = without_solutions("".join(cell["source"]))
+            cell.update(source=code.splitlines(keepends=True), outputs=[], execution_count=None)
+        if cell["source"]:
+            cells.append(cell)
+    return json.dumps(notebook | {"cells": cells}, indent=1, ensure_ascii=False) + "\n"
+
+
+def copy_missing(folder: Path) -> list[Path]:
+    """Write each notebook that `folder` lacks, and return those. One that is there is never touched."""
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [source for source in sources() if not os.path.lexists(folder / source.name)]
+    for source in missing:
+        write_whole(folder / source.name, learner_copy(source))
+    return [folder / source.name for source in missing]

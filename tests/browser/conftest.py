@@ -1,0 +1,56 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.lab import Lab, LabServer
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser(missing):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("BETHEMODEL_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def context(browser):
+    """A fresh browser profile. A script error of ours, or a request that leaves this machine, fails the test."""
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    faults = []
+    local = ("http://127.0.0.1:", "data:", "blob:")
+    context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    ours = ("/desk/static/", "data:text/javascript", "blob:")
+    context.on(
+        "weberror", lambda e: any(part in (e.error.stack or "") for part in ours) and faults.append(e.error.message)
+    )
+    yield context
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(context, desk):
+    """The desk as a web page."""
+    page = context.new_page()
+    page.goto(desk.page_url)
+    expect(page.get_by_text("You are the model")).to_be_visible()
+    return page
+
+
+@pytest.fixture(scope="session")
+def lab_server(browser, tmp_path_factory):
+    with LabServer(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
+@pytest.fixture
+def lab(context, lab_server):
+    yield Lab(context.new_page(), lab_server)
+    lab_server.stop_kernels()

@@ -1,0 +1,133 @@
+"""JupyterLab as the launcher starts it, and a learner's hands on it."""
+
+import os
+import re
+import subprocess
+import sys
+import uuid
+
+import httpx2
+import nbformat
+from playwright.sync_api import expect
+
+from tests.support import until
+
+START = "import bethemodel\ndesk = bethemodel.start()\nclient = desk.client()"
+
+
+class LabServer:
+    def __init__(self, scratch, *flags):
+        self.folder, self.log = scratch / "lessons", scratch / "lab.log"
+        private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+        variables = os.environ | {name: str(scratch / name.lower()) for name in private}
+        command = [sys.executable, "-m", "bethemodel", "--dir", self.folder, "--no-browser", "--port=0", *flags]
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(command, env=variables, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+
+    def __enter__(self):
+        try:
+            address = r"(http://127\.0\.0\.1:[1-9]\d*)(/\S*)\?token=(\w+)\s"
+            self.origin, self.path, self.token = until(lambda: re.search(address, self.output()), 90).groups()
+        except AssertionError:
+            self.__exit__()
+            raise AssertionError(self.output()) from None
+        return self
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def output(self):
+        return self.log.read_text(encoding="utf-8", errors="replace")
+
+    def api(self, method, path):
+        headers = {"authorization": f"token {self.token}"}
+        return httpx2.request(method, f"{self.origin}/api/{path}", headers=headers, trust_env=False, timeout=60)
+
+    def stop_kernels(self):
+        for session in self.api("GET", "sessions").json():
+            self.api("DELETE", f"sessions/{session['id']}")
+
+
+class Lab:
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
+
+    @property
+    def desk(self):
+        return self.page.locator(".btm-desk:visible")
+
+    @property
+    def notebook(self):
+        return self.page.locator(".jp-NotebookPanel:visible")
+
+    def write(self, *cells):
+        name = f"test-{uuid.uuid4().hex[:6]}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel)
+        nbformat.write(notebook, self.server.folder / name)
+        return name
+
+    def open(self, name):
+        workspace = uuid.uuid4().hex
+        self.page.goto(f"{self.server.origin}/lab/workspaces/{workspace}/tree/{name}?token={self.server.token}")
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=90_000)
+
+    def menu(self, menu, item):
+        self.page.get_by_role("menuitem", name=menu, exact=True).click()
+        self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+    def run_all(self):
+        self.menu("Run", "Run All Cells")
+
+    def cell(self, text):
+        """The code cell that contains `text`, scrolled into view. Lab draws only the cells near the viewport."""
+        cell = self.notebook.locator(
+            ".jp-CodeCell:visible", has=self.page.locator(".jp-InputArea", has_text=text)
+        ).first
+        scroller = self.notebook.locator(".jp-WindowedPanel-outer")
+        if not cell.count():
+            scroller.evaluate("element => element.scrollTo(0, 0)")
+            self.page.wait_for_timeout(200)
+
+        def found():
+            self.page.wait_for_timeout(100)
+            return cell.count() or scroller.evaluate("element => element.scrollBy(0, 400)")
+
+        until(found, 60)
+        cell.scroll_into_view_if_needed()
+        return cell
+
+    def run(self, text):
+        self.cell(text).locator(".jp-InputPrompt").click(position={"x": 30, "y": 8})
+        self.page.keyboard.press("Control+Enter")
+
+    def output(self, text):
+        return self.cell(text).locator(".jp-OutputArea")
+
+
+def type_into(field, text):
+    """Key by key. Filling a field in one step hides faults that a person would meet."""
+    field.click()
+    field.press_sequentially(text, delay=8)
+
+
+def answer(desk, text):
+    type_into(desk.get_by_label("Reply"), text)
+    desk.get_by_role("button", name="Send", exact=True).click()
+
+
+def call_tool(desk, name, /, **fields):
+    """Add a call through the picker, and fill in its form."""
+    count = desk.locator("[data-card]").count()
+    desk.get_by_role("button", name="Call a tool").first.click()
+    desk.get_by_label("Find a tool").press_sequentially(name)
+    desk.get_by_label("Find a tool").press("Enter")
+    card = desk.locator("[data-card]").nth(count)
+    for label, text in fields.items():
+        type_into(card.get_by_label(label, exact=True), text)
+    return card

@@ -1,0 +1,53 @@
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bethemodel import Desk
+from bethemodel.server.waiting import Pace
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_fault_is_logged(caplog):
+    """The server logs its own faults and carries on, so a test would not otherwise notice one."""
+    yield
+    faults = [
+        r for r in caplog.get_records("call") if r.name in ("bethemodel", "asyncio") and r.levelno >= logging.ERROR
+    ]
+    assert not faults, caplog.text
+
+
+@pytest.fixture
+def background():
+    """Runs a blocking client call while the test plays the model: `background(function, ...)` gives a future."""
+    pool = ThreadPoolExecutor(64)
+    yield pool.submit
+    pool.shutdown(wait=False)
+
+
+@pytest.fixture
+def desk():
+    desk = Desk(0)
+    yield desk
+    desk.stop()
+
+
+@pytest.fixture
+def hasty_desk():
+    """A desk whose heartbeats start almost at once."""
+    desk = Desk(0, _pace=Pace(grace=0.05, heartbeat=0.02))
+    yield desk
+    desk.stop()
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call with a reason when a test lacks a program. That is a skip on a laptop, and a failure in CI."""
+    return pytest.fail if os.environ.get("BETHEMODEL_NO_SKIPS") else pytest.skip
