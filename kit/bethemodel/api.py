@@ -86,7 +86,8 @@ class Desk:
             "api_key": self.api_key,
             "timeout": None,
             "max_retries": 0,
-            "http_client": openai.DefaultHttpxClient(trust_env=False),
+            # No connection is kept open, so a client that a cell has dropped leaves no socket behind.
+            "http_client": openai.DefaultHttpxClient(trust_env=False, headers={"connection": "close"}),
         }
         if options.get("timeout") is None:
             options["default_headers"] = {PATIENT_HEADER: "1", **(options.get("default_headers") or {})}

@@ -58,5 +58,7 @@ def canvas(height: float, width: float = 6.0) -> Iterator["Figure"]:
 def finish(figure: "Figure", description: str) -> Chart:
     """Call this inside the `canvas` block."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=96 * _SHARPNESS, metadata={"Software": None})
+    figure.savefig(
+        buffer, format="png", dpi=96 * _SHARPNESS, bbox_inches="tight", pad_inches=0.12, metadata={"Software": None}
+    )
     return Chart(buffer.getvalue(), description)

@@ -1,6 +1,8 @@
 """Everything that a learner can do at the desk. Jupyter's proxy, the port and the widget's channel all end here."""
 
+import importlib
 import logging
+import threading
 from collections.abc import Callable
 
 from bethemodel.core.jsontext import Json
@@ -33,6 +35,8 @@ def _ping(state: DeskState, message: Json) -> str:
 
 
 def _open(state: DeskState, message: Json) -> Json:
+    # jsonschema can take seconds to import. Spend them while the learner reads, and not when they press Send.
+    threading.Thread(target=importlib.import_module, args=("bethemodel.desk.validation",), daemon=True).start()
     return {"shell": views.shell(state), "snapshot": views.snapshot(state)}
 
 

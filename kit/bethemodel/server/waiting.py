@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -122,7 +123,7 @@ class TurnResponse(Response):
             await self._write(self._stream.finish(reply, usage), last=True)
         else:
             await self._commit()
-            await self._write([dump(self._wire.response(self._stamp, reply, usage))], last=True)
+            await self._write([json.dumps(self._wire.response(self._stamp, reply, usage), indent=2)], last=True)
 
     async def _fail(self, failure: Failure) -> None:
         await self._stream_text("".join(self._turn.progress))

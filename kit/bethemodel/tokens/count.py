@@ -37,13 +37,14 @@ def count_item(item: Item) -> int:
 
 def count_request(request: Request) -> Tokens:
     by_item = tuple(map(count_item, request.items))
-    by_tool = tuple(count_text(namespace.declaration(tool)) for tool in request.tools)
+    declarations = [namespace.declaration(tool) for tool in request.tools]
+    by_tool = tuple(map(count_text, declarations))
     parts = dict.fromkeys(PARTS, 0)
     for item, count in zip(request.items, by_item, strict=True):
         parts[item.part] += count
     if by_tool:
         overhead = TOOLS_OVERHEAD_WITH_INSTRUCTIONS if parts["instructions"] else TOOLS_OVERHEAD
-        parts["tools"] = sum(by_tool) + count_text(namespace.OPENING) + count_text(namespace.CLOSING) + overhead
+        parts["tools"] = count_text(namespace.OPENING + "".join(declarations) + namespace.CLOSING) + overhead
     if request.output_schema is not None:
         parts["instructions"] += count_text(compact(request.output_schema))
     parts["messages"] += REPLY_OPENING

@@ -1,0 +1,191 @@
+"""How the desk behaves under a learner's hands. The page and the widget run the same code."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import answer, call_tool, type_into
+from tests.support import function, post
+
+pytestmark = pytest.mark.browser
+
+LOAD = function(
+    "load_cargo",
+    {
+        "note": {"type": "string", "description": "What the crew should know."},
+        "kg": {"type": "number"},
+        "deck": {"enum": ["upper", "lower"]},
+        "wet": {"type": "boolean"},
+        "crates": {"type": "array", "items": {"properties": {"label": {"type": "string"}}, "required": ["label"]}},
+    },
+    ["note", "kg"],
+)
+
+
+@pytest.fixture
+def ask(desk, background):
+    def ask(text="hello", **fields):
+        messages = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": text}]
+        return background(post, desk, {"model": "human", "messages": messages, **fields}, timeout=120)
+
+    return ask
+
+
+def message(result):
+    return result.result(30).json()["choices"][0]["message"]
+
+
+def test_a_new_request_disturbs_nothing_even_during_japanese_input(page, ask):
+    first = ask("first")
+    page.locator("summary", has_text="Instructions").click()
+    reply = page.get_by_label("Reply")
+    type_into(reply, "OK ")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Input.imeSetComposition", {"text": "にほん", "selectionStart": 3, "selectionEnd": 3})
+    ask("second")
+    expect(page.locator(".btm-chip")).to_have_count(2)
+    reply.dispatch_event("keydown", {"key": "Enter", "ctrlKey": True, "isComposing": True})
+    devtools.send("Input.insertText", {"text": "日本"})
+    expect(reply).to_be_focused()
+    expect(reply).to_have_value("OK 日本")
+    expect(page.locator(".btm-item", has_text="Be brief.")).to_be_visible()
+    page.keyboard.press("Meta+Enter")
+    assert message(first)["content"] == "OK 日本"
+    expect(page.get_by_role("heading", name="Turn 2")).to_be_visible()
+
+
+def test_drafts_belong_to_their_turn_and_survive_a_reload(page, ask):
+    ask("first", tools=[LOAD])
+    type_into(page.get_by_label("Reply"), "\nfor one")
+    call_tool(page, "load", note="fragile")
+    ask("second")
+    page.get_by_role("button", name="#2").click()
+    expect(page.get_by_label("Reply")).to_have_value("")
+    with page.expect_response(lambda response: "for two" in (response.request.post_data or "")):
+        type_into(page.get_by_label("Reply"), "for two")
+    page.reload()
+    expect(page.get_by_label("Reply")).to_have_value("\nfor one")
+    expect(page.get_by_label("note", exact=True)).to_have_value("fragile")
+    expect(page.locator(".btm-chip time").first).to_have_text(re.compile(r"\d:\d\d"))
+    page.get_by_role("button", name="#2").click()
+    expect(page.get_by_label("Reply")).to_have_value("for two")
+
+
+def test_the_form_makes_every_kind_of_value_and_several_calls(page, ask):
+    result = ask(tools=[function("other"), LOAD])
+    card = call_tool(page, "cargo", note="two\nlines", kg="1.5")
+    expect(card.get_by_text("What the crew should know.")).to_be_visible()
+    card.get_by_label("deck").select_option("lower")
+    card.get_by_label("wet").select_option("false")
+    for number, label in enumerate(["wrong", "tea"], 1):
+        card.get_by_role("button", name="Add an item to crates").click()
+        expect(card.get_by_role("group", name=f"crates {number}").get_by_label("label")).to_be_focused()
+        page.keyboard.type(label)
+    card.get_by_role("button", name="Remove crates 1").click()
+    expect(card.get_by_label("label")).to_have_count(1)
+    card.get_by_role("button", name="JSON").click()
+    expect(card.get_by_label("Arguments as JSON")).to_have_value(re.compile('"tea"'))
+    card.get_by_role("button", name="Form").click()
+    expect(call_tool(page, "other")).to_contain_text("nothing to fill in")
+    page.get_by_role("button", name="Send").click()
+    load, other = (call["function"] for call in message(result)["tool_calls"])
+    expected = {"note": "two\nlines", "kg": 1.5, "deck": "lower", "wet": False, "crates": [{"label": "tea"}]}
+    assert (json.loads(load["arguments"]), other) == (expected, {"name": "other", "arguments": "{}"})
+
+
+def test_a_bad_call_is_explained_and_sent_anyway_by_keyboard_alone(page, ask):
+    def tab_to(target):
+        for _ in range(30):
+            if target.evaluate("element => element === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail("Tab never reached it.")
+
+    result = ask(tools=[LOAD])
+    tab_to(page.get_by_role("button", name="Call a tool"))
+    page.keyboard.press("Enter")
+    page.keyboard.type("loadCargo\n")
+    expect(page.get_by_label("Arguments as JSON")).to_be_focused()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Did you mean “load_cargo”?")).to_be_visible()
+    assert not result.done()
+    tab_to(page.get_by_role("button", name="Send anyway"))
+    page.keyboard.press("Enter")
+    assert message(result)["tool_calls"][0]["function"]["name"] == "loadCargo"
+
+
+def test_history_shows_the_exact_events(page, ask):
+    result = ask(stream=True)
+    type_into(page.get_by_label("Reply"), "Looking.")
+    page.get_by_role("button", name="Say as progress").click()
+    expect(page.get_by_label("Reply")).to_have_value("")
+    answer(page, "Found.")
+    events = result.result(30).text
+    assert '"Looking."' in events
+    assert '"\\nFound."' in events
+    page.get_by_role("button", name="History").click()
+    page.get_by_role("button", name="#1").click()
+    page.get_by_text("The exact events").click()
+    expect(page.get_by_text("data: [DONE]")).to_have_js_property("textContent", events)
+
+
+def test_structured_output_gets_a_form(page, ask):
+    schema = {"type": "object", "properties": {"title": {"type": "string"}}, "required": ["title"]}
+    result = ask(response_format={"type": "json_schema", "json_schema": {"name": "t", "schema": schema}})
+    type_into(page.get_by_label("title", exact=True), "Tides")
+    page.keyboard.press("Control+Enter")
+    assert json.loads(message(result)["content"]) == {"title": "Tides"}
+
+
+def test_the_loser_of_two_tabs_is_told_and_keeps_its_text(page, ask, desk):
+    result = ask()
+    type_into(page.get_by_label("Reply"), "slow")
+    other = page.context.new_page()
+    other.goto(desk.page_url)
+    other.get_by_label("Reply").clear()
+    answer(other, "quick")
+    assert message(result)["content"] == "quick"
+    expect(page.get_by_text("answered elsewhere")).to_be_visible()
+    expect(page.get_by_label("Reply")).to_have_value("slow")
+
+
+def test_a_stopped_desk_says_so(page, desk):
+    desk.stop()
+    expect(page.get_by_role("alert").first).to_contain_text("has stopped")
+
+
+def test_markup_anywhere_is_text(lab):
+    markup = "\"'></textarea></code><img class=planted src=x onerror=alert(1)>"
+    schema = {markup: {"enum": [markup], "description": markup, "default": markup}, "s": {"type": "string"}}
+    call = {"id": markup, "function": {"name": markup, "arguments": markup}}
+    body = {
+        "model": markup,
+        "tools": [function(markup, schema, [markup], markup)],
+        "messages": [
+            {"role": "system", "content": markup},
+            {"role": markup, "name": markup, "content": [{"type": markup}]},
+            {"role": "assistant", "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": markup, "content": markup},
+            {"role": "user", "content": markup},
+        ],
+    }
+    lab.open(lab.write("import bethemodel", f"bethemodel.start().client().chat.completions.create(**{body!r}).id"))
+    lab.run_all()
+    desk = lab.desk
+    expect(desk.locator(".btm-text", has_text=markup)).to_have_count(2)
+    for _ in range(7):  # three folds, the tool, and three links between the call and its result
+        desk.locator("details:not([open]) > summary:visible").first.click()
+    expect(desk.locator("details[open] > [data-fill]:empty")).to_have_count(0)
+    call_tool(desk, "planted", s=markup)
+    lab.page.keyboard.press("Control+Enter")
+    expect(desk.get_by_text(f"“{markup}” is required")).to_be_visible()
+    desk.get_by_role("button", name="Raw JSON").click()
+    expect(desk.locator("[data-panel=raw]")).to_contain_text("onerror")
+    assert lab.page.locator(".planted").count() == 0
+    desk.get_by_role("button", name="Send anyway").click()
+    desk.get_by_role("button", name="History").click()
+    desk.locator(".btm-past", has_text=markup).click()
+    expect(desk.get_by_text("Sent back")).to_be_attached()
+    assert lab.page.locator(".planted").count() == 0

@@ -1,0 +1,164 @@
+"""The desk in real JupyterLab, where a blocking cell would deadlock a stock widget."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import START, answer, call_tool, type_into
+from tests.support import until
+
+pytestmark = pytest.mark.browser
+
+
+def ask(question):
+    return (
+        f'got = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "{question}"}}])\n'
+        'print("GOT", got.choices[0].message.content)'
+    )
+
+
+def newest(desk):
+    return desk.locator("[data-panel=request] > .btm-item").last
+
+
+def test_run_all_with_two_blocking_cells(lab):
+    lab.open(lab.write(START, ask("First?"), ask("Second?")))
+    lab.run_all()
+    expect(newest(lab.desk)).to_contain_text("First?")
+    answer(lab.desk, "hello world")
+    expect(newest(lab.desk)).to_contain_text("Second?")
+    expect(lab.desk.get_by_label("Reply")).to_be_focused()
+    lab.page.keyboard.type("and again")
+    lab.page.keyboard.press("Control+Enter")
+    expect(lab.output("First?")).to_contain_text("GOT hello world")
+    expect(lab.output("Second?")).to_contain_text("GOT and again")
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+
+
+def test_three_turns_with_a_tool_that_the_notebook_defines(lab):
+    loop = """import json
+def tide(pier, day): return f"{pier} pier: 0{day}:42"
+fields = {"pier": {"type": "string"}, "day": {"type": "integer"}}
+tools = [{"type": "function", "function": {"name": "tide", "parameters": {"type": "object", "properties": fields}}}]
+messages = [{"role": "user", "content": "High tide?"}]
+create = client.chat.completions.create
+while (message := create(model="human", messages=messages, tools=tools).choices[0].message).tool_calls:
+    messages.append(message)
+    for call in message.tool_calls:
+        result = tide(**json.loads(call.function.arguments))
+        messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+print("GOT", message.content, len(messages))"""
+    lab.open(lab.write(START, loop))
+    lab.run_all()
+    for pier, day in (("North", "6"), ("South", "7")):
+        call_tool(lab.desk, "tide", pier=pier, day=day)
+        lab.desk.get_by_role("button", name="Send").click()
+        expect(newest(lab.desk)).to_contain_text(f"{pier} pier: 0{day}:42")
+    newest(lab.desk).get_by_text("The call, at messages[3].tool_calls[0]").click()
+    expect(newest(lab.desk)).to_contain_text('{"pier": "South", "day": 7}')
+    answer(lab.desk, "06:42 and 07:42")
+    expect(lab.output("def tide")).to_contain_text("GOT 06:42 and 07:42 5")
+
+
+@pytest.mark.parametrize("link", ["Open the desk in its own tab", "through Jupyter"])
+def test_a_reload_while_a_cell_blocks(lab, link):
+    record = f"open({link.split()[0] + '.txt'!r}, 'w').write(got.choices[0].message.content)"
+    name = lab.write(START, f"{ask('Still there?')}\n{record}")
+    lab.open(name)
+    lab.run_all()
+    with lab.page.expect_response(lambda response: "Yes, I" in (response.request.post_data or "")):
+        type_into(lab.desk.get_by_label("Reply"), "Yes, I")
+    until(lambda: "desk_token" in (lab.server.folder / name).read_text(encoding="utf-8"))
+    lab.page.reload()
+    with lab.page.context.expect_page() as opened:
+        lab.page.get_by_role("link", name=link).click(timeout=90_000)
+    reply = opened.value.get_by_label("Reply")
+    expect(reply).to_have_value("Yes, I")
+    reply.press("End")
+    reply.press_sequentially(" am.")
+    reply.press("Control+Enter")
+    answered = lab.server.folder / f"{link.split()[0]}.txt"
+    until(lambda: answered.exists() and answered.read_text(encoding="utf-8") == "Yes, I am.")
+    saved = (lab.server.folder / name).read_text(encoding="utf-8")
+    assert "btm1-" not in saved
+
+
+def test_an_interrupt_a_second_start_and_a_restart(lab):
+    lab.open(lab.write(START, ask("Wait for me")))
+    lab.run_all()
+    type_into(lab.desk.get_by_label("Reply"), "kept")
+    lab.notebook.get_by_role("button", name="Interrupt the kernel").click()
+    expect(lab.desk.get_by_text("The client hung up, so")).to_be_visible()
+
+    lab.run("bethemodel.start")
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+    expect(lab.page.locator(".btm-desk")).to_have_count(1)
+    lab.run("Wait for me")
+    expect(lab.desk.get_by_label("Reply")).to_have_value("kept")
+    lab.desk.get_by_role("button", name="Send").click()
+    expect(lab.output("Wait for me")).to_contain_text("GOT kept")
+
+    lab.notebook.get_by_role("button", name="Restart the kernel and run all cells").click()
+    lab.page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+    expect(lab.desk.get_by_label("Reply")).to_be_visible(timeout=90_000)
+    expect(lab.page.locator(".btm-desk")).to_have_count(1)
+    answer(lab.desk, "reborn")
+    expect(lab.output("Wait for me")).to_contain_text("GOT reborn")
+
+
+def test_a_second_notebook_shares_the_panel_and_each_shows_its_own_desk(lab):
+    first, second = lab.write(START, ask("From one")), lab.write(START, ask("From two"))
+    lab.open(first)
+    lab.run_all()
+    expect(newest(lab.desk)).to_contain_text("From one")
+    lab.menu("File", "Open from Path…")
+    lab.page.get_by_role("dialog").get_by_role("textbox").fill(second)
+    lab.page.keyboard.press("Enter")
+    expect(lab.notebook).to_contain_text("From two")
+    lab.wait_until_idle()
+    lab.run_all()
+    expect(lab.page.locator(".btm-desk")).to_have_count(2)
+    expect(lab.desk).to_have_count(1)
+    expect(newest(lab.desk)).to_contain_text("From two")
+    lab.page.get_by_role("tab", name=first).click()
+    expect(newest(lab.desk)).to_contain_text("From one")
+
+
+def test_without_the_proxy_the_port_is_used(lab):
+    lab.page.route("**/proxy/**", lambda route: route.fulfill(status=404))
+    lab.open(lab.write(START, ask("Direct?")))
+    lab.run_all()
+    answer(lab.desk, "by the port")
+    expect(lab.output("Direct?")).to_contain_text("GOT by the port")
+
+
+def test_without_http_the_channel_serves_an_idle_kernel_and_a_busy_one_is_explained(lab):
+    lab.page.route(re.compile("/desk/act"), lambda route: route.abort())
+    threaded = f"import threading\nthreading.Thread(target=exec, args=({ask('Threaded?')!r}, globals())).start()"
+    lab.open(lab.write(START, threaded, ask("Blocked?")))
+    lab.run("bethemodel.start")
+    lab.run("threading")
+    answer(lab.desk, "by the channel")
+    expect(lab.desk.get_by_text("Turn 1 is answered")).to_be_visible()
+    lab.run("Blocked?")
+    expect(newest(lab.desk)).to_contain_text("Blocked?")
+    expect(lab.desk.get_by_text("open the link under the start cell")).to_be_visible()
+
+
+def test_lesson_1_is_played_to_passed(lab):
+    lab.open("01_hello.ipynb")
+    lab.run("bethemodel.start")
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+    lab.run('lesson.play("hello")')
+    answer(lab.desk, "Hi!")
+    lab.run('lesson.check("hello")')
+    expect(lab.output('lesson.check("hello")')).to_contain_text("Not yet.")
+    lab.run('lesson.play("hello")')
+    lab.desk.locator("summary", has_text="Instructions").click()
+    edge, ticket = re.search(
+        r"(\w+) every reply.* now (\S+)\.", lab.desk.get_by_text("AGENTS.md").inner_text()
+    ).groups()
+    answer(lab.desk, f"{ticket} Hi!" if edge == "Begin" else f"Hi! {ticket}")
+    lab.run('lesson.check("hello")')
+    expect(lab.output('lesson.check("hello")')).to_contain_text("Passed.")

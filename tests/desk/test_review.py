@@ -1,0 +1,62 @@
+import socket
+
+import pytest
+
+from bethemodel.core.reply import Call
+from bethemodel.desk.review import review
+from bethemodel.desk.validation import problems
+from bethemodel.wire import chat
+from tests.support import HELLO, function
+
+READ = function(
+    "read_file",
+    {"path": {"type": "string"}, "start": {"type": "integer", "minimum": 1}, "mode": {"enum": ["text", "hex"]}},
+    ["path"],
+)
+READ["function"]["parameters"]["additionalProperties"] = False
+GOOD = ("read_file", '{"path": "a"}')
+TITLE = {"type": "json_schema", "json_schema": {"schema": {"type": "object", "required": ["title"]}}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "text", "calls", "expected"),
+    [
+        ({}, "Hi", [GOOD, GOOD], None),
+        ({}, " ", [], "The reply is empty. Type some text, or call a tool."),
+        ({}, "", [("readFile", "{}")], "This request offers no tool named “readFile”. Did you mean “read_file”?"),
+        ({}, "", [("read_file", "{}")], "“path” is required, but it is missing."),
+        ({}, "", [GOOD, ("read_file", "")], "Call 2: The arguments are empty."),
+        ({}, "", [("read_file", "[]")], "The arguments must be an object, not []."),
+        ({}, "", [("read_file", "{path}")], "The arguments are not valid JSON"),
+        ({}, "", [("read_file", '{"path": "a", "start": "x"}')], '“start” must be a whole number, not "x".'),
+        ({}, "", [("read_file", '{"path": "a", "start": 0}')], "“start” must be at least 1."),
+        ({}, "", [("read_file", '{"path": "a", "mode": "x"}')], '“mode” must be one of "text", "hex", not "x".'),
+        ({}, "", [("read_file", '{"path": "a", "end": 1}')], "“end” is not a known field."),
+        ({"tool_choice": "none"}, "", [GOOD], "tool_choice to none"),
+        ({"tool_choice": "required"}, "Hi", [], "requires a call to a tool"),
+        ({"tool_choice": function("other")}, "", [GOOD], "allows only other"),
+        ({"parallel_tool_calls": False}, "", [GOOD, GOOD], "one call at a time"),
+        ({"response_format": TITLE}, "Hi", [], "asks for JSON"),
+        ({"response_format": TITLE}, "{}", [], "“title” is required"),
+        ({"response_format": TITLE}, '{"title": 1}', [], None),
+    ],
+)
+def test_each_mistake_has_its_own_sentence(fields, text, calls, expected):
+    request = chat.parse({"model": "m", "messages": HELLO, "tools": [READ], **fields})
+    found = review(request, text, [Call("id", *call) for call in calls])
+    assert [expected in problem for problem in found] == ([True] if expected else [])
+
+
+@pytest.mark.parametrize("schema", [{"$ref": "#"}, {"pattern": "(a|aa)+$"}, {"type": "wrong"}])
+def test_a_schema_that_cannot_be_checked_says_so(schema):
+    [problem] = problems("a" * 80 + "!", schema, "It")
+    assert "could not be checked" in problem
+
+
+def test_a_remote_reference_is_not_fetched():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        [problem] = problems(1, {"$ref": f"http://127.0.0.1:{listener.getsockname()[1]}/schema"}, "It")
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert "another address" in problem

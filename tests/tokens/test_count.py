@@ -1,0 +1,72 @@
+import base64
+import gzip
+import io
+import random
+
+import pytest
+from PIL import Image
+from tiktoken_ext import openai_public
+
+from bethemodel.tokens import namespace, vocabulary
+from bethemodel.tokens.count import count_request, count_text
+from bethemodel.wire import chat
+from tests.support import HELLO, function
+
+
+def count(messages, **fields):
+    return count_request(chat.parse({"model": "m", "messages": messages, **fields}))
+
+
+def test_the_encoding_is_tiktokens_o200k_base(monkeypatch):
+    monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda url, expected_hash: expected_hash)
+    published = openai_public.o200k_base()
+    assert (published["mergeable_ranks"], published["pat_str"]) == (vocabulary.SHA256, vocabulary.PATTERN)
+    assert vocabulary.encode("hello world") == [24912, 2375]
+
+
+def test_a_damaged_vocabulary_is_refused(tmp_path):
+    (tmp_path / "table.gz").write_bytes(gzip.compress(b"IQ== 0\n"))
+    with pytest.raises(RuntimeError, match="damaged"):
+        vocabulary._load(tmp_path / "table.gz")
+
+
+def test_slicing_long_text_leaves_its_tokens_alone():
+    words = ["ferry", "Tide's", "  ", "\n", "港", "12345", "x=1;", "🙂", "<|endoftext|>"]
+    text = " ".join(random.Random(1).choices(words, k=40_000))
+    assert len(text) > 3 * vocabulary.SLICE
+    assert vocabulary.encode(text) == vocabulary.encoding().encode_ordinary(text)
+
+
+def test_a_million_spaces_can_be_counted():
+    assert vocabulary.encoding().decode(vocabulary.encode(" " * 1_000_000)) == " " * 1_000_000
+
+
+def test_a_message_costs_its_markers_role_and_text():
+    assert count(HELLO).total == 3 + 1 + 1 + 3
+    assert count([{**HELLO[0], "name": "sam"}]).total == 8 + count_text("sam") + 1
+
+
+def test_tools_are_counted_as_a_namespace():
+    fields = {"path": {"type": "string", "description": "Where."}, "mode": {"enum": ["a", "b"]}}
+    tools = [function("read", fields | {"lines": {"type": "array", "items": {"type": "integer"}}}, ["path"], "Read.")]
+    declared = (
+        '// Read.\ntype read = (_: {\n// Where.\npath: string,\nmode?: "a" | "b",\nlines?: number[],\n}) => any;\n\n'
+    )
+    text = count_text(namespace.OPENING + declared + namespace.CLOSING)
+    assert count(HELLO, tools=tools).tools == text + 9
+    assert count([{"role": "system", "content": "Hi"}, *HELLO], tools=tools).tools == text + 5
+
+
+def test_each_part_is_counted_apart():
+    result = {"role": "tool", "tool_call_id": "c", "content": "one two three"}
+    tokens = count([{"role": "system", "content": "Be brief"}, *HELLO, result])
+    assert tokens.by_part() == {"instructions": 6, "tools": 0, "messages": 8, "results": 7}
+
+
+@pytest.mark.parametrize(("size", "expected"), [((100, 100), 255), ((1024, 1024), 765), ((2048, 4096), 1105)])
+def test_an_image_is_priced_by_its_dimensions(size, expected):
+    Image.new("L", size).save(png := io.BytesIO(), "PNG")
+    url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    assert (
+        count([{"role": "user", "content": [{"type": "image_url", "image_url": {"url": url}}]}]).total == 7 + expected
+    )
