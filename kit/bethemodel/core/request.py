@@ -6,6 +6,7 @@ from typing import Any, Literal
 from bethemodel.core.jsontext import Json, compact
 
 Part = Literal["instructions", "tools", "messages", "results"]
+Purpose = Literal["turn", "title", "compaction"]
 PARTS: dict[Part, str] = {
     "instructions": "Instructions",
     "tools": "Tool definitions",
@@ -35,6 +36,7 @@ class Item:
     call_id: str = ""
     images: tuple[Image, ...] = ()
     continues: bool = False  # part of the same message as the item before it
+    stored: bool = False  # filled in by the server from an earlier turn, and not sent by the client
 
     @property
     def part(self) -> Part:
@@ -52,6 +54,7 @@ class Tool:
     description: str = ""
     schema: Any = None
     kind: Literal["function", "custom", "hosted"] = "function"
+    namespace: str = ""  # when there is one, `name` is "namespace.tool"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,9 @@ class Request:
     output_schema: Json | None = None
     max_tokens: int | None = None
     stream: bool = False
+    purpose: Purpose = "turn"
+    conversation_id: str = ""  # the client's own name for the conversation, if it gives one
+    agent: str = ""  # the program that sent it, if it is a known one
 
     def tool(self, name: str) -> Tool | None:
         """The callable tool with this name."""

@@ -10,10 +10,9 @@ from bethemodel.desk import form, outline
 from bethemodel.desk.draft import Draft, Mistake, schema_of
 from bethemodel.desk.render import macro, render
 from bethemodel.desk.state import DeskState
-from bethemodel.wire import chat
 
 QUEUE_LENGTH, PAGE_OF_ITEMS = 30, 50
-WIRE_TITLES = {wire.NAME: wire.TITLE for wire in (chat,)}
+WIRE_TITLES = {"chat": "Chat Completions", "responses": "Responses", "messages": "Messages", "mcp": "MCP task"}
 
 
 def snapshot(state: DeskState) -> Json:

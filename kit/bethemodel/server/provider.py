@@ -18,7 +18,7 @@ from bethemodel.core.turn import Delivery, Turn
 from bethemodel.server import body, guards
 from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
 from bethemodel.tokens.count import count_request
-from bethemodel.wire import chat, models
+from bethemodel.wire import agents, chat, models
 from bethemodel.wire.base import Wire, dump
 
 PATIENT_HEADER = "x-bethemodel-patient"  # sent by a client that never times out
@@ -69,7 +69,8 @@ class Provider:
         data = await body.receive(http)
 
         def prepare() -> Turn:
-            turn = Turn(wire.parse(body.decode(data, http.headers.get("content-encoding", ""))), count_request)
+            request = wire.parse(body.decode(data, http.headers.get("content-encoding", "")))
+            turn = Turn(agents.recognise(request, http.headers), count_request)
             if len(data) < _QUICK_TO_COUNT and "content-encoding" not in http.headers:
                 _ = turn.tokens
             return turn

@@ -42,7 +42,6 @@ class Stream(Protocol):
 
 class Wire(Protocol):
     NAME: str
-    TITLE: str
 
     def parse(self, body: Json) -> Request: ...
     def response(self, stamp: Stamp, reply: Reply, usage: Usage) -> Json: ...

@@ -11,7 +11,6 @@ from bethemodel.wire.fields import as_text, image_at, invalid, objects, optional
 from bethemodel.wire.openai_errors import error as error
 
 NAME = "chat"
-TITLE = "Chat Completions"
 
 _MAX_CHOICES = 128
 
