@@ -1,0 +1,1 @@
+"""Putting a real agent in front of the desk."""
