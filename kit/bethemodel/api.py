@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from bethemodel import home
+from bethemodel.connect.running import Record
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import Turn
 from bethemodel.desk.state import DeskState
@@ -53,11 +54,17 @@ class Desk:
         listener = listen(port)
         actual = listener.getsockname()[1]
         remarks = [f"Port {port} is taken, so this desk is on port {actual}."] if port not in (0, actual) else []
+        self._record: Record | None = None
         try:
             self.api_key = home.api_key()
         except OSError as error:
             self.api_key = home.new_key()
             remarks.append(f"The API key could not be stored, so it will change at the next start ({error}).")
+        else:
+            try:
+                self._record = Record(actual)
+            except OSError as error:
+                remarks.append(f"`bethemodel connect` and `bethemodel env` will not find this desk ({error}).")
         token = secrets.token_hex(24)
         self.base_url = f"http://{HOST}:{actual}/v1"
         self.page_url = f"http://{HOST}:{actual}/desk/?{TOKEN_PARAMETER}={token}"
@@ -109,6 +116,8 @@ class Desk:
 
     def stop(self) -> None:
         """Send waiting clients a 503, free the port and close the panel. The history stays readable."""
+        if self._record:  # first, so that nobody is sent to a port that has been given up
+            self._record.remove()
         self._inbox.close()
         self._server.stop()
         if self._notebook:

@@ -33,14 +33,18 @@ def api_key() -> str:
     return key
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves the old one. Only its owner can read it."""
+def write_whole(path: Path, text: str, *, durable: bool = True) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves the old one. Only its owner can read it.
+
+    A file that means nothing after a power cut need not be `durable`, which saves waiting for the disk.
+    """
     handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
     try:
         with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
             file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         Path(temporary).replace(path)
     finally:
         Path(temporary).unlink(missing_ok=True)

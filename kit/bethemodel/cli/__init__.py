@@ -4,10 +4,13 @@ import sys
 
 import click
 
+from bethemodel.cli.connect import connect
+from bethemodel.cli.env import env
 from bethemodel.cli.lab import lab
+from bethemodel.cli.serve import serve
 
 
-@click.group(commands=[lab], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[lab, serve, connect, env], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="bethemodel")
 def commands() -> None:
     """Learn how agents work by answering their requests as the model.

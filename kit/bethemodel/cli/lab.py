@@ -37,7 +37,7 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
     flags = list(jupyter_flags)
     if not _given(flags, "--notebook-dir", "--ServerApp.root_dir"):
         flags.append(f"--ServerApp.root_dir={folder}")
-    if not _has_screen() and not _given(flags, "--no-browser", "--browser", "--ServerApp.open_browser"):
+    if not has_screen() and not _given(flags, "--no-browser", "--browser", "--ServerApp.open_browser"):
         click.echo("There is no browser to open here. Use the address below.")
         flags.append("--no-browser")
     _prepend("JUPYTER_CONFIG_PATH", _SETTINGS)
@@ -52,7 +52,7 @@ def _given(flags: list[str], *names: str) -> bool:
     return any(flag.partition("=")[0] in names for flag in flags)
 
 
-def _has_screen() -> bool:
+def has_screen() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
