@@ -1,18 +1,31 @@
 """The Starlette application."""
 
+import contextlib
 import logging
+from collections.abc import AsyncIterator
 
 from starlette.applications import Starlette
+from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bethemodel.server.mcp_route import McpRoute
 from bethemodel.server.pages import Pages
 from bethemodel.server.provider import Provider
+from bethemodel.server.tracing import traced
 
 log = logging.getLogger("bethemodel")
 
 
 def create_app(provider: Provider, pages: Pages) -> ASGIApp:
-    routed = Starlette(routes=[*pages.routes(), *provider.routes()])
+    mcp = McpRoute(provider)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        with traced(provider.inbox):
+            async with mcp.running():
+                yield
+
+    routed = Starlette(routes=[*pages.routes(), Route("/mcp", mcp), *provider.routes()], lifespan=lifespan)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
