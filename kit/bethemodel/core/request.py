@@ -37,6 +37,7 @@ class Item:
     images: tuple[Image, ...] = ()
     continues: bool = False  # part of the same message as the item before it
     stored: bool = False  # filled in by the server from an earlier turn, and not sent by the client
+    failed: bool = False  # a result that the client marked as an error
 
     @property
     def part(self) -> Part:
@@ -55,6 +56,10 @@ class Tool:
     schema: Any = None
     kind: Literal["function", "custom", "hosted"] = "function"
     namespace: str = ""  # when there is one, `name` is "namespace.tool"
+
+    @property
+    def bare_name(self) -> str:
+        return self.name.removeprefix(f"{self.namespace}.") if self.namespace else self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +85,9 @@ class Request:
     agent: str = ""  # the program that sent it, if it is a known one
 
     def tool(self, name: str) -> Tool | None:
-        """The callable tool with this name."""
-        return next((tool for tool in self.tools if tool.name == name and tool.kind != "hosted"), None)
+        """The callable tool with this name. The namespace may be left out when only one tool would fit."""
+        fits = [tool for tool in self.tools if tool.kind != "hosted" and name in (tool.name, tool.bare_name)]
+        return next((tool for tool in fits if tool.name == name or len(fits) == 1), None)
 
     def newest(self) -> list[int]:
         """Indexes of the items that came after the model last spoke, instructions aside."""
@@ -102,7 +108,8 @@ class Request:
         if self.output_schema is not None:
             blocks.append(f"[output schema]\n{compact(self.output_schema)}")
         for item in self.items:
-            label = (item.role, item.kind if item.kind != "text" else "", item.name, item.call_id)
+            kind = "error" if item.failed else item.kind if item.kind != "text" else ""
+            label = (item.role, kind, item.name, item.call_id)
             blocks.append(f"[{' '.join(filter(None, label))}]\n{item.text}" + "[image]" * len(item.images))
         return "\n\n".join(blocks)
 

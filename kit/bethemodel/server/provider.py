@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from starlette.requests import ClientDisconnect
@@ -13,13 +13,17 @@ from starlette.routing import Route
 
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.jsontext import Json, whole
-from bethemodel.core.reply import Failure, Refused
+from bethemodel.core.reply import Failure, Refused, Reply
+from bethemodel.core.request import Request
 from bethemodel.core.turn import Delivery, Turn
 from bethemodel.server import body, guards
+from bethemodel.server.store import Store
+from bethemodel.server.stored import Stored
 from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
 from bethemodel.tokens.count import count_request
-from bethemodel.wire import agents, chat, models
+from bethemodel.wire import agents, chat, messages, models, responses
 from bethemodel.wire.base import Wire, dump
+from bethemodel.wire.responses import compaction
 
 PATIENT_HEADER = "x-bethemodel-patient"  # sent by a client that never times out
 _QUICK_TO_COUNT = 100_000  # bytes. A larger request goes on the desk first, and its counts follow.
@@ -27,7 +31,7 @@ _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 log = logging.getLogger("bethemodel")
 
-Handler = Callable[[HttpRequest], Awaitable[Response]]
+Handler = Callable[[HttpRequest], Awaitable[Response | Json]]
 
 
 @dataclass
@@ -35,24 +39,30 @@ class Provider:
     inbox: Inbox
     api_key: str
     pace: Pace
+    store: Store = field(default_factory=Store, repr=False)
 
     def routes(self) -> list[Route]:
         """Paths are written without /v1, which the app strips. The last route takes whatever is left."""
-        return [
-            self._route("GET", "/models", chat, self._models),
-            self._route("GET", "/models/{name:path}", chat, self._models),
-            self._route("POST", "/chat/completions", chat, partial(self._ask, chat)),
-            Route("/{path:path}", self._guarded(chat, self._not_found), methods=_METHODS),
+        handlers: list[tuple[str, str, Handler]] = [
+            ("GET", "/models", self._models),
+            ("GET", "/models/{name:path}", self._models),
+            ("POST", "/chat/completions", self._chat),
+            ("POST", "/messages", self._messages),
+            ("POST", "/messages/count_tokens", self._count_messages),
+            ("POST", "/responses", self._responses),
+            ("POST", "/responses/input_tokens", self._count_responses),
+            ("POST", "/responses/compact", self._compact),
+            *Stored(self.store).routes(),
         ]
+        routes = [Route(path, self._guarded(handler), methods=[method]) for method, path, handler in handlers]
+        return [*routes, Route("/{path:path}", self._guarded(self._not_found), methods=_METHODS)]
 
-    def _route(self, method: str, path: str, wire: Wire, handler: Handler) -> Route:
-        return Route(path, self._guarded(wire, handler), methods=[method])
-
-    def _guarded(self, wire: Wire, handler: Handler) -> Handler:
+    def _guarded(self, handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
         async def endpoint(http: HttpRequest) -> Response:
             try:
                 guards.require_key(http, self.api_key)
-                return await handler(http)
+                result = await handler(http)
+                return result if isinstance(result, Response) else json_response(result)
             except ClientDisconnect:
                 return Response(status_code=400)
             except Refused as refused:
@@ -61,32 +71,83 @@ class Provider:
                 log.exception("A request could not be handled")
                 failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
             self.inbox.report(whole(f"A request was refused with {failure.status}. {failure.message}"))
-            return error_response(wire, failure)
+            return error_response(_dialect(http), failure)
 
         return endpoint
 
-    async def _ask(self, wire: Wire, http: HttpRequest) -> Response:
-        data = await body.receive(http)
+    async def _chat(self, http: HttpRequest) -> Response:
+        return self._queue(await _turn(http, chat.parse), chat, http)
 
-        def prepare() -> Turn:
-            request = wire.parse(body.decode(data, http.headers.get("content-encoding", "")))
-            turn = Turn(agents.recognise(request, http.headers), count_request)
-            if len(data) < _QUICK_TO_COUNT and "content-encoding" not in http.headers:
-                _ = turn.tokens
-            return turn
+    async def _messages(self, http: HttpRequest) -> Response:
+        turn = await _turn(http, messages.parse)
+        if turn.request.max_tokens == 0:  # it only warms the prompt cache, so the learner has nothing to write
+            turn.finish(Reply(stop="length"))
+            return TurnResponse(turn, messages, Alarm(), None)
+        return self._queue(turn, messages, http)
 
-        turn, alarm = await asyncio.to_thread(prepare), Alarm()
+    async def _responses(self, http: HttpRequest) -> Response:
+        memories = []
+
+        def parse(sent: Json) -> Request:
+            memories.append(self.store.recall(sent))
+            return responses.parse(sent, memories[0])
+
+        response = self._queue(await _turn(http, parse), responses, http)
+        response.before_reply = partial(self.store.complete, self.store.begin(response.turn, memories[0]))
+        return response
+
+    async def _compact(self, http: HttpRequest) -> Response:
+        turn = await _turn(http, lambda sent: compaction.parse(sent, self.store.recall(sent)))
+        return self._queue(turn, compaction, http)
+
+    async def _count_messages(self, http: HttpRequest) -> Json:
+        return {"input_tokens": await _count(http, messages.parse_context)}
+
+    async def _count_responses(self, http: HttpRequest) -> Json:
+        count = await _count(http, lambda sent: responses.parse_context(sent, self.store.recall(sent)))
+        return {"object": "response.input_tokens", "input_tokens": count}
+
+    async def _models(self, http: HttpRequest) -> Json:
+        name = http.path_params.get("name")
+        return models.model(name) if name else models.listing()
+
+    async def _not_found(self, http: HttpRequest) -> Response:
+        advice = "Try POST /v1/chat/completions, /v1/responses or /v1/messages."
+        raise Refused(
+            404, f"There is no {http.method} /v1{http.scope['path'][:200]} here. {advice}", code="unknown_url"
+        )
+
+    def _queue(self, turn: Turn, wire: Wire, http: HttpRequest) -> TurnResponse:
+        alarm = Alarm()
         turn.delivery = Delivery(alarm.ring)
         pace = None if PATIENT_HEADER in http.headers else self.pace
         return TurnResponse(self.inbox.admit(turn), wire, alarm, pace)
 
-    async def _models(self, http: HttpRequest) -> Response:
-        name = http.path_params.get("name")
-        return json_response(models.model(name) if name else models.listing())
 
-    async def _not_found(self, http: HttpRequest) -> Response:
-        message = f"There is no {http.method} /v1{http.scope['path'][:200]} here. Try POST /v1/chat/completions."
-        raise Refused(404, message, code="unknown_url")
+async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
+    data = await body.receive(http)
+
+    def prepare() -> Turn:
+        request = parse(body.decode(data, http.headers.get("content-encoding", "")))
+        turn = Turn(agents.recognise(request, http.headers), count_request)
+        if len(data) < _QUICK_TO_COUNT and "content-encoding" not in http.headers:
+            _ = turn.tokens
+        return turn
+
+    return await asyncio.to_thread(prepare)
+
+
+async def _count(http: HttpRequest, parse: Callable[[Json], Request]) -> int:
+    turn = await _turn(http, parse)
+    return await asyncio.to_thread(lambda: turn.tokens.total)
+
+
+def _dialect(http: HttpRequest) -> Wire:
+    """Whose shape an error takes. The path decides, and where both providers have it or neither, a header does."""
+    first = http.scope["path"].split("/")[1]
+    if first in ("chat", "responses", "conversations"):
+        return chat
+    return messages if first == "messages" or "anthropic-version" in http.headers else chat
 
 
 def json_response(value: Json) -> Response:

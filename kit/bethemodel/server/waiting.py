@@ -58,10 +58,11 @@ class TurnResponse(Response):
 
     def __init__(self, turn: Turn, wire: Wire, alarm: Alarm, pace: Pace | None) -> None:
         super().__init__()
-        self._turn, self._wire, self._alarm, self._pace = turn, wire, alarm, pace
+        self.before_reply: Callable[[], object] = lambda: None  # called once the reply and its usage are known
+        self.turn, self._wire, self._alarm, self._pace = turn, wire, alarm, pace
         self._delivery = turn.delivery
-        self._stamp = Stamp(turn.request, turn.id, int(turn.arrived))
-        self._stream = wire.stream(self._stamp) if turn.request.stream else None
+        self._stamp = Stamp(turn)
+        self._stream = wire.Stream(self._stamp) if turn.request.stream else None
         self._streamed = 0  # characters of the reply's text
         self._gone = False
 
@@ -69,7 +70,7 @@ class TurnResponse(Response):
         self._send = send
         listener = asyncio.create_task(self._notice_hang_up(receive))
         try:
-            self._input = (await asyncio.to_thread(lambda: self._turn.tokens)).total
+            self._input = (await asyncio.to_thread(lambda: self.turn.tokens)).total
             match await self._wait():
                 case Reply() as reply:
                     await self._reply(reply)
@@ -78,27 +79,27 @@ class TurnResponse(Response):
         finally:
             listener.cancel()
             if not self._gone:
-                self._turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
-            self._turn.changed()
+                self.turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
+            self.turn.changed()
 
     async def _notice_hang_up(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
         self._gone = True
-        self._turn.hang_up()
+        self.turn.hang_up()
         self._alarm.ring()
 
     async def _wait(self) -> Reply | Failure | None:
         now: Callable[[], float] = asyncio.get_running_loop().time
         due = now() + self._pace.grace if self._pace else None
-        while not self._gone and self._turn.outcome is None:
-            spoke = await self._stream_text("".join(self._turn.progress))
+        while not self._gone and self.turn.outcome is None:
+            spoke = await self._stream_text("".join(self.turn.progress))
             if not spoke and not await self._alarm.wait(due):
                 await self._heartbeat()
                 spoke = True
             if spoke and self._pace:
                 due = now() + self._pace.heartbeat
-        return None if self._gone else self._turn.outcome
+        return None if self._gone else self.turn.outcome
 
     async def _heartbeat(self) -> None:
         await self._commit()
@@ -115,18 +116,18 @@ class TurnResponse(Response):
         return True
 
     async def _reply(self, reply: Reply) -> None:
-        usage = self._turn.usage = Usage(self._input, await asyncio.to_thread(count_reply, reply))
+        usage = self.turn.usage = self.turn.usage or Usage(self._input, await asyncio.to_thread(count_reply, reply))
+        self.before_reply()
         if self._stream:
             await self._commit()
-            await self._stream_text("".join(self._turn.progress))
-            await self._stream_text(reply.text)
-            await self._write(self._stream.finish(reply, usage), last=True)
+            await self._stream_text("".join(self.turn.progress))
+            await self._write(self._stream.finish(reply, reply.text[self._streamed :], usage), last=True)
         else:
             await self._commit()
             await self._write([json.dumps(self._wire.response(self._stamp, reply, usage), indent=2)], last=True)
 
     async def _fail(self, failure: Failure) -> None:
-        await self._stream_text("".join(self._turn.progress))
+        await self._stream_text("".join(self.turn.progress))
         if self._delivery.status is None:
             response = error_response(self._wire, failure)
             await self._start(failure.status, response.raw_headers)

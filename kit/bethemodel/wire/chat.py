@@ -7,7 +7,19 @@ from bethemodel.core.jsontext import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.request import Item, Request, Tool, ToolChoice
 from bethemodel.wire.base import Event, Stamp
-from bethemodel.wire.fields import as_text, image_at, invalid, objects, optional, required, string, unknown
+from bethemodel.wire.blobs import image_at
+from bethemodel.wire.fields import (
+    as_text,
+    invalid,
+    objects,
+    one_message,
+    one_result,
+    optional,
+    parts,
+    required,
+    string,
+    unknown,
+)
 from bethemodel.wire.openai_errors import error as error
 
 NAME = "chat"
@@ -48,9 +60,7 @@ def _message(message: Json, place: str) -> list[Item]:
     role, name = required(message, "role", str, place), string(message, "name", place)
     items = list(_content(message, role, place))
     if role in ("tool", "function"):
-        text = "\n".join(item.text for item in items if item.text)
-        images = tuple(image for item in items for image in item.images)
-        return [Item("result", role, place, text, name, string(message, "tool_call_id", place), images)]
+        return [replace(one_result(items, role, place, string(message, "tool_call_id", place)), name=name)]
     if refusal := string(message, "refusal", place):
         items.append(Item("text", role, f"{place}.refusal", refusal))
     items += [_past_call(call, role, at) for at, call in objects(message, "tool_calls", place)]
@@ -59,20 +69,13 @@ def _message(message: Json, place: str) -> list[Item]:
     first, *rest = items or [Item("text", role, place)]
     if name and first.kind == "text":
         first = replace(first, name=name)
-    return [first, *(replace(item, continues=True) for item in rest)]
+    return one_message([first, *rest])
 
 
 def _content(message: Json, role: str, place: str) -> Iterator[Item]:
-    content = message.get("content")
-    if isinstance(content, str):
-        if content:
-            yield Item("text", role, place, content)
-        return
-    if content is not None and not isinstance(content, list):
-        raise invalid(f"{place}.content", "must be a string or an array of parts.")
-    for at, part in objects(message, "content", place):
+    for at, part in parts(message, "content", place):
         match part:
-            case {"type": "text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
+            case str(text) | {"type": "text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
                 yield Item("text", role, at, text)
             case {"type": "image_url", "image_url": {"url": str(url)} | str(url)}:
                 yield Item("text", role, at, images=(image_at(url),))
@@ -140,7 +143,7 @@ def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
     return _envelope(stamp, "chat.completion", choice) | {"usage": _usage(stamp, usage)}
 
 
-class stream:
+class Stream:
     def __init__(self, stamp: Stamp) -> None:
         self._stamp = stamp
 
@@ -153,9 +156,10 @@ class stream:
     def text(self, text: str) -> list[Event]:
         return [self._chunk({"content": text})]
 
-    def finish(self, reply: Reply, usage: Usage) -> list[Event]:
+    def finish(self, reply: Reply, unsent: str, usage: Usage) -> list[Event]:
+        events = [self._chunk({"refusal" if reply.stop == "refusal" else "content": unsent})] if unsent else []
         # The chunk type has no form for a custom call, so every streamed call is written as a function.
-        events = [self._chunk({"tool_calls": [{"index": i, **_function(call)}]}) for i, call in enumerate(reply.calls)]
+        events += [self._chunk({"tool_calls": [{"index": i, **_function(call)}]}) for i, call in enumerate(reply.calls)]
         events.append(self._chunk({}, _finish_reason(reply)))
         if (self._stamp.request.body.get("stream_options") or {}).get("include_usage"):
             last = _envelope(self._stamp, "chat.completion.chunk", {})
@@ -200,6 +204,6 @@ def _usage(stamp: Stamp, usage: Usage) -> Json:
         "prompt_tokens": usage.input,
         "completion_tokens": output,
         "total_tokens": usage.input + output,
-        "prompt_tokens_details": {"cached_tokens": usage.cache_read},
+        "prompt_tokens_details": {"cached_tokens": usage.cache_read, "cache_write_tokens": usage.cache_written},
         "completion_tokens_details": {"reasoning_tokens": 0},
     }

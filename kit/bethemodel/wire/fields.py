@@ -1,11 +1,14 @@
 """Reading a request's fields. Null means absent, and a wrong type is a 400 that names the place."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from bethemodel.core.jsontext import Json, compact
+from bethemodel.core.jsontext import Json, compact, read_json
 from bethemodel.core.reply import Refused
 from bethemodel.core.request import Image, Item
+from bethemodel.wire.blobs import without_blobs
 
 T = TypeVar("T")
 
@@ -48,20 +51,46 @@ def objects(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json]]
         yield f"{array}[{index}]", child
 
 
+def parts(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json | str]]:
+    """Content is a string or an array of objects. This gives the string unless it is empty, or else each object."""
+    content = node.get(key)
+    if isinstance(content, str):
+        if content:
+            yield place or key, content
+    elif content is None or isinstance(content, list):
+        yield from objects(node, key, place)
+    else:
+        raise invalid(_join(place, key), "must be a string or an array.")
+
+
+def one_message(items: Iterable[Item]) -> list[Item]:
+    return [replace(item, continues=True) if index else item for index, item in enumerate(items)]
+
+
+def one_result(content: Iterable[Item], role: str, place: str, call_id: str) -> Item:
+    pieces = list(content)
+    text = "\n".join(piece.text for piece in pieces if piece.text)
+    images = tuple(image for piece in pieces for image in piece.images)
+    return Item("result", role, place, text, call_id=call_id, images=images)
+
+
+def as_object(arguments: str) -> Json:
+    """For a field that can carry only an object. Anything else is wrapped, so that it is the agent that objects."""
+    with contextlib.suppress(ValueError):
+        if isinstance(value := read_json(arguments.strip() or "{}"), dict):
+            return value
+    return {"INVALID_JSON": arguments}
+
+
 def as_text(value: Any) -> str:
     """Past arguments and results stay as they were sent, whether or not they are valid."""
     return value if isinstance(value, str) else "" if value is None else compact(value)
 
 
 def unknown(node: Any, role: str, place: str) -> Item:
-    return Item("unknown", role, place, compact(node))
-
-
-def image_at(url: str) -> Image:
-    header, _, data = url.partition(",")
-    if header.startswith("data:") and header.endswith(";base64"):
-        return Image(header.removeprefix("data:").partition(";")[0], data)
-    return Image(url=url)
+    images: list[Image] = []
+    text = compact(without_blobs(node, images))
+    return Item("unknown", role, place, text, images=tuple(images))
 
 
 def _join(place: str, key: str) -> str:
