@@ -21,7 +21,8 @@ def serve(port: int | None, no_browser: bool) -> None:
         desk = bethemodel.start(port)
     except ValueError as error:
         raise click.ClickException(str(error)) from None
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
         cleanup.callback(desk.stop)
         for remark in desk._state.remarks:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MODEL = "human"
+_WINDOW = 128_000  # tokens. Unless they are told, some agents warn that they do not know the model.
 _PATIENCE = 24 * 60 * 60 * 1000  # a day, in milliseconds. JavaScript's timers overflow at about 25 days.
 
 
@@ -13,6 +14,7 @@ _PATIENCE = 24 * 60 * 60 * 1000  # a day, in milliseconds. JavaScript's timers o
 class Setup:
     variables: Mapping[str, str]
     flags: tuple[str, ...] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)  # what an agent will not take from variables
     files: Mapping[Path, str] = field(default_factory=dict)
 
 
@@ -22,7 +24,7 @@ class Agent:
     package: str  # its name on npm
     wires: tuple[str, ...]  # the first is the default
     reach: Callable[[str, str, str], Setup]  # (base URL, key, wire): points it at the desk
-    isolate: Callable[[Path, list[str]], Setup]  # (empty folder, trusted projects): replaces the user's settings
+    isolate: Callable[[Setup, Path, list[str]], Setup]  # (that, empty folder, trusted projects): settings of its own
 
 
 def origin(base_url: str) -> str:
@@ -37,6 +39,8 @@ def _reach_copilot(base_url: str, api_key: str, wire: str) -> Setup:
         "COPILOT_PROVIDER_API_KEY": api_key,
         "COPILOT_PROVIDER_WIRE_API": "responses" if wire == "responses" else "completions",
         "COPILOT_MODEL": MODEL,
+        "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": str(_WINDOW),
+        "COPILOT_PROVIDER_MAX_OUTPUT_TOKENS": "16000",
         "COPILOT_OFFLINE": "true",
         "COPILOT_AUTO_UPDATE": "false",
         "COPILOT_NATIVE_HTTP_TIMEOUT_MS": str(_PATIENCE),
@@ -44,14 +48,13 @@ def _reach_copilot(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup(variables)
 
 
-def _isolate_copilot(folder: Path, trusted: list[str]) -> Setup:
+def _isolate_copilot(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     config = {"trustedFolders": trusted, "banner": "never"}
     return Setup({"COPILOT_HOME": str(folder)}, files={folder / "config.json": json.dumps(config)})
 
 
 def _reach_codex(base_url: str, api_key: str, wire: str) -> Setup:
-    # Codex takes a provider only from its settings, which -c overrides for one run.
-    overrides = {
+    settings = {
         "model": MODEL,
         "model_provider": "desk",
         "model_providers.desk.name": "desk",
@@ -59,21 +62,22 @@ def _reach_codex(base_url: str, api_key: str, wire: str) -> Setup:
         "model_providers.desk.env_key": "BETHEMODEL_API_KEY",
         "model_providers.desk.wire_api": wire,
         "model_providers.desk.stream_idle_timeout_ms": _PATIENCE,
-        "check_for_update_on_startup": "false",
-        "analytics.enabled": "false",
-        "feedback.enabled": "false",
+        "check_for_update_on_startup": False,
+        "analytics.enabled": False,
+        "feedback.enabled": False,
     }
-    flags = tuple(word for name, value in overrides.items() for word in ("-c", f"{name}={value}"))
-    return Setup({"BETHEMODEL_API_KEY": api_key}, flags)
+    return Setup({"BETHEMODEL_API_KEY": api_key}, settings=settings)
 
 
-def _isolate_codex(folder: Path, trusted: list[str]) -> Setup:
+def _isolate_codex(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     # In a read-only sandbox, it has to ask before anything is changed.
-    lines = ['approval_policy = "on-request"', 'sandbox_mode = "read-only"']
+    settings = {**reach.settings, "approval_policy": "on-request", "sandbox_mode": "read-only"}
+    settings["allow_login_shell"] = False  # a login shell resets PATH, and may then have no `python`
+    lines = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
     for project in trusted:
         lines += [f"[projects.{json.dumps(project, ensure_ascii=False)}]", 'trust_level = "trusted"']
     # Without --no-daemon it leaves processes running after it ends.
-    return Setup({"CODEX_HOME": str(folder)}, ("--no-daemon",), {folder / "config.toml": "\n".join(lines) + "\n"})
+    return Setup({"CODEX_HOME": str(folder)}, ("--no-daemon",), files={folder / "config.toml": "\n".join(lines)})
 
 
 def _reach_claude(base_url: str, api_key: str, wire: str) -> Setup:
@@ -82,6 +86,7 @@ def _reach_claude(base_url: str, api_key: str, wire: str) -> Setup:
         "ANTHROPIC_AUTH_TOKEN": api_key,
         "ANTHROPIC_API_KEY": "",  # a real one would be sent as well
         "ANTHROPIC_MODEL": MODEL,
+        "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(_WINDOW),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
         "API_TIMEOUT_MS": str(_PATIENCE),
@@ -93,7 +98,7 @@ def _reach_claude(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup(variables, ("--permission-mode", "default"))
 
 
-def _isolate_claude(folder: Path, trusted: list[str]) -> Setup:
+def _isolate_claude(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     projects = {Path(project).as_posix(): {"hasTrustDialogAccepted": True} for project in trusted}
     state = {"hasCompletedOnboarding": True, "projects": projects}
     return Setup({"CLAUDE_CONFIG_DIR": str(folder)}, files={folder / ".claude.json": json.dumps(state)})
@@ -112,7 +117,7 @@ def _reach_opencode(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup({"OPENCODE_CONFIG_CONTENT": json.dumps(config)} | {f"OPENCODE_DISABLE_{s}": "1" for s in switches})
 
 
-def _isolate_opencode(folder: Path, trusted: list[str]) -> Setup:
+def _isolate_opencode(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     folders = {f"XDG_{kind.upper()}_HOME": str(folder / kind) for kind in ("config", "data", "state", "cache")}
     return Setup(folders | {"OPENCODE_DISABLE_CLAUDE_CODE": "1"})  # or it reads Claude Code's settings too
 

@@ -61,7 +61,10 @@ def script(base_url: str, api_key: str, shell: str, agent: str | None = None, wi
     setup = agents.reach(agent, base_url, api_key, wire) if agent else _standard(base_url, api_key)
     lines = [*(syntax.assign(name, value) for name, value in setup.variables.items()), syntax.bypass_proxy]
     if agent:
-        lines.append(f"{syntax.comment} Then run: {shlex.join([agent, *setup.flags])}")
+        # Only Codex has settings. Its -c overrides one for a single run, and leaves the user's file alone.
+        values = {name: str(v).lower() if isinstance(v, bool) else v for name, v in setup.settings.items()}
+        overrides = [word for name, value in values.items() for word in ("-c", f"{name}={value}")]
+        lines.append(f"{syntax.comment} Then run: {shlex.join([agent, *setup.flags, *overrides])}")
     return "\n".join(lines) + "\n"
 
 

@@ -1,0 +1,56 @@
+"""Real agents, started by `bethemodel connect`. Each test's mark names its agent, so that CI can choose."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from bethemodel.connect.agents import KNOWN
+from tests.agents import apart
+
+PAIRS = [pytest.param(name, wire, marks=pytest.mark.agents(name=name)) for name in KNOWN for wire in KNOWN[name].wires]
+
+
+@pytest.fixture
+def scratch():
+    """Chromium makes a socket in TMPDIR, and pytest's own folders have too long a path for one."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def play(scratch, missing):
+    def play(agent, *arguments):
+        if obstacle := apart.obstacle(agent):
+            missing(obstacle)
+        command = apart.command(scratch, "-m", "tests.agents.play", agent, *arguments)
+        run = subprocess.run(command, capture_output=True, text=True, timeout=220)
+        assert run.returncode == 0, run.stderr
+        report = json.loads(run.stdout)
+        assert "FAILED (failures=1)" in report["result"]
+        assert report["final"] in report["printed"]
+        assert (report["asked"], report["turns"], report["status"]) == (True, 2, 0)
+        return report
+
+    return play
+
+
+@pytest.mark.parametrize(("agent", "wire"), PAIRS)
+def test_an_agent_runs_a_shell_call_and_prints_the_answer(play, scratch, agent, wire):
+    report = play(agent, wire)
+    assert (report["agent"], report["wire"], report["model"]) == (KNOWN[agent].title, wire, "human")
+    usual_settings = (".copilot", ".codex", ".claude", ".claude.json", ".config/opencode", ".local/share/opencode")
+    assert not [name for name in usual_settings if (scratch / "home" / name).exists()]
+
+
+@pytest.mark.browser
+@pytest.mark.agents(name="copilot")
+def test_copilot_is_answered_through_the_form(play, missing):
+    chromium = os.environ.get("BETHEMODEL_CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")
+    play("copilot", "chat", "--chromium", chromium)

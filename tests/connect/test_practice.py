@@ -1,0 +1,44 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from bethemodel.connect import practice
+
+
+def run_tests(project):
+    command = [sys.executable, "-BS", "-m", "unittest"]
+    return subprocess.run(command, cwd=project.folder, capture_output=True, text=True).stderr.splitlines()[-1]
+
+
+def test_every_bug_fails_one_test_and_is_fixed_by_one_line(tmp_path):
+    projects = [practice.build(tmp_path / str(seed), seed) for seed in range(60)]
+    by_bug = {project.wrong: project for project in projects}
+    assert len(by_bug) == 6
+    for project in by_bug.values():
+        assert run_tests(project) == "FAILED (failures=1)"
+        module = project.folder / project.module
+        source = module.read_text(encoding="utf-8")
+        assert source.count(project.wrong) == 1
+        module.write_text(source.replace(project.wrong, project.right), encoding="utf-8")
+        assert run_tests(project) == "OK"
+
+
+def test_nothing_is_overwritten(tmp_path):
+    (tmp_path / "README.md").write_text("mine", encoding="utf-8")
+    with pytest.raises(FileExistsError):
+        practice.build(tmp_path)
+    assert (tmp_path / "README.md").read_text(encoding="utf-8") == "mine"
+
+
+def test_the_latest_project_can_be_found_while_it_exists(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path))
+    assert practice.latest() is None
+    practice.remember(project := practice.build(tmp_path / "project"))
+    assert practice.latest() == project
+    shutil.rmtree(project.folder)
+    assert practice.latest() is None
+    (tmp_path / "practice.json").write_text('{"format": 2}', encoding="utf-8")
+    with pytest.raises(ValueError, match="newer release"):
+        practice.latest()
