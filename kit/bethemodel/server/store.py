@@ -107,8 +107,8 @@ class Store:
         del self._records[name]
         if not conversation_named(record.turn.request.body):
             for entry in (*record.given.latest, *(record.output or ())):
-                if entry.place.startswith(name) and self._entries.get(entry.id) is entry:
-                    del self._entries[entry.id]
+                if entry.place.startswith(name) and self._entries.get(key := entry.id) is entry:
+                    del self._entries[key]
 
     def conversation(self, name: str) -> Conversation:
         if (conversation := self._conversations.get(name)) is None:

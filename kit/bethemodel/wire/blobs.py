@@ -8,7 +8,7 @@ from bethemodel.core.request import Image
 
 _DATA_URL = re.compile(r"data:([^,;]{0,200})[^,]{0,200};base64,")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_=\r\n-]+")
-_ALWAYS_OPAQUE = ("encrypted_content", "encrypted_index", "encrypted_stdout", "signature", "file_data")
+_OPAQUE = ("encrypted_content", "encrypted_index", "encrypted_stdout", "signature", "file_data")
 _LONGER_THAN_ANY_NAME = 256
 
 
@@ -38,7 +38,7 @@ def without_blobs(value: Any, images: list[Image]) -> Any:
 def _is_blob(node: Json, key: str) -> bool:
     if not isinstance(text := node[key], str) or not text or _DATA_URL.match(text):
         return False
-    if key in _ALWAYS_OPAQUE:
+    if key in _OPAQUE and " " not in text:
         return True
     if key == "data" and (node.get("type") in ("base64", "redacted_thinking") or "format" in node):
         return True

@@ -33,6 +33,8 @@ def parse(body: Json, memory: Memory | None = None) -> Request:
         raise invalid("input", "is required.")
     if (max_tokens := optional(body, "max_output_tokens", int)) is not None and max_tokens < 1:
         raise invalid("max_output_tokens", "must be at least 1.")
+    # The response repeats these, and by then it is too late to refuse them.
+    conversation_named(body)
     optional(body, "store", bool)
     optional(body, "reasoning", dict)
     return replace(request, max_tokens=max_tokens, stream=bool(optional(body, "stream", bool)))

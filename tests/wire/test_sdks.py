@@ -1,0 +1,115 @@
+"""One suite for every wire, streamed and not."""
+
+import anthropic
+import openai
+import pydantic
+import pytest
+
+from bethemodel import ToolCall
+from bethemodel.core.reply import Reply, Usage
+from tests.support import until
+from tests.wire import sdks
+
+pytestmark = [
+    pytest.mark.parametrize("ask", [sdks.chat, sdks.responses, sdks.messages]),
+    pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"]),
+]
+
+
+@pytest.fixture
+def asked(desk, background, ask, stream):
+    result = background(ask, desk, stream)
+    return desk.next_turn(30), result
+
+
+@pytest.fixture
+def kept_waiting(hasty_desk, background, ask, stream):
+    result = background(ask, hasty_desk, stream)
+    turn = hasty_desk.next_turn(30)
+    until(lambda: turn.delivery.heartbeats >= 2)
+    return turn, result
+
+
+def sent(*calls):
+    return [(call.id, call.name, call.arguments) for call in calls]
+
+
+def test_text(asked):
+    turn, result = asked
+    assert turn.request.tool("look").schema == sdks.SCHEMA
+    turn.reply("海\u2028\n\ndata: 🌊")
+    answer = result.result(30)
+    assert answer == sdks.Answer(
+        "any-name", "海\u2028\n\ndata: 🌊", [], "end", (turn.tokens.total, turn.usage.output, 0, 0)
+    )
+
+
+def test_parallel_calls(asked):
+    turn, result = asked
+    turn.reply(calls=(calls := [ToolCall("look", {"at": "海"}), ToolCall("look")]))
+    answer = result.result(30)
+    assert (answer.text, answer.calls, answer.stop) == ("", sent(*calls), "calls")
+
+
+def test_progress_then_a_call(kept_waiting):
+    turn, result = kept_waiting
+    for text in ("One. ", "Two. "):
+        turn.say(text)
+        enough = turn.delivery.heartbeats + 2
+        until(lambda enough=enough: turn.delivery.heartbeats >= enough)
+    turn.reply("Three.", calls=[call := ToolCall("look", {"at": "sea"})])
+    answer = result.result(30)
+    assert (answer.text, answer.calls, answer.stop) == ("One. Two. Three.", sent(call), "calls")
+
+
+def test_heartbeats_leave_no_trace(kept_waiting):
+    turn, result = kept_waiting
+    turn.reply(calls=[call := ToolCall("look")])
+    assert (result.result(30).text, result.result().calls) == ("", sent(call))
+
+
+def test_an_empty_reply(asked):
+    turn, result = asked
+    turn.reply()
+    assert (result.result(30).text, result.result().stop) == ("", "end")
+
+
+@pytest.mark.parametrize(("status", "name"), [(400, "BadRequest"), (429, "RateLimit"), (500, "InternalServer")])
+def test_an_error(asked, status, name):
+    turn, result = asked
+    turn.fail(status, "Not today.")
+    error = result.exception(30)
+    assert (type(error).__name__, error.status_code) == (f"{name}Error", status)
+    assert "Not today." in error.message
+
+
+def test_an_error_after_a_heartbeat_is_still_an_error(kept_waiting, stream):
+    turn, result = kept_waiting
+    turn.say("Half of a ")
+    turn.fail(429, "Not today.")
+    error = result.exception(30)
+    assert isinstance(error, (openai.APIError, anthropic.APIError))
+    assert "Not today." in error.message if stream else type(error).__name__ == "APIConnectionError"
+
+
+@pytest.mark.parametrize("progress", ["", "Well. "])
+@pytest.mark.parametrize("stop", ["length", "refusal"])
+def test_other_endings_and_cached_usage(asked, stop, progress):
+    turn, result = asked
+    turn.say(progress)
+    turn.usage = Usage(1000, 7, cache_read=600, cache_written=300)
+    turn.finish(Reply("No more", stop=stop))
+    assert result.result(30) == sdks.Answer("any-name", progress + "No more", [], stop, (1000, 7, 600, 300))
+
+
+class Tide(pydantic.BaseModel):
+    metres: float
+
+
+def test_structured_output(hasty_desk, background, ask, stream):
+    result = background(ask, hasty_desk, stream, Tide)
+    turn = hasty_desk.next_turn(30)
+    assert list(turn.request.output_schema["properties"]) == ["metres"]
+    until(lambda: turn.delivery.heartbeats)
+    turn.reply('{"metres": 4.5}')
+    assert result.result(30).parsed == Tide(metres=4.5)
