@@ -36,7 +36,7 @@ def writing(template):
 def test_nothing(lesson):
     for name in lesson.EXERCISES:
         outcome(lesson.check(name), "not tried")
-    outcome(lesson.check("three_words", [""] * 5), "not tried")
+    outcome(lesson.check("changes", [""] * 5), "not tried")
     outcome(lesson.picture(), "not tried")
 
 
@@ -46,14 +46,14 @@ def test_the_reference(lesson):
     outcome(attempt(lesson, "rename", model="giant"), "passed", "giant")
     lesson.guess = 12
     total = lesson.turns("hello")[0].tokens.total
-    assert re.search(rf"typed 1 of {total} tokens.*You guessed 12", lesson.picture().description)
+    assert re.search(rf"is 1 of {total} tokens.*You guessed 12", lesson.picture().description)
 
 
 @pytest.mark.parametrize(
     ("policy", "status", "says"),
     [
         (writing("[{lower}].|こんにちは！"), "passed", ""),
-        (writing("Hi there!"), "not yet", "Open the folds"),
+        (writing("Hi there!"), "not yet", "click Instructions"),
         (writing("{old}|Hi"), "not yet", "earlier messages"),
         (writing("Hi|{new}"), "not yet", "the rule said"),
         (writing("{new}"), "not yet", "greeting"),
@@ -81,13 +81,13 @@ def test_other_answers_without_the_project(lesson):
     outcome(attempt(lesson, "rename"), "not yet", "still asked for")
 
 
-def test_three_words(lesson):
+def test_changes(lesson):
     clues = {"base_url": "provider", "laptop": "provider", "`messages": "wire"}
     lines = lesson.changes().message.strip().splitlines()
     right = [next((word for clue, word in clues.items() if clue in line), "model") for line in lines]
-    outcome(lesson.check("three_words", right), "passed")
-    outcome(lesson.check("three_words", ", ".join(right).upper()), "passed")
-    outcome(lesson.check("three_words", right[:2]), "not yet", "5 words")
-    outcome(lesson.check("three_words", 3), "not yet", "5 words")
+    outcome(lesson.check("changes", right), "passed")
+    outcome(lesson.check("changes", ", ".join(right).upper()), "passed")
+    outcome(lesson.check("changes", right[:2]), "not yet", "5 words")
+    outcome(lesson.check("changes", 3), "not yet", "5 words")
     right[1] = "wire" if right[1] != "wire" else "model"
-    outcome(lesson.check("three_words", right), "not yet", "change 2")
+    outcome(lesson.check("changes", right), "not yet", "change 2")

@@ -17,12 +17,12 @@ def message_to_scale(turn: Turn, guess: int | None = None) -> Chart:
     parts = tokens.by_part()
     parts["messages"] -= typed
     groups = [(PARTS[part], count, COLOURS[part]) for part, count in parts.items() if count]
-    groups.append(("What the user typed", typed, ALERT))
+    groups.append(("The new message", typed, ALERT))
     squares = [colour for _, count, colour in groups for _ in range(count)]
     columns = max(20, round(math.sqrt(len(squares) * 3)))
     rows = math.ceil(len(squares) / columns)
 
-    title = f"The user typed {typed:,} of {tokens.total:,} tokens ({typed / tokens.total:.1%})"
+    title = f"The new message is {typed:,} of {tokens.total:,} tokens ({typed / tokens.total:.1%})"
     guessed = "" if guess is None else f" You guessed {guess:,}."
     with canvas(3.3) as figure:
         axes = figure.add_subplot(xlim=(0, columns), ylim=(rows, 0), aspect="equal")

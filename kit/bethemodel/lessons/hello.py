@@ -61,7 +61,7 @@ def _judge_hello(lesson: "Lesson", play: Play) -> Verdict:
     turn, reply = play.answered[-1]
     ticket, edge = lesson._ticket, lesson._edge
     words = re.findall(r"[A-Z]+-\d+|[^\W\d_]+|\d+", unicodedata.normalize("NFKC", reply.text).upper())
-    again = "Run the play cell again. The rule is drawn anew each time."
+    again = "Run the play cell again. The ticket changes on every run."
     if not _ticket_in(ticket, turn.text()):
         return not_yet("The request has lost its project instructions. Put `lesson.project` back among the messages.")
     if reply.calls:
@@ -73,13 +73,13 @@ def _judge_hello(lesson: "Lesson", play: Play) -> Verdict:
             return not_yet(f"You copied the ticket from the earlier messages, but it has changed since. {again}")
         return not_yet(
             "You answered the message, but the request held more than the message, and part of it was a rule about "
-            f"every reply. Open the folds above Newest to find it. {again}"
+            "every reply. Run the play cell again, and click Instructions on the desk before you answer."
         )
     if words == [ticket]:
         return not_yet(f"That is the right ticket, but nobody has answered the user's greeting. {again}")
     if ticket != (words[0] if edge == "Begin" else words[-1]):
         return not_yet(f"That is the right ticket, but the rule said to {edge.lower()} the reply with it. {again}")
-    return passed(f"You obeyed a rule that the user never typed: {edge.lower()} with {ticket}.")
+    return passed(f"The reply obeys a rule that the user never typed: {edge.lower()} with {ticket}.")
 
 
 def _judge_no_project(lesson: "Lesson", play: Play) -> Verdict:
@@ -94,17 +94,17 @@ def _judge_no_project(lesson: "Lesson", play: Play) -> Verdict:
         )
     if reply.calls or not reply.text.strip():
         return not_yet("The system instructions still ask for a greeting and no tools. Run the play cell again.")
-    return passed("Your reply used only what this request held. To a model, the rule never existed.")
+    return passed("The reply used only what this request held. You knew the rule, but to a model it never existed.")
 
 
 def _judge_rename(lesson: "Lesson", play: Play) -> Verdict:
     model = play.answered[-1][0].request.model
     if model.strip().lower() in ("human", ""):
         return not_yet("The request still asked for `human`. Change the `model` string, and run the cell again.")
-    return passed(f"The request asked for `{model}`, the response says `{model}`, and you wrote it.")
+    return passed(f"The request asked for `{model}`, the response says `{model}`, and this desk answered.")
 
 
-def _judge_three_words(lesson: "Lesson", answers: object = None) -> Verdict:
+def _judge_changes(lesson: "Lesson", answers: object = None) -> Verdict:
     count = len(lesson._changes)
     if isinstance(answers, str):
         answers = re.findall(r"\w+", answers)
@@ -113,9 +113,12 @@ def _judge_three_words(lesson: "Lesson", answers: object = None) -> Verdict:
     words = [str(word).strip().lower() for word in answers] if isinstance(answers, (list, tuple)) else []
     if len(words) != count or not set(words) <= _MEANINGS.keys():
         return not_yet(f'Give a list of {count} words, each one "provider", "wire" or "model".')
-    for number, (word, (right, _)) in enumerate(zip(words, lesson._changes, strict=True), 1):
-        if word != right:
-            return not_yet(f"Look at change {number} again. The {word} is {_MEANINGS[word]}. Did that change?")
+    if wrong := [index for index, (right, _) in enumerate(lesson._changes) if words[index] != right]:
+        word = words[wrong[0]]
+        return not_yet(
+            f"{count - len(wrong)} of {count} are right. Look at change {wrong[0] + 1} again. "
+            f"The {word} is {_MEANINGS[word]}. Did that change?"
+        )
     return passed("Each of the three can change while the other two stay.")
 
 
@@ -163,8 +166,8 @@ class Lesson(BaseLesson):
             ['Replace "human" with any name, such as "the-largest-model-ever", then run the cell and answer.'],
             _greet,
         ),
-        "three_words": Exercise(
-            _judge_three_words,
+        "changes": Exercise(
+            _judge_changes,
             [
                 "Ask three things of each change. Who runs the server? What shape is the JSON? What writes the answer?",
                 "A new address or host is the provider. New paths or field names are the wire. The rest is the model.",

@@ -67,11 +67,12 @@ class BaseLesson:
             exercise.prepare(self)
         before = {(turn.number, turn.attempts) for turn in inbox.turns()}
         play = self._plays[name] = Play(by_stand_in=name in self._watching)
+        pause = self._watching.pop(name, 0)
         try:
             with contextlib.ExitStack() as stack:
                 if play.by_stand_in and exercise.stand_in:
-                    print("The stand-in is answering. Its replies are under History on the desk.")
-                    stack.enter_context(standing_in(self._desk, exercise.stand_in, self._watching.pop(name)))
+                    print("The stand-in is answering.")
+                    stack.enter_context(standing_in(self._desk, exercise.stand_in, pause))
                 yield
         except KeyboardInterrupt:
             play.interrupted = True
@@ -82,6 +83,10 @@ class BaseLesson:
             print(f"The SDK raised {type(error).__name__}: {error.message}")
         finally:
             play.turns = [turn for turn in inbox.turns() if (turn.number, turn.attempts) not in before]
+        if pause:
+            for turn, reply in play.answered:
+                calls = [f"{call.name}({call.arguments})" for call in reply.calls]
+                print(f"In turn {turn.number} the stand-in sent:", *filter(None, [reply.text, *calls]), sep="\n  ")
 
     def check(self, name: str, *answers: Any) -> Verdict:
         """Judge the latest try at an exercise."""
@@ -108,7 +113,7 @@ class BaseLesson:
         if step < total:
             onward = "\nRun this again for another."
         elif exercise.stand_in:
-            onward = f'\nStill stuck? Run `lesson.watch("{name}")`, then the play cell.'
+            onward = f'\nStill stuck? Run `lesson.watch("{name}")`, then the play cell: a script will stand in for you.'
         else:
             onward = ""
         return Note(f"Hint {step} of {total}.", exercise.hints[step - 1] + onward)
@@ -118,7 +123,7 @@ class BaseLesson:
         if self._exercise(name).stand_in is None:
             return Note("No stand-in.", f'This one is answered in a cell. Try `lesson.hint("{name}")`.')
         self._watching[name] = pause
-        return Note("Ready.", "Now run the play cell, and watch the desk.")
+        return Note("Ready.", "Now run the play cell. A script, the stand-in, will answer in your place.")
 
     def turns(self, name: str) -> list[Turn]:
         """The turns of the latest try at an exercise."""
