@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import httpx2
@@ -41,3 +42,11 @@ def act(desk, action, **details):
 def function(name, properties=None, required=(), description=""):
     parameters = {"type": "object", "properties": properties or {}, "required": list(required)}
     return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+
+
+def sample(file, name):
+    """A request in the shape that a real agent sends, as arguments for `post`."""
+    request = json.loads((Path(__file__).parent / "requests" / "clients" / f"{file}.json").read_bytes())[name]
+    dropped = ("authorization", "host", "content-length")
+    headers = {key: value for key, value in request["headers"].items() if key not in dropped}
+    return request["body"], request["path"], headers

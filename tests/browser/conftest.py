@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,7 +21,7 @@ def browser(missing):
 
 
 @pytest.fixture
-def context(browser):
+def context(browser, request):
     """A fresh browser profile. A script error of ours, or a request that leaves this machine, fails the test."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     faults = []
@@ -31,6 +32,9 @@ def context(browser):
         "weberror", lambda e: any(part in (e.error.stack or "") for part in ours) and faults.append(e.error.message)
     )
     yield context
+    if folder := os.environ.get("BETHEMODEL_SCREENSHOTS"):
+        for number, page in enumerate(context.pages):
+            page.screenshot(path=Path(folder, f"{request.node.originalname}-{number}.png"))
     context.close()
     assert not faults
 
@@ -51,6 +55,11 @@ def lab_server(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def lab(context, lab_server):
-    yield Lab(context.new_page(), lab_server)
+def kernels(lab_server):
+    yield
     lab_server.stop_kernels()
+
+
+@pytest.fixture
+def lab(kernels, context, lab_server):
+    return Lab(context.new_page(), lab_server)

@@ -60,7 +60,7 @@ class Lab:
 
     @property
     def notebook(self):
-        return self.page.locator(".jp-NotebookPanel:visible")
+        return self.page.locator(".jp-NotebookPanel:has(.jp-Notebook:visible)")
 
     def write(self, *cells):
         name = f"test-{uuid.uuid4().hex[:6]}.ipynb"
@@ -75,7 +75,9 @@ class Lab:
         self.wait_until_idle()
 
     def wait_until_idle(self):
-        expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=90_000)
+        # The toolbar's circle says idle before there is a kernel, and a cell that is run then is silently dropped.
+        status = self.page.locator("#jp-main-statusbar")
+        expect(status.get_by_text("| Idle")).to_be_visible(timeout=90_000)
 
     def menu(self, menu, item):
         self.page.get_by_role("menuitem", name=menu, exact=True).click()

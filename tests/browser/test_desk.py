@@ -175,7 +175,7 @@ def test_markup_anywhere_is_text(lab):
     lab.run_all()
     desk = lab.desk
     expect(desk.locator(".btm-text", has_text=markup)).to_have_count(2)
-    for _ in range(7):  # three folds, the tool, and three links between the call and its result
+    for _ in range(6):  # three folds, the tool, and both links between the call and its result
         desk.locator("details:not([open]) > summary:visible").first.click()
     expect(desk.locator("details[open] > [data-fill]:empty")).to_have_count(0)
     call_tool(desk, "planted", s=markup)

@@ -91,6 +91,7 @@ def test_an_interrupt_a_second_start_and_a_restart(lab):
     lab.notebook.get_by_role("button", name="Interrupt the kernel").click()
     expect(lab.desk.get_by_text("The client hung up, so")).to_be_visible()
 
+    expect(lab.output("Wait for me")).to_contain_text("KeyboardInterrupt")
     lab.run("bethemodel.start")
     expect(lab.desk.get_by_text("You are the model")).to_be_visible()
     expect(lab.page.locator(".btm-desk")).to_have_count(1)
@@ -100,7 +101,7 @@ def test_an_interrupt_a_second_start_and_a_restart(lab):
     expect(lab.output("Wait for me")).to_contain_text("GOT kept")
 
     lab.notebook.get_by_role("button", name="Restart the kernel and run all cells").click()
-    lab.page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+    lab.page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
     expect(lab.desk.get_by_label("Reply")).to_be_visible(timeout=90_000)
     expect(lab.page.locator(".btm-desk")).to_have_count(1)
     answer(lab.desk, "reborn")
@@ -162,3 +163,26 @@ def test_lesson_1_is_played_to_passed(lab):
     answer(lab.desk, f"{ticket} Hi!" if edge == "Begin" else f"Hi! {ticket}")
     lab.run('lesson.check("hello")')
     expect(lab.output('lesson.check("hello")')).to_contain_text("Passed.")
+
+
+def test_a_terminal_opens_beside_the_desk_and_finds_the_command(lab):
+    lab.open(lab.write(START))
+    lab.run_all()
+    lab.desk.get_by_role("button", name="Terminal").click()
+    expect(lab.page.locator(".jp-Terminal .xterm-helper-textarea")).to_be_focused()
+    lab.page.keyboard.type("bethemodel env > settings.txt\n", delay=20)
+    settings, address = lab.server.folder / "settings.txt", lab.desk.locator(".btm-address").inner_text()
+    until(lambda: settings.exists() and address in settings.read_text(encoding="utf-8"), 60)
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+
+
+def test_running_a_cell_brings_the_desk_back_from_the_history(lab):
+    lab.open(lab.write(START, ask("Again?")))
+    lab.run_all()
+    answer(lab.desk, "once")
+    lab.desk.get_by_role("button", name="History").click()
+    lab.desk.get_by_role("button", name="#1").click()
+    expect(lab.desk.get_by_text("Sent back")).to_be_visible()
+    lab.run("Again?")
+    expect(lab.desk.get_by_role("heading", name="Turn 2")).to_be_visible()
+    expect(lab.desk.get_by_label("Reply")).not_to_be_focused()

@@ -4,7 +4,9 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 
+from bethemodel.core.conversation import Conversations
 from bethemodel.core.reply import Refused
+from bethemodel.core.titles import answer_title
 from bethemodel.core.turn import Turn, TurnClosed
 
 MAX_WAITING = 1000
@@ -16,6 +18,8 @@ class Inbox:
         self.revision = 0
         self.notice = ""  # the latest thing that went wrong outside any turn
         self.closed = False
+        self.auto_titles = False
+        self._conversations = Conversations()
         self._turns: list[Turn] = []
         self._waiting: dict[int, Turn] = {}
         self._hung_up: dict[int, Turn] = {}
@@ -33,10 +37,19 @@ class Inbox:
                 earlier.resume(turn.delivery)
                 turn = earlier
             else:
+                turn.number, turn.on_change = len(self._turns) + 1, self._refile
+                self._conversations.place(turn)
                 self._turns.append(turn)
-                turn.number, turn.on_change = len(self._turns), self._refile
             turn.changed()
+            if self.auto_titles and turn.request.purpose == "title":
+                answer_title(turn)
             return turn
+
+    def answer_titles(self, automatically: bool) -> None:
+        self.auto_titles = automatically
+        for turn in self.pending() if automatically else ():
+            if turn.request.purpose == "title":
+                answer_title(turn)
 
     def turn(self, number: int) -> Turn | None:
         return self._turns[number - 1] if 0 < number <= len(self._turns) else None
@@ -97,6 +110,8 @@ class Inbox:
 
     def _refile(self, turn: Turn) -> None:
         with self._condition:
+            if turn.state == "answered" and turn.number in self._waiting:
+                self._conversations.remember_reply(turn)
             for state, shelf in (("waiting", self._waiting), ("hung up", self._hung_up)):
                 if turn.state == state:
                     shelf[turn.number] = turn

@@ -42,6 +42,8 @@ class Turn:
         self.request = request
         self.id = secrets.token_hex(12)
         self.number = 0
+        self.conversation = 0
+        self.previous: Turn | None = None  # in the same conversation
         self.state: State = "waiting"
         self.arrived = time.time()
         self.ended: float | None = None

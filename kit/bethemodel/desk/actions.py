@@ -58,6 +58,10 @@ def _dismiss(state: DeskState, message: Json) -> None:
     state.inbox.report("")
 
 
+def _titles(state: DeskState, message: Json) -> None:
+    state.inbox.answer_titles(bool(message.get("checked", True)))
+
+
 def _keep(state: DeskState, message: Json) -> tuple[Turn, Draft]:
     turn, draft = views.find_turn(state, message.get("turn")), Draft.from_json(message["draft"])
     if turn.outcome is None:
@@ -121,6 +125,7 @@ ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {
     "pane": _pane,
     "fragment": _fragment,
     "dismiss": _dismiss,
+    "titles": _titles,
     "save": _save,
     "compose": _compose,
     "say": _say,

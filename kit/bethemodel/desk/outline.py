@@ -3,24 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bethemodel.core.request import Item, Request, Tokens
+from bethemodel.core.request import Item, Request, Tokens, Tool
+from bethemodel.core.typed import question, typed_in
 
 MAX_OPEN = 8  # of the newest items; the rest of a long batch is folded with the history
+_SHELLS = ("bash", "powershell", "shell", "exec_command", "shell_command", "run_shell")
 
 
 @dataclass(frozen=True)
 class Outline:
     instructions: Sequence[int]
+    stored: Sequence[int]  # filled in by the server, which is shown apart from what the client sent
     history: Sequence[int]
     newest: Sequence[int]
 
     @classmethod
     def of(cls, request: Request) -> "Outline":
-        newest = request.newest()[-MAX_OPEN:]
-        instructions = [index for index, item in enumerate(request.items) if item.part == "instructions"]
-        if not newest:
-            return cls(instructions[:-1], [], instructions[-1:])
-        return cls(instructions, [i for i in range(newest[0]) if request.items[i].part != "instructions"], newest)
+        newest = request.newest()[-MAX_OPEN:] or range(len(request.items))[-1:]
+        folded: dict[str, list[int]] = {"instructions": [], "stored": [], "history": []}
+        for index, item in enumerate(request.items):
+            if index not in newest:
+                section = "stored" if item.stored else "instructions" if item.part == "instructions" else "history"
+                folded[section].append(index)
+        return cls(**folded, newest=newest)
 
 
 def partner(items: Sequence[Item], index: int) -> int | None:
@@ -34,13 +39,28 @@ def partner(items: Sequence[Item], index: int) -> int | None:
 
 def headline(request: Request) -> str:
     """A few words to know a turn by."""
+    if request.purpose != "turn":
+        return {"title": "Asks for a title", "compaction": "Asks for a summary"}[request.purpose]
     if not (newest := request.newest()):
         return "Instructions only"
-    item = request.items[newest[-1]]
+    if (asked := question(request)) is not None and asked in newest:
+        return typed_in(request, asked)
+    last = next((index for index in reversed(newest) if request.items[index].kind == "result"), newest[-1])
+    item = request.items[last]
     if item.kind == "result":
-        call = partner(request.items, newest[-1])
+        call = partner(request.items, last)
         return f"Result of {request.items[call].name}" if call is not None else "A tool result"
     return item.text or ("An image" if item.images else "An empty message")
+
+
+def task(request: Request) -> str:
+    """What the user last asked, when tool results have pushed it into the folded history."""
+    asked = question(request)
+    return typed_in(request, asked) if asked is not None and asked not in request.newest() else ""
+
+
+def shell_tool(request: Request) -> Tool | None:
+    return next((tool for tool in request.tools if tool.name.lower() in _SHELLS and tool.kind != "hosted"), None)
 
 
 def tokens_of(tokens: Tokens | None, indexes: Sequence[int]) -> int | None:

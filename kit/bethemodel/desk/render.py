@@ -9,6 +9,8 @@ import jinja2
 
 from bethemodel.core.jsontext import pretty, read_json
 from bethemodel.core.request import PARTS
+from bethemodel.core.typed import segments
+from bethemodel.desk import outline
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -31,14 +33,21 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(PARTS=PARTS)
+    environment.globals.update(PARTS=PARTS, segments=segments, headline=outline.headline, partner=outline.partner)
+    environment.globals.update(tokens_of=outline.tokens_of, task=outline.task, shell_tool=outline.shell_tool)
     environment.filters.update(number="{:,}".format, plural=_plural, line=_line, json=json.dumps, arguments=_arguments)
-    environment.filters.update(pretty=pretty)
+    environment.filters.update(pretty=pretty, letters=_letters)
     return environment
 
 
 def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _letters(number: int) -> str:
+    """Conversations are lettered, A to Z and then AA, since turns are numbered."""
+    before, last = divmod(number - 1, 26)
+    return (_letters(before) if before > 0 else "") + chr(ord("A") + last)
 
 
 def _line(text: str, length: int = 120) -> str:

@@ -14,4 +14,5 @@ class DeskState:
     base_url: str
     page_url: str = field(repr=False)
     remarks: tuple[str, ...] = ()  # what the learner should know about how this desk started
+    api_key: str = field(default="", repr=False)
     drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from bethemodel.connect import settings
 from bethemodel.core.jsontext import Json, pretty
 from bethemodel.core.turn import Turn
 from bethemodel.desk import form, outline
@@ -24,7 +25,7 @@ def snapshot(state: DeskState) -> Json:
         "stopped": state.inbox.closed,
         "waiting": [[turn.number, turn.revision] for turn in pending],
         "past": len(state.inbox.turns()) - len(pending),
-        "queue": macro("queue.html", "queue", pending[:QUEUE_LENGTH], len(pending), outline.headline),
+        "queue": macro("queue.html", "queue", pending[:QUEUE_LENGTH], len(pending)),
         "notice": state.inbox.notice,
         "front": pane(state, pending[0]) if pending else None,
     }
@@ -43,8 +44,6 @@ def pane(state: DeskState, turn: Turn) -> Json:
         tokens=turn.counted,
         wire=WIRE_TITLES[turn.request.wire],
         outline=outline.Outline.of(turn.request),
-        tokens_of=outline.tokens_of,
-        partner=outline.partner,
         draft=draft,
         cards=cards(turn, draft),
     )
@@ -69,21 +68,24 @@ def find_turn(state: DeskState, number: object) -> Turn:
 
 
 def _history(state: DeskState, start: int = 0) -> str:
-    turns = state.inbox.history()[::-1]
-    return macro("queue.html", "history", turns[start : start + PAGE_OF_ITEMS], start, len(turns), outline.headline)
+    """The conversation that moved last comes first, and each has its latest turn on top."""
+    past = state.inbox.history()
+    latest = {turn.conversation: turn.number for turn in past}
+    turns = sorted(past, key=lambda turn: (latest[turn.conversation], turn.number), reverse=True)
+    return macro("queue.html", "history", turns[start : start + PAGE_OF_ITEMS], start, len(turns))
 
 
 def _section(state: DeskState, turn: int, name: str, start: int = 0) -> str:
     found = find_turn(state, turn)
     arranged = outline.Outline.of(found.request)
-    indexes = arranged.instructions if name == "instructions" else arranged.history
+    indexes = {"instructions": arranged.instructions, "stored": arranged.stored, "history": arranged.history}[name]
     page = indexes[start : start + PAGE_OF_ITEMS]
-    return macro("request.html", "section", found, name, page, start, len(indexes), outline.partner)
+    return macro("request.html", "section", found, name, page, start, len(indexes))
 
 
 def _item(state: DeskState, turn: int, index: int) -> str:
     found = find_turn(state, turn)
-    return macro("request.html", "item", found, index, found.tokens, None)
+    return macro("request.html", "item", found, index, found.tokens, linked=False)
 
 
 def _tools(state: DeskState, turn: int, start: int = 0) -> str:
@@ -91,7 +93,12 @@ def _tools(state: DeskState, turn: int, start: int = 0) -> str:
 
 
 def _picker(state: DeskState, turn: int) -> str:
-    return macro("composer.html", "picker", find_turn(state, turn).request.tools)
+    return macro("composer.html", "picker", find_turn(state, turn).request)
+
+
+def _connect(state: DeskState) -> str:
+    scripts = {name: settings.script(state.base_url, state.api_key, name) for name in settings.SHELLS}
+    return render("connect.html", state=state, agents=settings.AGENTS, scripts=scripts)
 
 
 def _text(state: DeskState, turn: int, source: str, index: int = 0, start: int = 0) -> str:
@@ -116,5 +123,6 @@ FRAGMENTS: dict[str, Callable[..., str]] = {
     "item": _item,
     "tools": _tools,
     "picker": _picker,
+    "connect": _connect,
     "text": _text,
 }

@@ -76,6 +76,7 @@ export class Composer {
   clicked(button) {
     const data = button?.dataset ?? {};
     if ("send" in data || "anyway" in data) this.send("anyway" in data);
+    if ("shell" in data) this.reshape({ change: "add", name: data.shell });
     if ("say" in data) this.say();
     if ("change" in data) this.reshape({ change: data.change }, button);
     if ("set" in data) {
@@ -126,5 +127,7 @@ export class Composer {
       this.sent = true;
       this.onSent(result.snapshot);
     });
+    this.element.ariaBusy = "true";
+    this.steps.then(() => this.element.removeAttribute("aria-busy"));
   }
 }

@@ -18,7 +18,10 @@ export class Desk {
       <button type="button" data-retry>Try again</button></div>`).firstChild;
     root.append(this.alarm);
     enableFolds(root, act);
-    root.addEventListener("click", (event) => this.clicked(event.target.closest("button")?.dataset ?? {}));
+    root.addEventListener("click", ({ target }) => {
+      const control = target.closest("button, input[type=checkbox]");
+      if (control) this.clicked(control.dataset, control.checked);
+    });
     this.flush = () => this.current?.composer?.flush();
     addEventListener("pagehide", this.flush);
     this.ticker = setInterval(() => this.tick(), 1000);
@@ -61,6 +64,7 @@ export class Desk {
     this.root.append(parse(shell));
     [this.stage, this.empty] = [this.part("stage"), this.part("empty")];
     this.list = parse('<section class="btm-scroll btm-history" aria-label="Past turns"></section>').firstChild;
+    this.offerTerminal(this.openTerminal);
     this.receive(snapshot);
     this.receive(this.early);
   }
@@ -79,8 +83,18 @@ export class Desk {
     this.drawTop(snapshot, before);
     if (snapshot.front) this.keep(snapshot.front);
     if (this.list.isConnected && snapshot.past !== before.past) this.showHistory();
+    // A learner who has gone back to the notebook and run a cell is no longer reading the history.
+    const focus = document.activeElement;
+    const elsewhere = !this.root.contains(focus) && focus.closest(".jp-Notebook, .jp-Terminal");
+    if (elsewhere && snapshot.front && !before?.front) this.browsing = false;
     this.refreshCurrent();
     this.advance();
+    this.markCurrent();
+  }
+
+  offerTerminal(open) {
+    this.openTerminal = open;
+    if (this.stage) this.part("terminal").hidden = !open;
   }
 
   drawTop(snapshot, before) {
@@ -95,7 +109,6 @@ export class Desk {
     queue.replaceChildren(parse(snapshot.queue));
     if (focused) (queue.querySelector(`[data-select="${focused}"]`) ?? this.stage).focus();
     this.part("announce").textContent = `${snapshot.waiting.length} waiting`;
-    this.markCurrent();
     this.tick();
   }
 
@@ -141,15 +154,15 @@ export class Desk {
     const pane = this.current;
     if (this.browsing || (pane && (this.revisionOf(pane.number) !== undefined || pane.written))) return;
     if (this.snapshot.front) this.show(this.panes.get(this.snapshot.front.number));
-    else if (pane?.state !== "hung up" && pane?.state !== "waiting") this.show(null);
+    else if (!pane) this.show(null); // a turn that a stand-in answered stays on show, with its reply
   }
 
   sent(number, snapshot) {
-    const note = this.empty.querySelector("[data-sent]");
-    Object.assign(note, { hidden: false, textContent: `✓ Turn ${number} is answered. It is under History.` });
     this.browsing = false;
     this.receive(snapshot);
     if (this.current?.number === number) this.show(this.panes.get(this.snapshot.front?.number) ?? null);
+    const note = this.empty.querySelector("[data-sent]");
+    Object.assign(note, { hidden: false, textContent: `✓ Turn ${number} is answered. It is under History.` });
   }
 
   show(pane, view = this.empty) {
@@ -160,6 +173,7 @@ export class Desk {
     this.stage.replaceChildren(...(pane ? [] : [view]));
     pane?.attach(this.stage);
     this.current = pane;
+    if (pane) this.empty.querySelector("[data-sent]").hidden = true;
     this.markCurrent();
     if (hadFocus) (pane?.state === "waiting" ? pane.composer.text : this.stage).focus({ preventScroll: true });
   }
@@ -170,6 +184,7 @@ export class Desk {
     }
     this.part('show="queue"').setAttribute("aria-pressed", !this.browsing);
     this.part('show="history"').setAttribute("aria-pressed", this.browsing);
+    this.part("call").hidden = !this.snapshot.front || this.current?.state === "waiting";
   }
 
   async showHistory() {
@@ -179,10 +194,11 @@ export class Desk {
     if (focused) this.list.querySelector(`[data-select="${focused}"]`)?.focus();
   }
 
-  async clicked(data) {
+  async clicked(data, checked) {
     try {
       if ("retry" in data) this.follow(this.pause);
-      if ("dismiss" in data) await this.act("dismiss");
+      if ("terminal" in data) await this.openTerminal();
+      if (data.act) await this.act(data.act, { checked });
       if (data.show === "history") {
         await this.showHistory();
         this.browsing = true;

@@ -32,7 +32,9 @@ async function showMore(button, act) {
 
 function showTab(button, act) {
   for (const other of button.parentElement.children) other.setAttribute("aria-pressed", other === button);
-  for (const panel of button.closest("[data-turn]").querySelectorAll("[data-panel]")) {
+  const tabs = button.closest("[data-tabs]");
+  for (const panel of tabs.querySelectorAll("[data-panel]")) {
+    if (panel.parentElement.closest("[data-tabs]") !== tabs) continue;
     panel.hidden = panel.dataset.panel !== button.dataset.tab;
     if (!panel.hidden) fill(panel, act);
   }

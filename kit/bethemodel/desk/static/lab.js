@@ -11,7 +11,7 @@ export function xsrfHeader() {
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-export async function settleIn(model, el) {
+export async function settleIn(model, el, desk) {
   const manager = model.widget_manager;
   if (!model.get("panel") || !manager.context) return;
   const sidecar = await manager.get_model(model.get("panel"));
@@ -20,29 +20,46 @@ export async function settleIn(model, el) {
   const panel = views.map((view) => view._outputView).find((output) => output?.parent);
   await pause(0);
   if (!panel?.node.contains(el) || !panel.parent.widgets) return;
-  arrange(panel, manager.context);
+  const dock = panel.parent;
+  let shell = dock;
+  while (shell.parent) shell = shell.parent;
+  const notebook = [...dock.widgets()].find((widget) => widget.context === manager.context);
+  arrange(shell, dock, panel, notebook);
+  desk.offerTerminal(terminalOpener(shell, dock, notebook));
   // A widget cannot come back after a reload while a cell blocks. The start cell's link can, if it has been saved.
   await pause(300);
   if (manager.context.model.dirty && manager.context.contentsModel?.writable) await manager.context.save();
 }
 
 // Each notebook has its own desk. Keep them as tabs of one panel, with the current notebook's in front.
-function arrange(panel, context) {
-  const dock = panel.parent;
-  let shell = dock;
-  while (shell.parent) shell = shell.parent;
-  const notebook = [...dock.widgets()].find((widget) => widget.context === context);
+function arrange(shell, dock, panel, notebook) {
   const others = [...dock.widgets()].filter((widget) => widget.deskOf && widget !== panel);
-  panel.deskOf = context;
+  panel.deskOf = notebook;
   if (others.length) dock.addWidget(panel, { mode: "tab-after", ref: others[0] });
   else if (innerWidth < 1600) shell.collapseLeft();
-  for (const stale of others) if (stale.deskOf === context || stale.deskOf.isDisposed) stale.dispose();
+  for (const stale of others) if (stale.deskOf === notebook || stale.deskOf.isDisposed) stale.dispose();
+  const layout = dock.saveLayout();
+  if (others.length && layout.main.sizes?.length === 2) {
+    layout.main.sizes = [0.5, 0.5]; // the panel took its width from the notebook before it became a tab
+    dock.restoreLayout(layout);
+  }
   dock.selectWidget(panel);
   const follow = (_, { newValue }) => {
-    const together = [...dock.tabBars()].some((bar) => [panel, newValue].every((w) => bar.titles.includes(w?.title)));
-    if (newValue?.context === context && panel.parent && !together) dock.selectWidget(panel);
+    const together = [...dock.tabBars()].some((bar) => [panel, notebook].every((w) => bar.titles.includes(w.title)));
+    if (newValue === notebook && panel.parent && !together) dock.selectWidget(panel);
   };
   shell.currentChanged.connect(follow, panel);
   // The sidecar takes the focus as it opens. Give it back, so that Shift+Enter goes on to the next cell.
-  if (notebook) shell.activateById(notebook.id);
+  shell.activateById(notebook.id);
+}
+
+// The terminal becomes a tab beside the notebook's, so that it does not cover the desk.
+function terminalOpener(shell, dock, notebook) {
+  const commands = [...shell.widgets("menu")].find((widget) => widget.menus)?.menus[0]?.commands;
+  if (!commands?.hasCommand("terminal:create-new")) return null;
+  return async () => {
+    const terminal = await commands.execute("terminal:create-new");
+    if (notebook.parent) dock.addWidget(terminal, { mode: "tab-after", ref: notebook });
+    shell.activateById(terminal.id);
+  };
 }

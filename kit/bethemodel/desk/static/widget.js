@@ -32,7 +32,7 @@ function render({ model, el }) {
   });
   desk.follow(3000);
   // Arranging the panel leans on JupyterLab's insides. The desk works without it.
-  settleIn(model, el).catch((error) => console.warn("Be the Model left the layout as it was:", error));
+  settleIn(model, el, desk).catch((error) => console.warn("Be the Model left the layout as it was:", error));
   return () => desk.close();
 }
 

@@ -1,0 +1,97 @@
+import random
+
+import pytest
+
+from bethemodel import ToolCall
+from bethemodel.core.inbox import Inbox
+from bethemodel.core.turn import Turn
+from bethemodel.tokens.count import count_request
+from bethemodel.wire import agents, chat
+from tests.support import post, sample, until
+
+
+@pytest.fixture
+def send():
+    inbox = Inbox()
+
+    def send(*messages, **headers):
+        roles = ("user", "assistant")
+        listed = [m if isinstance(m, dict) else {"role": roles[i % 2], "content": m} for i, m in enumerate(messages)]
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        return inbox.admit(
+            Turn(agents.recognise(chat.parse({"model": "m", "messages": listed}), headers), count_request)
+        )
+
+    return send
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_chats_that_start_alike_are_told_apart(send, seed):
+    chats, last = [["hello"] for _ in range(4)], {}
+    for step, index in enumerate(random.Random(seed).choices(range(4), k=30)):
+        turn = send(*chats[index])
+        assert turn.previous is last.get(index)
+        turn.reply(f"answer {step}")
+        chats[index] += [f"answer {step}", "and?"]
+        last[index] = turn
+    assert len({turn.conversation for turn in last.values()}) == len(last)
+
+
+def test_an_edited_or_trimmed_past_still_continues(send):
+    first = send("My pier is North.")
+    first.reply("Noted.")
+    second = send("My pier is North.", "I never said that.", "Sure?")
+    second.reply(calls=[call := ToolCall("look")])
+    called = {"role": "assistant", "tool_calls": [{"id": call.id, "function": {"name": "look", "arguments": "{ }"}}]}
+    third = send("A summary.", called, {"role": "tool", "tool_call_id": call.id, "content": "A gull."})
+    assert (second.previous, third.previous, third.conversation) == (first, second, 1)
+
+
+def test_a_request_sent_again_after_an_error_continues(send):
+    first = send("hello")
+    first.fail(429)
+    assert send("hello").previous is first
+
+
+def test_ids_decide_where_there_are_any(send):
+    one = send("hello", x_session_id="1")
+    one.reply("Hi")
+    assert send("hello", "Hi", "More", x_session_id="2").conversation == 2
+    assert send("Nothing in common", x_session_id="1").previous is one
+
+
+def test_a_summary_carries_a_conversation_on(send):
+    send("hello").reply("Hi")
+    compaction = send("hello", "Hi", "Sum up.", x_interaction_type="conversation-compaction")
+    compaction.reply("They said hello.")
+    after = send("Earlier: They said hello.")
+    assert (after.previous, after.conversation) == (compaction, 1)
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "agent", "purpose"),
+    [
+        ("copilot-chat", "first", "Copilot CLI", "turn"),
+        ("codex-responses", "followup", "Codex", "turn"),
+        ("claude-code-anthropic", "followup", "Claude Code", "turn"),
+        ("opencode-chat", "first", "opencode", "turn"),
+        ("side-copilot", "compaction", "Copilot CLI", "compaction"),
+        ("side-codex", "compaction", "Codex", "compaction"),
+        ("side-opencode", "compaction", "opencode", "compaction"),
+        ("side-codex", "title", "Codex", "title"),
+        ("side-claude-code", "title", "Claude Code", "title"),
+        ("side-opencode", "title", "opencode", "title"),
+    ],
+)
+def test_agents_and_their_side_requests_are_recognised(desk, background, file, name, agent, purpose):
+    background(post, desk, *sample(file, name))
+    request = desk.next_turn(20).request
+    assert (request.agent, request.purpose) == (agent, purpose)
+
+
+@pytest.mark.parametrize("file", ["copilot-chat", "copilot-responses", "codex-responses", "claude-code-anthropic"])
+def test_an_agents_follow_up_joins_its_first_turn(desk, background, file):
+    for count, name in enumerate(("first", "followup"), 1):
+        background(post, desk, *sample(file, name))
+        until(lambda count=count: len(desk.pending) == count)
+    assert desk.pending[1].previous is desk.pending[0]
