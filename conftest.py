@@ -13,6 +13,8 @@ from tests.notebooks import kernels
 def pytest_configure(config):
     scratch = Path(tempfile.mkdtemp(prefix="bethemodel-tests-"))
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
+    for name in [name for name in os.environ if name.startswith("OTEL_")]:
+        del os.environ[name]  # or a developer's own collector would get a span for every test
     os.environ.update(kernels.environment(scratch))
     config.option.nbval_sanitize_with = config.option.nbval_sanitize_with or str(kernels.SANITIZE)
 

@@ -3,12 +3,13 @@
 import importlib
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 from bethemodel.core.jsontext import Json
 from bethemodel.core.reply import Call, Reply
 from bethemodel.core.turn import Turn, TurnClosed
-from bethemodel.desk import views
+from bethemodel.desk import panels, views
 from bethemodel.desk.draft import Draft, Mistake, schema_of
 from bethemodel.desk.render import macro
 from bethemodel.desk.review import review
@@ -19,15 +20,22 @@ log = logging.getLogger("bethemodel")
 
 def perform(state: DeskState, message: Json) -> Json:
     """Do one action. The answer has `result`, or an `error` to show to the learner."""
-    if (action := ACTIONS.get(str(message.get("action")))) is None:
-        return {"error": f"The desk has no action {message.get('action')!r}."}
     try:
-        return {"result": action(state, message)}
+        return {"result": _named(str(message.get("action")), ACTIONS, "ACTIONS")(state, message)}
     except (Mistake, TurnClosed) as error:
         return {"error": str(error)}
     except Exception as error:
         log.exception("An action at the desk failed")
         return {"error": f"Be the Model hit a fault of its own, and your text is still here: {error!r}"}
+
+
+def _named(name: str, own: Mapping[str, Callable[..., Any]], table: str) -> Callable[..., Any]:
+    """An action or a fragment. One named "panel.name" belongs to that panel, which is imported on first use."""
+    panel, _, inner = name.rpartition(".")
+    found = getattr(importlib.import_module(f"{panels.__name__}.{panel}"), table) if panel in panels.NAMES else own
+    if (function := found.get(inner if panel in panels.NAMES else name)) is None:
+        raise Mistake(f"The desk has nothing called {name!r}.")
+    return cast(Callable[..., Any], function)
 
 
 def _ping(state: DeskState, message: Json) -> str:
@@ -46,12 +54,12 @@ def _poll(state: DeskState, message: Json) -> Json | None:
 
 
 def _pane(state: DeskState, message: Json) -> Json:
-    return views.pane(state, views.find_turn(state, message.get("turn")))
+    return views.pane(state, state.turn(message.get("turn")))
 
 
-def _fragment(state: DeskState, message: Json) -> str:
+def _fragment(state: DeskState, message: Json) -> object:
     arguments = dict(message["view"])
-    return views.FRAGMENTS[arguments.pop("view")](state, **arguments)
+    return _named(str(arguments.pop("view")), views.FRAGMENTS, "FRAGMENTS")(state, **arguments)
 
 
 def _dismiss(state: DeskState, message: Json) -> None:
@@ -63,7 +71,7 @@ def _titles(state: DeskState, message: Json) -> None:
 
 
 def _keep(state: DeskState, message: Json) -> tuple[Turn, Draft]:
-    turn, draft = views.find_turn(state, message.get("turn")), Draft.from_json(message["draft"])
+    turn, draft = state.turn(message.get("turn")), Draft.from_json(message["draft"])
     if turn.outcome is None:
         state.drafts[turn.number] = draft
     return turn, draft

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 STATIC = Path(__file__).with_name("static")
-STYLES = ("theme.css", "desk.css", "request.css", "composer.css")
+STYLES = ("theme.css", *sorted(path.name for path in STATIC.glob("*.css") if path.name != "theme.css"))
 
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
 
@@ -21,5 +21,7 @@ def module(name: str) -> str:
     return _IMPORT.sub(lambda m: f'from "data:text/javascript;charset=utf-8,{quote(module(m[1]))}"', files()[name])
 
 
-def styles() -> str:
-    return "\n".join(files()[name] for name in STYLES)
+def styles(*names: str) -> str:
+    """These style sheets as one line, or all of them."""
+    css = "".join(files()[name] for name in names or STYLES)
+    return " ".join(re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL).split())

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.desk.draft import Draft
+from bethemodel.core.turn import Turn
+from bethemodel.desk.draft import Draft, Mistake
 
 
 @dataclass
@@ -16,3 +17,8 @@ class DeskState:
     remarks: tuple[str, ...] = ()  # what the learner should know about how this desk started
     api_key: str = field(default="", repr=False)
     drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number
+
+    def turn(self, number: object) -> Turn:
+        if not isinstance(number, int) or (turn := self.inbox.turn(number)) is None:
+            raise Mistake(f"This desk has no turn {number}.")
+        return turn

@@ -8,7 +8,7 @@ from bethemodel.connect import settings
 from bethemodel.core.jsontext import Json, pretty
 from bethemodel.core.turn import Turn
 from bethemodel.desk import form, outline
-from bethemodel.desk.draft import Draft, Mistake, schema_of
+from bethemodel.desk.draft import Draft, schema_of
 from bethemodel.desk.render import macro, render
 from bethemodel.desk.state import DeskState
 
@@ -61,12 +61,6 @@ def cards(turn: Turn, draft: Draft) -> dict[str, Any]:
     }
 
 
-def find_turn(state: DeskState, number: object) -> Turn:
-    if not isinstance(number, int) or (turn := state.inbox.turn(number)) is None:
-        raise Mistake(f"This desk has no turn {number}.")
-    return turn
-
-
 def _history(state: DeskState, start: int = 0) -> str:
     """The conversation that moved last comes first, and each has its latest turn on top."""
     past = state.inbox.history()
@@ -76,7 +70,7 @@ def _history(state: DeskState, start: int = 0) -> str:
 
 
 def _section(state: DeskState, turn: int, name: str, start: int = 0) -> str:
-    found = find_turn(state, turn)
+    found = state.turn(turn)
     arranged = outline.Outline.of(found.request)
     indexes = {"instructions": arranged.instructions, "stored": arranged.stored, "history": arranged.history}[name]
     page = indexes[start : start + PAGE_OF_ITEMS]
@@ -84,16 +78,16 @@ def _section(state: DeskState, turn: int, name: str, start: int = 0) -> str:
 
 
 def _item(state: DeskState, turn: int, index: int) -> str:
-    found = find_turn(state, turn)
+    found = state.turn(turn)
     return macro("request.html", "item", found, index, found.tokens, linked=False)
 
 
 def _tools(state: DeskState, turn: int, start: int = 0) -> str:
-    return macro("request.html", "tools", find_turn(state, turn), start)
+    return macro("request.html", "tools", state.turn(turn), start)
 
 
 def _picker(state: DeskState, turn: int) -> str:
-    return macro("composer.html", "picker", find_turn(state, turn).request)
+    return macro("composer.html", "picker", state.turn(turn).request)
 
 
 def _connect(state: DeskState) -> str:
@@ -103,7 +97,7 @@ def _connect(state: DeskState) -> str:
 
 def _text(state: DeskState, turn: int, source: str, index: int = 0, start: int = 0) -> str:
     """Any long text, a page at a time."""
-    found = find_turn(state, turn)
+    found = state.turn(turn)
     request = found.request
     sources: dict[str, Callable[[], str]] = {
         "item": lambda: request.items[index].text,

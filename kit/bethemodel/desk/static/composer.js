@@ -113,6 +113,14 @@ export class Composer {
     if (change === "add") card.scrollIntoView({ block: "nearest" });
   }
 
+  take({ text, cards }) {
+    this.text.value = text;
+    this.cards.replaceChildren(parse(cards));
+    this.problems.replaceChildren();
+    this.step("save");
+    this.text.focus();
+  }
+
   say() {
     this.step("say", {}, (_, draft) => {
       if (this.text.value.startsWith(draft.text)) this.text.value = this.text.value.slice(draft.text.length);

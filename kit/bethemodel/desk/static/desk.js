@@ -1,5 +1,6 @@
 // The desk: the queue, the history, and which turn is on the stage.
 import { enableFolds, parse } from "./folds.js";
+import { enableForms } from "./forms.js";
 import { Pane } from "./pane.js";
 
 const KEPT_PANES = 20;
@@ -18,6 +19,7 @@ export class Desk {
       <button type="button" data-retry>Try again</button></div>`).firstChild;
     root.append(this.alarm);
     enableFolds(root, act);
+    enableForms(this);
     root.addEventListener("click", ({ target }) => {
       const control = target.closest("button, input[type=checkbox]");
       if (control) this.clicked(control.dataset, control.checked);

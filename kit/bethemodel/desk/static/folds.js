@@ -1,4 +1,5 @@
 // Folded parts are fetched when they are opened. An element names its content in data-view or data-more.
+// One marked data-fresh is fetched again each time.
 
 export function parse(html) {
   const template = document.createElement("template");
@@ -7,7 +8,7 @@ export function parse(html) {
 }
 
 export async function fill(holder, act) {
-  if (!holder.dataset.view || holder.dataset.filled) return;
+  if (!holder.dataset.view || (holder.dataset.filled && !("fresh" in holder.dataset))) return;
   const target = holder.querySelector("[data-fill]");
   holder.dataset.filled = "true";
   try {

@@ -19,7 +19,9 @@ export class Pane {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       event.stopPropagation();
-      if (!event.repeat) this.composer?.send();
+      if (event.repeat) return;
+      if (event.target.form) event.target.form.requestSubmit();
+      else this.composer?.send();
     });
   }
 

@@ -1,0 +1,1 @@
+"""Views of turns, for a notebook cell. The desk shows the same ones under Inspect."""
