@@ -30,7 +30,7 @@ def obstacle(agent):
 def command(scratch, *arguments):
     """The command that runs this Python with `arguments`, apart from the machine."""
     (scratch / "tmp").mkdir(parents=True)
-    (scratch / "home").mkdir()
+    (scratch / "home").mkdir(exist_ok=True)
     path = [programs(), Path(sys.executable).parent, Path(shutil.which("node")).parent, "/usr/bin", "/bin"]
     variables = {
         "HOME": scratch / "home",

@@ -13,6 +13,16 @@ from bethemodel.connect.agents import KNOWN
 from tests.agents import apart
 
 PAIRS = [pytest.param(name, wire, marks=pytest.mark.agents(name=name)) for name in KNOWN for wire in KNOWN[name].wires]
+USERS_SETTINGS = (
+    ".copilot/config.json",
+    ".codex/config.toml",
+    ".claude.json",
+    ".claude/settings.json",
+    ".config/opencode/opencode.json",
+    ".opencode/opencode.json",
+)
+UNREADABLE = "{ an agent that reads this will complain"
+NOT_SETTINGS = (".cache/", ".npm/", ".local/share/bethemodel/")
 
 
 @pytest.fixture
@@ -41,10 +51,15 @@ def play(scratch, missing):
 
 @pytest.mark.parametrize(("agent", "wire"), PAIRS)
 def test_an_agent_runs_a_shell_call_and_prints_the_answer(play, scratch, agent, wire):
+    home = scratch / "home"
+    for name in USERS_SETTINGS:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(UNREADABLE, encoding="utf-8")
     report = play(agent, wire)
     assert (report["agent"], report["wire"], report["model"]) == (KNOWN[agent].title, wire, "human")
-    usual_settings = (".copilot", ".codex", ".claude", ".claude.json", ".config/opencode", ".local/share/opencode")
-    assert not [name for name in usual_settings if (scratch / "home" / name).exists()]
+    files = {path.relative_to(home).as_posix(): path for path in home.rglob("*") if path.is_file()}
+    kept = {name: path.read_bytes() for name, path in files.items() if not name.startswith(NOT_SETTINGS)}
+    assert kept == dict.fromkeys(USERS_SETTINGS, UNREADABLE.encode())
 
 
 @pytest.mark.browser

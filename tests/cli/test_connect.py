@@ -85,11 +85,24 @@ def test_ctrl_c_is_left_to_the_agent_and_termination_ends_both(desk, copilot):
         seen = json.loads(process.stdout.readline())
         os.killpg(process.pid, signal.SIGINT)
         try:
+            connect()
+            assert Path(seen["COPILOT_HOME"]).exists(), "Another run deleted this one's settings."
             until(Path(seen["folder"], "interrupted").exists)
         finally:
             process.terminate()
     assert process.returncode == 128 + signal.SIGTERM
     assert not Path(seen["COPILOT_HOME"]).exists()
+
+
+@posix
+def test_what_a_killed_run_left_is_deleted_by_the_next(desk, copilot):
+    command = [*BETHEMODEL, "connect", "copilot", "linger"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as process:
+        left = Path(json.loads(process.stdout.readline())["COPILOT_HOME"])
+        os.killpg(process.pid, signal.SIGKILL)
+    assert left.exists()
+    connect()
+    assert not list(left.parent.iterdir())
 
 
 def test_a_missing_agent_or_desk_says_what_to_do():

@@ -49,6 +49,8 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
         status = launch.run(str(Path(program).absolute()), agent, reach, folder, arguments, trusted=is_practice)
     except OSError as error:
         raise click.ClickException(f"{agent.title} did not start: {error}. Install it again with {install}.") from None
+    # Agents end by offering to resume, which could only mislead.
+    click.echo(f"This conversation cannot be resumed. The project is still in {folder}", err=True)
     raise SystemExit(status)
 
 

@@ -70,9 +70,8 @@ def _reach_codex(base_url: str, api_key: str, wire: str) -> Setup:
 
 
 def _isolate_codex(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
-    # In a read-only sandbox, it has to ask before anything is changed.
-    settings = {**reach.settings, "approval_policy": "on-request", "sandbox_mode": "read-only"}
-    settings["allow_login_shell"] = False  # a login shell resets PATH, and may then have no `python`
+    # A login shell resets PATH, and may then have no `python`.
+    settings = {**reach.settings, "approval_policy": "on-request", "allow_login_shell": False}
     lines = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
     for project in trusted:
         lines += [f"[projects.{json.dumps(project, ensure_ascii=False)}]", 'trust_level = "trusted"']
@@ -101,7 +100,9 @@ def _reach_claude(base_url: str, api_key: str, wire: str) -> Setup:
 def _isolate_claude(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     projects = {Path(project).as_posix(): {"hasTrustDialogAccepted": True} for project in trusted}
     state = {"hasCompletedOnboarding": True, "projects": projects}
-    return Setup({"CLAUDE_CONFIG_DIR": str(folder)}, files={folder / ".claude.json": json.dumps(state)})
+    settings = {"disableDeepLinkRegistration": "disable"}  # or it registers itself with the user's desktop
+    files = {folder / ".claude.json": json.dumps(state), folder / "settings.json": json.dumps(settings)}
+    return Setup({"CLAUDE_CONFIG_DIR": str(folder)}, files=files)
 
 
 def _reach_opencode(base_url: str, api_key: str, wire: str) -> Setup:
@@ -119,7 +120,8 @@ def _reach_opencode(base_url: str, api_key: str, wire: str) -> Setup:
 
 def _isolate_opencode(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
     folders = {f"XDG_{kind.upper()}_HOME": str(folder / kind) for kind in ("config", "data", "state", "cache")}
-    return Setup(folders | {"OPENCODE_DISABLE_CLAUDE_CODE": "1"})  # or it reads Claude Code's settings too
+    # It would still look in ~/.opencode, and at Claude Code's settings. Moving HOME itself breaks version managers.
+    return Setup(folders | {"OPENCODE_TEST_HOME": str(folder), "OPENCODE_DISABLE_CLAUDE_CODE": "1"})
 
 
 KNOWN = {

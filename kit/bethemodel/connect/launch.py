@@ -1,12 +1,14 @@
 """Starting an agent apart from the user's own settings, logins and keys."""
 
+import contextlib
 import os
 import re
+import secrets
+import shutil
 import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from bethemodel import home
@@ -29,17 +31,39 @@ def environment(inherited: Mapping[str, str]) -> dict[str, str]:
 
 def run(program: str, agent: Agent, reach: Setup, project: Path, arguments: Sequence[str], *, trusted: bool) -> int:
     """Run the agent to its end, and return its exit status. Its settings and transcripts are then deleted."""
-    # Not in the system's temporary folder, where Codex will not put the helpers that it needs.
-    with tempfile.TemporaryDirectory(
-        prefix="agent-", dir=home.folder().absolute(), ignore_cleanup_errors=True
-    ) as folder:
-        apart = agent.isolate(reach, Path(folder), [str(project)] if trusted else [])
+    with _settings_folder() as folder:
+        apart = agent.isolate(reach, folder, [str(project)] if trusted else [])
         for path, text in apart.files.items():
             path.write_text(text, encoding="utf-8")
         variables = {**environment(os.environ), **reach.variables, **apart.variables, "PWD": str(project)}
         command = [program, *reach.flags, *apart.flags, *arguments]
         status = _run_to_end(command, project, variables)
     return status if status >= 0 else 128 - status  # as shells report a signal
+
+
+@contextlib.contextmanager
+def _settings_folder() -> Iterator[Path]:
+    """An empty folder for one run. One that a killed run left behind holds transcripts, so it is deleted too."""
+    from filelock import FileLock, Timeout
+
+    parent = home.folder().absolute() / "agents"  # Codex will not put its helpers in the system's temporary folder
+    parent.mkdir(mode=0o700, exist_ok=True)
+    folder = parent / secrets.token_hex(4)
+
+    def delete_unused() -> None:
+        for other in parent.glob("*/"):
+            with contextlib.suppress(Timeout, OSError):
+                with FileLock(other.with_suffix(".lock"), blocking=False):
+                    shutil.rmtree(other)
+                other.with_suffix(".lock").unlink()
+
+    delete_unused()
+    try:
+        with FileLock(folder.with_suffix(".lock")):
+            folder.mkdir()
+            yield folder
+    finally:
+        delete_unused()
 
 
 def _run_to_end(command: list[str], project: Path, variables: dict[str, str]) -> int:
