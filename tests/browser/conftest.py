@@ -1,20 +1,17 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import Lab, LabServer
+from tests.browser.lab import Lab, LabServer, find_chromium
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def browser(missing):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("BETHEMODEL_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if not path:
+    if not (path := find_chromium()):
         missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)

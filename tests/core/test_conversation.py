@@ -95,3 +95,12 @@ def test_an_agents_follow_up_joins_its_first_turn(desk, background, file):
         background(post, desk, *sample(file, name))
         until(lambda count=count: len(desk.pending) == count)
     assert desk.pending[1].previous is desk.pending[0]
+
+
+def test_what_is_resent_is_kept_once(send):
+    first = send("".join(["a long ", "message"]))
+    first.reply("Noted.")
+    second = send("".join(["a long ", "message"]), "Noted.", "More")
+    assert second.request.items[0] is first.request.items[0]
+    assert second.request.body["messages"][0] is first.request.body["messages"][0]
+    assert [message["content"] for message in second.body["messages"]] == ["a long message", "Noted.", "More"]

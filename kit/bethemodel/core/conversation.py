@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import Item
+from bethemodel.core.sharing import sharing
 from bethemodel.core.turn import Turn
 
 
@@ -19,6 +20,9 @@ class Conversations:
     def place(self, turn: Turn) -> None:
         """Set the turn's `conversation`, and `previous` to the turn that it follows."""
         request = turn.request
+        if request.purpose == "rewind":  # no client sent it, so it neither follows a turn nor is followed
+            turn.conversation = self._count = self._count + 1
+            return
         dialogue = _dialogue(request.items)
         histories = list(_histories(dialogue))
         named = self._by_id.get(request.conversation_id)
@@ -34,13 +38,15 @@ class Conversations:
         turn.conversation = previous.conversation if previous else self._count
         if previous and "title" not in (request.purpose, previous.request.purpose):
             turn.previous = previous
+            turn.request = sharing(request, previous.request)
+        self._by_id[f"resp_{turn.id}"] = turn  # what a chain of stored responses that starts here is called
         if request.conversation_id and (request.purpose != "title" or named is None):
             self._by_id[request.conversation_id] = turn
         if histories and request.purpose != "title":
             self._by_trace[histories[-1]] = turn
 
     def remember_reply(self, turn: Turn) -> None:
-        if not isinstance(reply := turn.outcome, Reply) or turn.request.purpose == "title":
+        if not isinstance(reply := turn.outcome, Reply) or turn.request.purpose in ("title", "rewind"):
             return
         for call in reply.calls:
             self._by_trace[call.id] = turn

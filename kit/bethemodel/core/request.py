@@ -6,7 +6,7 @@ from typing import Any, Literal
 from bethemodel.core.jsontext import Json, compact
 
 Part = Literal["instructions", "tools", "messages", "results"]
-Purpose = Literal["turn", "title", "compaction"]
+Purpose = Literal["turn", "title", "compaction", "rewind"]
 PARTS: dict[Part, str] = {
     "instructions": "Instructions",
     "tools": "Tool definitions",

@@ -40,7 +40,7 @@ def partner(items: Sequence[Item], index: int) -> int | None:
 def headline(request: Request) -> str:
     """A few words to know a turn by."""
     if request.purpose != "turn":
-        return {"title": "Asks for a title", "compaction": "Asks for a summary"}[request.purpose]
+        return {"title": "Asks for a title", "compaction": "Asks for a summary", "rewind": "A rewind"}[request.purpose]
     if not (newest := request.newest()):
         return "Instructions only"
     if (asked := question(request)) is not None and asked in newest:

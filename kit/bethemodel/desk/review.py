@@ -26,7 +26,7 @@ def _against_tool_choice(request: Request, calls: Sequence[Call]) -> Iterator[st
         yield "The request sets tool_choice to none: it wants text, and no tool calls."
     if choice.mode == "required" and not calls:
         yield f"The request's tool_choice requires a call to {' or '.join(choice.names) or 'a tool'}."
-    if choice.names and any(call.name not in choice.names for call in calls):
+    if choice.names and any((request.tool(call.name) or call).name not in choice.names for call in calls):
         yield f"The request's tool_choice allows only {', '.join(choice.names)}."
     if not choice.parallel and len(calls) > 1:
         yield "The request turns parallel tool calls off: it wants one call at a time."

@@ -17,10 +17,13 @@ _ASKS_FOR_SUMMARY = re.compile(r"\bsummar(y|i[sz]e)\b.{0,80}\bconversation\b", r
 
 def recognise(request: Request, headers: Mapping[str, str]) -> Request:
     agent = _agent(headers)
+    # Copilot's only id is its cache key. Other programs share one key between conversations.
+    cache_key = request.body.get("prompt_cache_key") if agent else None
+    ids = (request.conversation_id, *map(headers.get, _ID_HEADERS), cache_key)
     return replace(
         request,
         agent=agent,
-        conversation_id=request.conversation_id or next(filter(None, map(headers.get, _ID_HEADERS)), ""),
+        conversation_id=next((name for name in ids if name and isinstance(name, str)), ""),
         purpose=_purpose(request, agent, headers) if request.purpose == "turn" else request.purpose,
     )
 

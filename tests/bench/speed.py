@@ -1,0 +1,33 @@
+"""The speed benchmark: `python -m tests.bench.speed [ROUNDS]`. Each figure is a ratio within this one run."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.bench import footprint, painting
+from tests.browser.lab import LabServer, find_chromium
+
+
+def report(rows):
+    for name, ours, reference, target in rows:
+        ratio = ours / reference
+        verdict = "" if target is None else f"at most {target}: {'met' if ratio <= target else 'MISSED'}"
+        print(f"| {name} | {ours:,.0f} ms | {reference:,.0f} ms | {ratio:.2f} | {verdict} |", flush=True)
+
+
+def main(rounds):
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(BETHEMODEL_HOME=scratch, BETHEMODEL_PORT="0")
+        os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
+        with LabServer(Path(scratch)) as server, sync_playwright() as playwright:
+            report(painting.measure(playwright.chromium.launch(executable_path=find_chromium()), server, rounds))
+        report(footprint.starting(rounds))
+        grown, size = footprint.memory()
+        print(f"Memory after 500 turns, the last of {size:.2f} MB: {grown:.0f} MB above idle (at most 100)")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 9)
