@@ -4,6 +4,8 @@ import io
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from tiktoken_ext import openai_public
 
@@ -70,3 +72,8 @@ def test_an_image_is_priced_by_its_dimensions(size, expected):
     assert (
         count([{"role": "user", "content": [{"type": "image_url", "image_url": {"url": url}}]}]).total == 7 + expected
     )
+
+
+@given(st.lists(st.text() | st.sampled_from(["", " ", "\n", "a ", "<|endoftext|>", "word " * 30_000]), max_size=6))
+def test_counting_texts_together_is_counting_them_apart(texts):
+    assert vocabulary.lengths(texts) == [len(vocabulary.encode(text)) for text in texts]

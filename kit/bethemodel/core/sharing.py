@@ -1,4 +1,4 @@
-"""Keeping one copy of what a conversation resends. Without this, its memory would grow with the square of its length."""
+"""Keeping one copy of what a conversation resends. Otherwise memory grows with the square of its length."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -11,7 +11,7 @@ from bethemodel.core.reply import Call, Reply
 from bethemodel.core.turn import Turn, TurnClosed
 from bethemodel.desk import panels, views
 from bethemodel.desk.draft import Draft, Mistake, schema_of
-from bethemodel.desk.render import macro
+from bethemodel.desk.render import compile_ahead, macro
 from bethemodel.desk.review import review
 from bethemodel.desk.state import DeskState
 
@@ -43,9 +43,14 @@ def _ping(state: DeskState, message: Json) -> str:
 
 
 def _open(state: DeskState, message: Json) -> Json:
-    # jsonschema can take seconds to import. Spend them while the learner reads, and not when they press Send.
-    threading.Thread(target=importlib.import_module, args=("bethemodel.desk.validation",), daemon=True).start()
+    threading.Thread(target=_warm_up, name="bethemodel-warm-up", daemon=True).start()
     return {"shell": views.shell(state), "snapshot": views.snapshot(state)}
+
+
+def _warm_up() -> None:
+    """Do the slow first steps while the learner reads, and not when a request arrives or they press Send."""
+    compile_ahead("turn.html", "request.html", "outcome.html", "composer.html", "form.html")
+    importlib.import_module("bethemodel.desk.validation")
 
 
 def _poll(state: DeskState, message: Json) -> Json | None:

@@ -23,6 +23,11 @@ def macro(template: str, name: str, *arguments: Any, **options: Any) -> str:
     return str(getattr(_environment().get_template(template).module, name)(*arguments, **options))
 
 
+def compile_ahead(*templates: str) -> None:
+    for template in templates:
+        _environment().get_template(template)
+
+
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(

@@ -5,6 +5,7 @@ Requests travel as messages and never as traits, because a notebook can be saved
 
 import threading
 import time
+from collections import deque
 from typing import Any
 
 import anywidget
@@ -13,7 +14,7 @@ import traitlets
 from bethemodel.desk import actions, assets, views
 from bethemodel.desk.state import DeskState
 
-_PAUSE = 0.025  # between pushes. Jupyter drops messages past 1,000 a second, and does not resend them.
+_BURST, _SECONDS = 4, 0.1  # the most pushes in that time. Jupyter drops messages past 1,000 a second, for good.
 
 
 class DeskWidget(anywidget.AnyWidget):
@@ -44,13 +45,15 @@ class DeskWidget(anywidget.AnyWidget):
         """Send the latest snapshot after each burst of changes. This works while a cell blocks the kernel."""
         with self._state.inbox.watch(self._changed.set):
             stopped = self._state.inbox.closed
+            recent = deque([0.0], _BURST)
             while not stopped:
                 self._changed.wait()
                 self._changed.clear()
                 snapshot = views.snapshot(self._state)
                 self.send({"snapshot": snapshot})
                 stopped = snapshot["stopped"]
-                time.sleep(_PAUSE)
+                recent.append(time.monotonic())
+                time.sleep(max(0, recent[0] + _SECONDS - recent[-1]))
 
     def _act(self, widget: object, message: Any, buffers: object) -> None:
         self.send({"answers": message.get("ticket"), **actions.perform(self._state, message)})

@@ -1,11 +1,13 @@
 """Estimating a request and a reply, framed as OpenAI's chat models frame them."""
 
+from collections.abc import Sequence
+
 from bethemodel.core.jsontext import compact
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import PARTS, Item, Request, Tokens
 from bethemodel.tokens import namespace
 from bethemodel.tokens.images import count_image
-from bethemodel.tokens.vocabulary import encode
+from bethemodel.tokens.vocabulary import lengths
 
 MESSAGE_MARKERS = 3  # start, separator and end
 REPLY_OPENING = 3
@@ -17,13 +19,20 @@ _known: dict[tuple[int, int], int] = {}
 _MAX_KNOWN = 200_000
 
 
+def count_texts(texts: Sequence[str]) -> list[int]:
+    keys = [(len(text), hash(text)) for text in texts]
+    counts = list(map(_known.get, keys))
+    new = {key: text for key, text, count in zip(keys, texts, counts, strict=True) if count is None}
+    learned = dict(zip(new, lengths(list(new.values())), strict=True)) if new else {}
+    if len(_known) >= _MAX_KNOWN:
+        _known.clear()
+    _known.update(learned)
+    return [learned[key] if count is None else count for key, count in zip(keys, counts, strict=True)]
+
+
 def count_text(text: str) -> int:
-    key = (len(text), hash(text))
-    if (count := _known.get(key)) is None:
-        if len(_known) >= _MAX_KNOWN:
-            _known.clear()
-        count = _known[key] = len(encode(text))
-    return count
+    known = _known.get((len(text), hash(text)))
+    return count_texts([text])[0] if known is None else known
 
 
 def count_item(item: Item) -> int:
@@ -36,15 +45,15 @@ def count_item(item: Item) -> int:
 
 
 def count_request(request: Request) -> Tokens:
-    by_item = tuple(map(count_item, request.items))
-    declarations = [namespace.declaration(tool) for tool in request.tools]
-    by_tool = tuple(map(count_text, declarations))
+    pieces = namespace.pieces(request.tools)
+    counts = count_texts([*pieces, *(item.text for item in request.items)])  # all at once; count_item finds them known
+    by_item, by_tool = tuple(map(count_item, request.items)), tuple(counts[1 : len(pieces) - 1])
     parts = dict.fromkeys(PARTS, 0)
     for item, count in zip(request.items, by_item, strict=True):
         parts[item.part] += count
     if by_tool:
         overhead = TOOLS_OVERHEAD_WITH_INSTRUCTIONS if parts["instructions"] else TOOLS_OVERHEAD
-        parts["tools"] = count_text(namespace.OPENING + "".join(declarations) + namespace.CLOSING) + overhead
+        parts["tools"] = sum(counts[: len(pieces)]) + overhead
     if request.output_schema is not None:
         parts["instructions"] += count_text(compact(request.output_schema))
     parts["messages"] += REPLY_OPENING

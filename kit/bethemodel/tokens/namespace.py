@@ -1,5 +1,6 @@
 """Tools as a model reads them: not as JSON, but as TypeScript-like types in a `functions` namespace."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bethemodel.core.jsontext import compact
@@ -8,6 +9,15 @@ from bethemodel.core.request import Tool
 OPENING = "namespace functions {\n\n"
 CLOSING = "} // namespace functions"
 _MAX_DEPTH = 30
+
+
+def pieces(tools: Sequence[Tool]) -> list[str]:
+    """The namespace, cut into its opening, each tool and its closing at places that no token spans."""
+    cut = [OPENING, *map(declaration, tools), CLOSING]
+    for index in range(1, len(cut)):
+        if cut[index].startswith("//"):  # a comment's slashes join the punctuation before them
+            cut[index - 1 : index + 1] = cut[index - 1] + "//", cut[index][2:]
+    return cut
 
 
 def declaration(tool: Tool) -> str:

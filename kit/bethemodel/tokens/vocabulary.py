@@ -4,11 +4,17 @@ import binascii
 import functools
 import gzip
 import hashlib
+import itertools
+import os
+import secrets
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from bethemodel.core.jsontext import whole
 
 if TYPE_CHECKING:
     import tiktoken
@@ -26,6 +32,10 @@ PATTERN = (
 
 SLICE = 50_000  # tiktoken fails on a very long run of one character
 
+# Many texts are counted in one call, with this between them. No text can hold it, since it is drawn at random.
+_DIVIDER, _DIVIDER_TOKEN = f"\x00{secrets.token_hex(12)}", 300_000
+_WORTH_A_THREAD = 100_000  # characters
+
 _loading = threading.Lock()
 
 
@@ -38,6 +48,31 @@ def encode(text: str) -> list[int]:
     """The tokens of any text. Spellings such as <|endoftext|> are ordinary text."""
     encode_slice = encoding().encode_ordinary
     return [token for piece in _slices(text) for token in encode_slice(piece)]
+
+
+def lengths(texts: Sequence[str]) -> list[int]:
+    """`len(encode(text))` for each text. A call for each would spend most of its time waiting to get the GIL back."""
+    sliced = [list(_slices(text)) for text in texts]
+    pieces = [piece for slices in sliced for piece in slices]
+    threads = min(os.cpu_count() or 1, 4, sum(map(len, texts)) // _WORTH_A_THREAD)
+    if threads < 2:
+        counts = _count_together(pieces)
+    else:
+        counts = [0] * len(pieces)
+        with ThreadPoolExecutor(threads) as pool:
+            for first, share in enumerate(pool.map(_count_together, [pieces[n::threads] for n in range(threads)])):
+                counts[first::threads] = share
+    remaining = iter(counts)
+    return [sum(itertools.islice(remaining, len(slices))) for slices in sliced]
+
+
+def _count_together(pieces: list[str]) -> list[int]:
+    if not pieces:
+        return []
+    joined = whole(_DIVIDER.join([*pieces, ""]))
+    tokens = encoding().encode_to_numpy(joined, allowed_special="all", disallowed_special=())
+    ends: list[int] = (tokens == _DIVIDER_TOKEN).nonzero()[0].tolist()
+    return [end - before - 1 for before, end in itertools.pairwise([-1, *ends])]
 
 
 def _slices(text: str) -> Iterator[str]:
@@ -60,6 +95,7 @@ def _boundary(text: str, start: int, end: int) -> int:
 
 @functools.cache
 def _load(path: Path) -> "tiktoken.Encoding":
+    import numpy  # noqa: F401  (tiktoken would import it during the first count)
     import tiktoken
 
     try:
@@ -70,4 +106,6 @@ def _load(path: Path) -> "tiktoken.Encoding":
         raise RuntimeError(f"The vocabulary {path} is missing or damaged. Reinstall bethemodel.")
     words = table.split()
     ranks = dict(zip(map(binascii.a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
-    return tiktoken.Encoding("o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
+    return tiktoken.Encoding(
+        "o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={_DIVIDER: _DIVIDER_TOKEN}
+    )

@@ -36,6 +36,8 @@ def _agent(headers: Mapping[str, str]) -> str:
 
 def _purpose(request: Request, agent: str, headers: Mapping[str, str]) -> Purpose:
     """Having no tools proves nothing alone: titles, compactions and plain SDK calls all look like that."""
+    if headers.get("x-bethemodel-purpose") == "compaction":  # the kit's own agent
+        return "compaction"
     codex = _object(headers.get("x-codex-turn-metadata", ""))
     if headers.get("x-interaction-type") == "conversation-compaction" or codex.get("request_kind") == "compaction":
         return "compaction"
