@@ -1,7 +1,16 @@
-"""Runs in each test kernel before its first cell. nbval cannot see a fault in a background thread, so write it down."""
+"""Runs in each test kernel before its first cell."""
+
+
+def _start_without_progress():
+    import os
+    import tempfile
+
+    if not os.environ.get("JPY_SESSION_NAME"):  # under JupyterLab, the launcher's folder is the one being tested
+        os.environ["BETHEMODEL_DIR"] = tempfile.mkdtemp(dir=os.environ["BETHEMODEL_DIR"])
 
 
 def _record_faults():
+    """nbval cannot see a fault in a background thread, so write it down."""
     import logging
     import os
     import threading
@@ -18,5 +27,6 @@ def _record_faults():
     threading.excepthook = record
 
 
+_start_without_progress()
 _record_faults()
-del _record_faults
+del _start_without_progress, _record_faults

@@ -1,8 +1,10 @@
 """The learner's copy of a notebook: no solutions and no outputs."""
 
+import itertools
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 from bethemodel.home import write_whole
@@ -50,3 +52,24 @@ def copy_missing(folder: Path) -> list[Path]:
     for source in missing:
         write_whole(folder / source.name, learner_copy(source))
     return [folder / source.name for source in missing]
+
+
+def find(lesson: str) -> Path:
+    """The notebook that "7", "07", "compaction" or "07_compaction.ipynb" means."""
+    wanted = Path(lesson.strip().lower()).name.removesuffix(".ipynb")
+    for source in sources():
+        if wanted.zfill(2) in (source.stem, *source.stem.split("_", 1)) and wanted:
+            return source
+    raise LookupError(f"There is no lesson {lesson!r}. There are: {', '.join(source.stem for source in sources())}.")
+
+
+def restore(source: Path, folder: Path) -> Path | None:
+    """Write a fresh copy, and return where the edited one was put, if there was one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    target, fresh, kept = folder / source.name, learner_copy(source), None
+    if target.exists() and target.read_bytes() != fresh.encode():
+        names = (target.with_stem(f"{target.stem}-edited-{number}") for number in itertools.count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        shutil.copy2(target, kept)
+    write_whole(target, fresh)
+    return kept

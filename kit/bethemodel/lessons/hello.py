@@ -142,6 +142,7 @@ class Lesson(BaseLesson):
     """`system`, `project`, `history` and `tools` are what a coding agent would wrap around a message."""
 
     NAME = "01_hello"
+    BELIEF = "The model gets only my message."
     EXERCISES: ClassVar = {
         "hello": Exercise(
             _judge_hello,

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from bethemodel.api import Desk
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
+from bethemodel.lessons import progress
 from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet, passed
 from bethemodel.lessons.stand_in import Policy, standing_in
 
@@ -44,6 +45,7 @@ class Exercise:
 
 class BaseLesson:
     NAME: ClassVar[str]
+    BELIEF: ClassVar[str]  # the misconception that the lesson breaks
     EXERCISES: ClassVar[Mapping[str, Exercise]]
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
@@ -51,6 +53,7 @@ class BaseLesson:
         self._desk = desk
         self._random = random.Random(os.environ.get("BETHEMODEL_SEED") if seed is None else seed)
         self._plays: dict[str, Play] = {}
+        self._playing = Play()  # the latest one
         self._hints_given: Counter[str] = Counter()
         self._watching: dict[str, float] = {}
 
@@ -63,11 +66,11 @@ class BaseLesson:
         import openai
 
         exercise, inbox = self._exercise(name), self._desk._inbox
-        if exercise.prepare:
-            exercise.prepare(self)
         before = {(turn.number, turn.attempts) for turn in inbox.turns()}
         play = self._plays[name] = Play(by_stand_in=name in self._watching)
-        pause = self._watching.pop(name, 0)
+        pause, self._playing = self._watching.pop(name, 0), play
+        if exercise.prepare:
+            exercise.prepare(self)
         try:
             with contextlib.ExitStack() as stack:
                 if play.by_stand_in and exercise.stand_in:
@@ -92,7 +95,7 @@ class BaseLesson:
         """Judge the latest try at an exercise."""
         exercise = self._exercise(name)
         if exercise.stand_in is None:
-            return exercise.judge(self, *answers)
+            return self._recorded(name, exercise.judge(self, *answers))
         play = self._plays.get(name)
         if play is None or not play.turns:
             return not_tried(f'Run the cell with `lesson.play("{name}")`, and answer at the desk.')
@@ -103,7 +106,7 @@ class BaseLesson:
         verdict = exercise.judge(self, play, *answers)
         if play.by_stand_in and verdict.status == "passed":
             return passed(f"{verdict.message}\nThat was the stand-in. Run the play cell again to do it yourself.")
-        return verdict
+        return self._recorded(name, verdict)
 
     def hint(self, name: str) -> Note:
         """The next hint. Each call tells a little more."""
@@ -129,6 +132,14 @@ class BaseLesson:
         """The turns of the latest try at an exercise."""
         self._exercise(name)
         return list(self._plays.get(name, Play()).turns)
+
+    def _recorded(self, name: str, verdict: Verdict) -> Verdict:
+        try:
+            if verdict.status == "passed":
+                progress.record(self.NAME, name)
+        except progress.Unreadable as error:
+            return passed(f"{verdict.message}\nThis could not be saved. {error}")
+        return verdict
 
     def _exercise(self, name: str) -> Exercise:
         if name not in self.EXERCISES:

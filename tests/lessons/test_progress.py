@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from bethemodel.cli.reset import reset
+from bethemodel.lessons import copies, course, hello, progress
+from tests.lessons.harness import outcome, play
+from tests.support import HELLO
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETHEMODEL_DIR", str(tmp_path))
+    return tmp_path
+
+
+def rename(desk, watch=False):
+    lesson = hello.Lesson(desk, 1)
+    ask = desk.client().chat.completions.create
+    if watch:
+        lesson.watch("rename", pause=0)
+        with lesson.play("rename"):
+            ask(model="giant", messages=HELLO)
+    else:
+        play(lesson, "rename", lambda: ask(model="giant", messages=HELLO))
+    return lesson.check("rename")
+
+
+def test_a_pass_is_kept_but_not_the_stand_ins(desk, folder):
+    outcome(rename(desk, watch=True), "passed")
+    assert "1. Hello (15 min): 0 of 4 passed" in repr(course.overview())
+    rename(desk)
+    assert json.loads((folder / "progress.json").read_bytes()) == {"format": 1, "passed": {"01_hello": ["rename"]}}
+    assert "1. Hello (15 min): 1 of 4 passed" in repr(course.overview())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_version_1_opens_and_keeps_what_it_does_not_know(folder, encoding):
+    (folder / "progress.json").write_text('{"format": 1,\r\n"passed": {"99_later": ["x"]}}', encoding=encoding)
+    progress.record("01_hello", "hello")
+    assert progress.load() == {"99_later": ["x"], "01_hello": ["hello"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [('{"format": 2}', "newer release"), ('{"format": 1, "pas', "not valid JSON"), ("[]", "not a record")],
+)
+def test_a_file_that_cannot_be_read_is_explained_and_left_alone(desk, folder, text, says):
+    (folder / "progress.json").write_text(text, encoding="utf-8")
+    outcome(rename(desk), "passed", says)
+    outcome(course.check_setup(desk), "not yet", says)
+    assert says in repr(course.overview())
+    assert (folder / "progress.json").read_text(encoding="utf-8") == text
+
+
+def test_the_setup_check_needs_a_working_desk(desk):
+    outcome(course.check_setup(desk), "passed")
+    desk.stop()
+    outcome(course.check_setup(desk), "not yet", "cannot reach")
+
+
+@pytest.mark.parametrize("name", ["1", "01", "hello", "01_hello.ipynb"])
+def test_reset_restores_a_lesson_and_keeps_every_edited_copy(folder, name):
+    target = folder / "01_hello.ipynb"
+    for edit in ("first", "second"):
+        target.write_text(edit, encoding="utf-8")
+        assert CliRunner().invoke(reset, [name]).exit_code == 0
+    CliRunner().invoke(reset, [name])
+    assert target.read_text(encoding="utf-8") == copies.learner_copy(copies.find("1"))
+    assert [kept.read_text(encoding="utf-8") for kept in sorted(folder.glob("*-edited-*"))] == ["first", "second"]
+
+
+def test_reset_lists_the_lessons_for_a_wrong_name():
+    result = CliRunner().invoke(reset, ["99"])
+    assert (result.exit_code, "01_hello" in result.output) == (2, True)
