@@ -3,7 +3,9 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 
+from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.core.conversation import Conversations
 from bethemodel.core.reply import Refused
 from bethemodel.core.titles import answer_title
@@ -19,6 +21,8 @@ class Inbox:
         self.notice = ""  # the latest thing that went wrong outside any turn
         self.closed = False
         self.auto_titles = False
+        self.context_window: int | None = None  # the API's routes refuse a request of more tokens than this
+        self.prices = EXAMPLE_PRICES
         self._conversations = Conversations()
         self._turns: list[Turn] = []
         self._waiting: dict[int, Turn] = {}
@@ -104,9 +108,8 @@ class Inbox:
 
     def _retried_by(self, turn: Turn) -> Turn | None:
         # Parsed bodies are compared, since some clients write their keys in another order when they retry.
-        new = turn.request
-        same = (old for old in self._hung_up.values() if (old.request.wire, old.request.body) == (new.wire, new.body))
-        return next(same, None)
+        identity = attrgetter("request.wire", "request.purpose", "request.body")
+        return next((old for old in self._hung_up.values() if identity(old) == identity(turn)), None)
 
     def _refile(self, turn: Turn) -> None:
         with self._condition:

@@ -58,6 +58,10 @@ class Usage:
     cache_read: int = 0
     cache_written: int = 0
 
+    @property
+    def uncached(self) -> int:
+        return self.input - self.cache_read - self.cache_written
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:
@@ -66,6 +70,28 @@ class Failure:
     code: str | None = None
     param: str | None = None
     retry_after: float | None = None
+
+    @property
+    def dropped(self) -> bool:
+        return self.code == DROPPED.code
+
+
+# Not an error that is sent: the reply starts as a good one does, and then the connection closes.
+DROPPED = Failure(200, "The connection was dropped before the reply had ended.", "connection_dropped")
+
+
+def too_long(wire: str, tokens: int, window: int) -> Failure:
+    """Agents decide to compact by matching these words and this code, so each wire has its provider's own."""
+    if wire == "messages":
+        message = f"prompt is too long: {tokens} tokens > {window} maximum"
+    elif wire == "responses":
+        message = f"Your input exceeds the context window of this model: {tokens} tokens, with room for {window}."
+    else:
+        message = (
+            f"This model's maximum context length is {window} tokens. "
+            f"However, your messages resulted in {tokens} tokens."
+        )
+    return Failure(400, message, "context_length_exceeded", {"chat": "messages", "responses": "input"}.get(wire))
 
 
 class Refused(Exception):

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bethemodel.core.billing import CacheUse
 from bethemodel.core.jsontext import Json, whole
-from bethemodel.core.reply import Call, Failure, Reply, ToolCall, Usage
+from bethemodel.core.reply import DROPPED, Call, Failure, Reply, ToolCall, Usage, too_long
 from bethemodel.core.request import Request, Tokens
 
 State = Literal["waiting", "answered", "failed", "hung up"]
@@ -19,6 +20,7 @@ _REASONS = {
     500: "The server had an error while processing your request.",
     503: "The server is overloaded. Try again shortly.",
 }
+_LONGEST_DELAY = 86_400
 
 
 class TurnClosed(RuntimeError):
@@ -51,6 +53,7 @@ class Turn:
         self.progress: list[str] = []
         self.outcome: Reply | Failure | None = None
         self.usage: Usage | None = None
+        self.cache: CacheUse | None = None  # what the desk's prompt cache did with the request
         self.delivery = Delivery()
         self.revision = 0
         self.on_change: Callable[[Turn], None] = lambda turn: None
@@ -96,15 +99,43 @@ class Turn:
                 self.progress.append(text)
         self.changed()
 
-    def reply(self, text: str = "", *, calls: Iterable[ToolCall] = ()) -> None:
-        """End the turn with text, tool calls or both. Nothing is checked against the request's tools."""
-        self.finish(Reply(_checked(text), tuple(Call.of(call) for call in calls)))
+    def reply(self, text: str = "", *, calls: Iterable[ToolCall] = (), max_tokens: int | None = None) -> None:
+        """End the turn with text, tool calls or both. Nothing is checked against the request's tools.
 
-    def fail(self, status: int, message: str | None = None) -> None:
-        """End the turn with an HTTP error, as a provider would."""
+        A reply of more than `max_tokens` is cut there, and ends as one that ran into the limit.
+        """
+        reply = Reply(_checked(text), tuple(Call.of(call) for call in calls))
+        if max_tokens is not None:
+            from bethemodel.tokens.cut import cut  # here, since that package is built on this one
+
+            if type(max_tokens) is not int or max_tokens < 0:
+                raise ValueError(f"max_tokens is a whole number, 0 or more, not {max_tokens!r}.")
+            reply = cut(reply, max_tokens, "".join(self.progress))
+        self.finish(reply)
+
+    def refuse(self, text: str = "") -> None:
+        """End the turn as a model that declines. That is a success in HTTP, marked as a refusal."""
+        self.finish(Reply(_checked(text) or "I can't help with that.", stop="refusal"))
+
+    def overflow(self) -> None:
+        """End the turn with the error for a request that is too long, as if the window were a tenth too small."""
+        total = self.tokens.total
+        self.finish(too_long(self.request.wire, total, total * 9 // 10))
+
+    def drop(self) -> None:
+        """Close the connection in the middle of the reply. A streaming client has had what was said so far."""
+        self.finish(DROPPED)
+
+    def fail(self, status: int, message: str | None = None, *, retry_after: float | None = None) -> None:
+        """End the turn with an HTTP error, as a provider would. `retry_after` asks for that many seconds' patience."""
         if not isinstance(status, int) or not 400 <= status <= 599:
             raise ValueError(f"An error status is a number from 400 to 599, not {status!r}.")
-        self.finish(Failure(status, _checked(message or _REASONS.get(status, f"The request failed with {status}."))))
+        reason = _REASONS.get(status, f"The request failed with {status}.")
+        if retry_after is not None:
+            if not isinstance(retry_after, (int, float)) or not 0 <= retry_after <= _LONGEST_DELAY:
+                raise ValueError(f"A retry delay is from 0 to {_LONGEST_DELAY:,} seconds, not {retry_after!r}.")
+            reason = reason.replace("shortly", f"in {retry_after:g}s")  # once a stream has begun, only words can say it
+        self.finish(Failure(status, _checked(message or reason), retry_after=retry_after))
 
     def finish(self, outcome: Reply | Failure) -> None:
         with self._lock:

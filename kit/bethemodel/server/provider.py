@@ -11,15 +11,17 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 from starlette.routing import Route
 
+from bethemodel.core.billing import CacheUse
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.jsontext import Json, whole
-from bethemodel.core.reply import Failure, Refused, Reply
+from bethemodel.core.reply import Failure, Refused, Reply, too_long
 from bethemodel.core.request import Request
 from bethemodel.core.turn import Delivery, Turn
 from bethemodel.server import body, guards
 from bethemodel.server.store import Store
 from bethemodel.server.stored import Stored
 from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
+from bethemodel.tokens.cache import Entry, PromptCache
 from bethemodel.tokens.count import count_request
 from bethemodel.wire import agents, chat, messages, models, responses
 from bethemodel.wire.base import Wire, dump
@@ -34,12 +36,25 @@ log = logging.getLogger("bethemodel")
 Handler = Callable[[HttpRequest], Awaitable[Response | Json]]
 
 
+class _Overflow(Exception):
+    """A request is larger than the context window. The client is told in its provider's words, the desk in ours."""
+
+    def __init__(self, wire: str, tokens: int, window: int) -> None:
+        super().__init__(
+            f"A request of {tokens:,} tokens was refused with 400: the context window is set to {window:,}. "
+            "To change that, open any turn, then What if, then Misbehave."
+        )
+        self.failure = too_long(wire, tokens, window)
+
+
 @dataclass
 class Provider:
     inbox: Inbox
     api_key: str
     pace: Pace
     store: Store = field(default_factory=Store, repr=False)
+    _cache: PromptCache = field(default_factory=PromptCache, repr=False)
+    _cached: dict[str, Entry] = field(default_factory=dict, repr=False)  # by turn id, so that a retry keeps its place
 
     def routes(self) -> list[Route]:
         """Paths are written without /v1, which the app strips. The last route takes whatever is left."""
@@ -65,6 +80,9 @@ class Provider:
                 return result if isinstance(result, Response) else json_response(result)
             except ClientDisconnect:
                 return Response(status_code=400)
+            except _Overflow as overflow:
+                self.inbox.report(str(overflow))
+                return error_response(_dialect(http), overflow.failure)
             except Refused as refused:
                 failure = refused.failure
             except Exception as error:
@@ -76,13 +94,13 @@ class Provider:
         return endpoint
 
     async def _chat(self, http: HttpRequest) -> Response:
-        return self._queue(await _turn(http, chat.parse), chat, http)
+        return self._queue(await self._fitting(http, chat.parse), chat, http)
 
     async def _messages(self, http: HttpRequest) -> Response:
-        turn = await _turn(http, messages.parse)
+        turn = await self._fitting(http, messages.parse)
         if turn.request.max_tokens == 0:  # it only warms the prompt cache, so the learner has nothing to write
             turn.finish(Reply(stop="length"))
-            return TurnResponse(turn, messages, Alarm(), None)
+            return TurnResponse(turn, messages, Alarm(), None, self._enter_cache(turn))
         return self._queue(turn, messages, http)
 
     async def _responses(self, http: HttpRequest) -> Response:
@@ -92,12 +110,12 @@ class Provider:
             memories.append(self.store.recall(sent))
             return responses.parse(sent, memories[0])
 
-        response = self._queue(await _turn(http, parse), responses, http)
+        response = self._queue(await self._fitting(http, parse), responses, http)
         response.before_reply = partial(self.store.complete, self.store.begin(response.turn, memories[0]))
         return response
 
     async def _compact(self, http: HttpRequest) -> Response:
-        turn = await _turn(http, lambda sent: compaction.parse(sent, self.store.recall(sent)))
+        turn = await self._fitting(http, lambda sent: compaction.parse(sent, self.store.recall(sent)))
         return self._queue(turn, compaction, http)
 
     async def _count_messages(self, http: HttpRequest) -> Json:
@@ -121,7 +139,21 @@ class Provider:
         alarm = Alarm()
         turn.delivery = Delivery(alarm.ring)
         pace = None if PATIENT_HEADER in http.headers else self.pace
-        return TurnResponse(self.inbox.admit(turn), wire, alarm, pace)
+        turn = self.inbox.admit(turn)
+        return TurnResponse(turn, wire, alarm, pace, self._enter_cache(turn))
+
+    def _enter_cache(self, turn: Turn) -> Callable[[], CacheUse]:
+        """Take the turn's place in the cache now, in order of arrival. The work is left until it is on show."""
+        if turn.id not in self._cached:
+            self._cached[turn.id] = self._cache.add(turn, self.inbox.prices.cache)
+        return partial(self._cache.use, self._cached[turn.id])
+
+    async def _fitting(self, http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
+        """A turn that fits the context window. Only when one is set must a large request be counted first."""
+        turn, window = await _turn(http, parse), self.inbox.context_window
+        if window is not None and (total := await asyncio.to_thread(lambda: turn.tokens.total)) > window:
+            raise _Overflow(turn.request.wire, total, window)
+        return turn
 
 
 async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:

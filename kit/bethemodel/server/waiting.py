@@ -3,13 +3,15 @@
 import asyncio
 import contextlib
 import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from bethemodel.core.reply import Failure, Reply, Usage
+from bethemodel.core.billing import CacheUse
+from bethemodel.core.reply import Failure, Reply
 from bethemodel.core.turn import Turn
 from bethemodel.tokens.count import count_reply
 from bethemodel.wire.base import Event, Stamp, Wire, dump
@@ -49,15 +51,20 @@ class Alarm:
 
 
 def error_response(wire: Wire, failure: Failure) -> Response:
-    headers = {} if failure.retry_after is None else {"retry-after": f"{failure.retry_after:g}"}
+    headers = {}
+    if (delay := failure.retry_after) is not None:  # HTTP allows only whole seconds, and the SDKs prefer the second
+        headers = {"retry-after": str(math.ceil(delay)), "retry-after-ms": str(round(delay * 1000))}
     return Response(dump(wire.error(failure)), failure.status, headers, "application/json")
 
 
 class TurnResponse(Response):
     """The response to a turn. `pace` is None for a client that never times out, which gets no heartbeats."""
 
-    def __init__(self, turn: Turn, wire: Wire, alarm: Alarm, pace: Pace | None) -> None:
+    def __init__(
+        self, turn: Turn, wire: Wire, alarm: Alarm, pace: Pace | None, use_cache: Callable[[], CacheUse]
+    ) -> None:
         super().__init__()
+        self._use_cache = use_cache
         self.before_reply: Callable[[], object] = lambda: None  # called once the reply and its usage are known
         self.turn, self._wire, self._alarm, self._pace = turn, wire, alarm, pace
         self._delivery = turn.delivery
@@ -70,7 +77,7 @@ class TurnResponse(Response):
         self._send = send
         listener = asyncio.create_task(self._notice_hang_up(receive))
         try:
-            self._input = (await asyncio.to_thread(lambda: self.turn.tokens)).total
+            self._cache = self.turn.cache = self.turn.cache or await asyncio.to_thread(self._use_cache)
             match await self._wait():
                 case Reply() as reply:
                     await self._reply(reply)
@@ -116,7 +123,7 @@ class TurnResponse(Response):
         return True
 
     async def _reply(self, reply: Reply) -> None:
-        usage = self.turn.usage = self.turn.usage or Usage(self._input, await asyncio.to_thread(count_reply, reply))
+        usage = self.turn.usage = self.turn.usage or self._cache.usage(await asyncio.to_thread(count_reply, reply))
         self.before_reply()
         if self._stream:
             await self._commit()
@@ -128,7 +135,9 @@ class TurnResponse(Response):
 
     async def _fail(self, failure: Failure) -> None:
         await self._stream_text("".join(self.turn.progress))
-        if self._delivery.status is None:
+        if failure.dropped:
+            await self._commit()
+        elif self._delivery.status is None:
             response = error_response(self._wire, failure)
             await self._start(failure.status, response.raw_headers)
             await self._write([bytes(response.body).decode()], last=True)
@@ -141,7 +150,7 @@ class TurnResponse(Response):
             kind = b"text/event-stream; charset=utf-8" if self._stream else b"application/json"
             await self._start(200, [(b"content-type", kind), (b"cache-control", b"no-store")])
             if self._stream:
-                await self._write(self._stream.open(Usage(self._input, 0)))
+                await self._write(self._stream.open(self._cache.usage()))
 
     async def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> None:
         self._delivery.status = status

@@ -68,13 +68,18 @@ def _content(node: Json, key: str, role: str, place: str) -> Iterator[Item]:
                 item = one_result(_content(result, "content", role, at), role, at, string(result, "tool_use_id", at))
                 yield replace(item, failed=bool(optional(result, "is_error", bool, at)))
             case _:
-                yield unknown(block, role, at)
+                yield unknown(_unmarked(block), role, at)
+
+
+def _unmarked(node: Json | str) -> Json | str:
+    """A cache mark moves on every turn. The model never sees it, so it must not look like an edit."""
+    return node if isinstance(node, str) else {key: value for key, value in node.items() if key != "cache_control"}
 
 
 def _tool(tool: Json, place: str) -> Tool:
     kind = string(tool, "type", place) or "custom"
     if kind != "custom" and not kind.startswith(_RUN_BY_THE_CLIENT):
-        return Tool(string(tool, "name", place) or kind, place, schema=tool, kind="hosted")
+        return Tool(string(tool, "name", place) or kind, place, schema=_unmarked(tool), kind="hosted")
     name = required(tool, "name", str, place) if kind == "custom" else string(tool, "name", place) or kind
     return Tool(name, place, string(tool, "description", place), optional(tool, "input_schema", dict, place))
 

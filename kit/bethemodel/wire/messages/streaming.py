@@ -5,7 +5,7 @@ from typing import Any
 from bethemodel.core.jsontext import compact
 from bethemodel.core.reply import Failure, Reply, Usage
 from bethemodel.wire.base import Event, Stamp
-from bethemodel.wire.messages.writing import call_block, counts, ending, error, response, text_block
+from bethemodel.wire.messages.writing import call_block, counts, ending, error, is_cut, response, text_block
 
 
 class Stream:
@@ -29,8 +29,10 @@ class Stream:
         events = self.text(unsent) if unsent else []
         if self._has_text:
             events.append(_event("content_block_stop", index=0))
-        for index, block in enumerate(map(call_block, reply.calls), start=int(self._has_text)):
-            delta = {"type": "input_json_delta", "partial_json": compact(block["input"])}
+        for index, call in enumerate(reply.calls, start=int(self._has_text)):
+            block = call_block(call)
+            arguments = call.arguments if is_cut(call, reply) else compact(block["input"])
+            delta = {"type": "input_json_delta", "partial_json": arguments}
             events += [
                 _event("content_block_start", index=index, content_block=block | {"input": {}}),
                 _event("content_block_delta", index=index, delta=delta),

@@ -27,7 +27,8 @@ def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
         "type": "message",
         "role": "assistant",
         "model": stamp.request.model,
-        "content": content + [call_block(call) for call in reply.calls],
+        "content": content
+        + [call_block(call) | ({"input": {}} if is_cut(call, reply) else {}) for call in reply.calls],
         **ending(reply),
         "usage": counts(usage),
     }
@@ -51,6 +52,12 @@ def call_block(call: Call) -> Json:
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments, "caller": {"type": "direct"}}
 
 
+def is_cut(call: Call, reply: Reply) -> bool:
+    """Whether the token limit fell inside this call's arguments, so that they are only the start of an object."""
+    last = reply.stop == "length" and call is reply.calls[-1]
+    return last and call.arguments.startswith("{") and as_object(call.arguments) == {"INVALID_JSON": call.arguments}
+
+
 def ending(reply: Reply) -> Json:
     reasons = {"length": "max_tokens", "refusal": "refusal", "end": "tool_use" if reply.calls else "end_turn"}
     refusal = {"type": "refusal", "category": None, "explanation": reply.text or None}
@@ -65,7 +72,7 @@ def ending(reply: Reply) -> Json:
 def counts(usage: Usage) -> Json:
     """Unlike OpenAI's, this `input_tokens` leaves out what was read from the cache or written to it."""
     return {
-        "input_tokens": usage.input - usage.cache_read - usage.cache_written,
+        "input_tokens": usage.uncached,
         "cache_read_input_tokens": usage.cache_read,
         "cache_creation_input_tokens": usage.cache_written,
         "output_tokens": usage.output,

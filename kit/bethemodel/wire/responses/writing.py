@@ -45,7 +45,8 @@ def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
 
 def failed(stamp: Stamp, failure: Failure) -> Json:
     # Codex retries a code that it does not know, so a client's mistake must have one that it does.
-    code = "server_error" if failure.status >= 500 else "rate_limit_exceeded" if failure.status == 429 else None
+    ours = failure.status >= 500 or failure.dropped
+    code = "server_error" if ours else "rate_limit_exceeded" if failure.status == 429 else None
     code = code or (failure.code if failure.code == "context_length_exceeded" else "invalid_prompt")
     return unfinished(stamp, "failed") | {"error": {"code": code, "message": failure.message}}
 

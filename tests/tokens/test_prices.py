@@ -1,0 +1,88 @@
+"""Price cards, and the bill that is drawn under one."""
+
+import datetime
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bethemodel.core.reply import Usage
+from bethemodel.core.turn import Turn
+from bethemodel.see.bill import bill
+from bethemodel.tokens.charges import charges
+from bethemodel.tokens.count import count_request
+from bethemodel.tokens.prices import EXAMPLE_PRICES, Prices, parse_prices, read_prices, write_prices
+from tests.tokens.test_cache import LONG, said
+
+CARD = "format = 1\ndate = 2026-01-31\ninput = 2\ncache_read = 0.2\ncache_write = 2.50\noutput = 12\n"
+PRICES = Prices(date=datetime.date(2026, 1, 31), input=2, cache_read=0.2, cache_write=2.5, output=12)
+
+
+def test_the_arithmetic():
+    assert f"{PRICES.cost(Usage(3 + 43_377, 15, cache_written=43_377)):.4f}" == "0.1086"
+    assert PRICES.cost(Usage(1_000_000, 0, cache_read=1_000_000)) == pytest.approx(0.2)
+
+
+def test_the_same_from_a_turn():
+    turn = Turn(said(system="a" + " a" * 43_372), count_request)
+    turn.reply("a" + " a" * 14)
+    assert "Turn 1: 0 read, 43,377 written, 3 uncached, 15 output: $0.1086." in bill([turn], PRICES).text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_card_as_editors_save_it(tmp_path, encoding, newline):
+    (path := tmp_path / "card.toml").write_bytes(CARD.replace("\n", newline).encode(encoding))
+    assert read_prices(path) == PRICES
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "format = 2", "format 2.*Upgrade"),
+        ("format = 1", "", "format = 1"),
+        ("2.50", "$2.50", "line 5.*no currency sign"),
+        ("2.50", "2,50", "line 5"),
+        ("2.50", '"2.50"', "cache_write must be"),
+        ("2.50", "-1", "cache_write must be"),
+        ("2.50", "nan", "cache_write must be"),
+        ("output", "outptu", "'outptu' is not known"),
+        ("output = 12", "", "needs a line for output"),
+        ("2026-01-31", '"01/02/2026"', "date must be"),
+        ("= 12", "= 12\n[cache]\nstep = 0", "cache.step must be"),
+        ("output", "[cache]\noutput", r"'output' is not known under \[cache\]"),
+    ],
+)
+def test_a_wrong_card_names_the_cause(tmp_path, old, new, cause):
+    (path := tmp_path / "card.toml").write_text(CARD.replace(old, new), encoding="utf-8")
+    with pytest.raises(ValueError, match=rf"card\.toml.*{cause}"):
+        read_prices(path)
+
+
+@given(st.text(), st.floats(0, 1e6))
+def test_a_written_card_reads_back(name, rate):
+    prices = replace(EXAMPLE_PRICES, name=name, output=rate)
+    assert parse_prices(write_prices(prices)) == prices
+
+
+def test_a_failed_turn_is_free_and_its_retry_pays_to_write():
+    failed, retry = (Turn(said("a"), count_request) for _ in range(2))
+    failed.fail(429)
+    retry.reply("b")
+    first, second, third = charges([failed, retry, said("a", "b", "c")])
+    assert (first.cost, second.cache.read) == (0, 0) and third.cache.read == second.cache.written > 0
+    assert third.total == pytest.approx(second.cost + third.cost)
+
+
+def test_the_view_is_the_same_each_time_and_keeps_text_as_text():
+    def view():
+        turns = [Turn(said("a", system=f"<b>{number}</b>{LONG}"), count_request) for number in range(50)]
+        return bill(turns, replace(PRICES, name="<script>"))
+
+    drawn = view()
+    assert drawn == view() and "&lt;b&gt;" in drawn.html and "<script>" not in drawn._repr_html_()
+    assert "10 more turns" in drawn.html and "broke at messages[0], character 3" in drawn.text
+    assert bill([]).text.startswith("$0.0000")
+    with pytest.raises(TypeError, match="one is a dict"):
+        bill([{"model": "m"}])
