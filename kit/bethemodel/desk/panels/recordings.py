@@ -1,0 +1,68 @@
+"""Downloading a conversation, and opening one that was saved."""
+
+import time
+from collections.abc import Callable
+
+from bethemodel.core.inbox import Inbox
+from bethemodel.core.jsontext import Json
+from bethemodel.core.turn import Turn
+from bethemodel.desk.draft import Mistake
+from bethemodel.desk.render import macro
+from bethemodel.desk.state import DeskState
+from bethemodel.recording import lines, page
+
+
+def _conversation(state: DeskState, number: object) -> list[Turn]:
+    wanted = state.turn(number).conversation
+    return [turn for turn in state.inbox.turns() if turn.conversation == wanted]
+
+
+def _panel(state: DeskState, turn: int) -> str:
+    return macro("recordings.html", "panel")
+
+
+def _opener(state: DeskState) -> str:
+    return macro("recordings.html", "opener")
+
+
+def _download(state: DeskState, message: Json) -> Json:
+    turns = _conversation(state, message.get("turn"))
+    suffix, write = ("html", page.write) if message["fields"].get("kind") == "html" else ("jsonl", lines.write)
+    name = time.strftime(f"conversation-%Y%m%d-%H%M%S.{suffix}", time.localtime(turns[0].arrived))
+    return {
+        "download": {"name": name, "text": write(turns, [state.token])},
+        "html": macro("recordings.html", "downloaded", name, len(turns)),
+    }
+
+
+def _open(state: DeskState, message: Json) -> Json:
+    # The browser reads any file as UTF-8. A recording is ASCII, so one saved as UTF-16 loses only its byte order mark.
+    text = str(message["fields"].get("file", "")).lstrip("\ufffd")
+    data = text.encode().replace("\ufffd".encode(), b"\xff")  # bytes that it could not read are a fault again
+    try:
+        turns, damage = lines.read(data, "The file")
+    except ValueError as error:
+        raise Mistake(str(error)) from None
+    for turn in turns:
+        _ = turn.tokens
+    _shelve(state.inbox, turns)
+    if damage:
+        state.inbox.report(damage)
+    return {"select": turns[0].number}
+
+
+def _shelve(inbox: Inbox, turns: list[Turn]) -> None:
+    """Add ended turns as conversations of their own. `admit` would mix them with live ones, or see a retry."""
+    with inbox._condition:
+        letters: dict[int, int] = {}
+        for turn in turns:
+            if turn.conversation not in letters:
+                inbox._conversations._count += 1
+                letters[turn.conversation] = inbox._conversations._count
+            turn.number, turn.conversation = len(inbox._turns) + 1, letters[turn.conversation]
+            inbox._turns.append(turn)
+        inbox.changed()
+
+
+FRAGMENTS: dict[str, Callable[..., str]] = {"panel": _panel, "opener": _opener}
+ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {"download": _download, "open": _open}

@@ -1,0 +1,43 @@
+"""Recordings on disk."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+from bethemodel import home
+from bethemodel.core.turn import Turn
+from bethemodel.recording import lines, page
+
+File = str | os.PathLike[str]
+
+
+def save(turns: Iterable[Turn], path: File) -> None:
+    """Write turns, such as `desk.history`, as JSON Lines. Credentials are left out, but prompts and code are not."""
+    _write(path, lines.write(turns))
+
+
+def load(path: File) -> list[Turn]:
+    """The turns of a recording. A damaged one gives those that can be read, and a warning that names the line."""
+    turns, damage = read(path)
+    if damage:
+        warnings.warn(damage, stacklevel=2)
+    return turns
+
+
+def export(turns: Iterable[Turn], path: File) -> None:
+    """Write turns as one HTML page that needs nothing else."""
+    _write(path, page.write(turns))
+
+
+def read(path: File) -> tuple[list[Turn], str]:
+    return lines.read(Path(path).expanduser().read_bytes(), os.fspath(path))
+
+
+def _write(path: File, text: str) -> None:
+    try:
+        home.write_whole(Path(os.path.realpath(Path(path).expanduser())), text)  # through a link, not over it
+    except OSError as error:
+        # The original names a temporary file, which would mean nothing to the reader.
+        problem = f"{os.fspath(path)} could not be written: {error.strerror or error}."
+        raise type(error)(error.errno, f"{problem} Nothing was changed, so try another place.") from None
