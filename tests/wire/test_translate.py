@@ -54,8 +54,13 @@ def content(request):
         return value
 
     said = [
-        (it.part, it.role == "assistant", flat_name(request, it.name), it.call_id)
-        + (arguments(it.text) if it.kind == "call" else it.text,)
+        (
+            it.part,
+            it.role == "assistant",
+            flat_name(request, it.name),
+            it.call_id,
+            arguments(it.text) if it.kind == "call" else it.text,
+        )
         for it in request.items
         if it.text
     ]

@@ -1,0 +1,55 @@
+"""The Inspect tab: the views of `bethemodel.see`, each behind a fold."""
+
+from collections.abc import Callable
+
+from bethemodel import see
+from bethemodel.core.jsontext import Json
+from bethemodel.core.turn import Turn
+from bethemodel.desk.render import render
+from bethemodel.desk.state import DeskState
+from bethemodel.see.view import View
+
+
+def _menu(state: DeskState, turn: int) -> str:
+    return render("see/menu.html", turn=state.turn(turn))
+
+
+def _of_turn(view: Callable[[Turn], View]) -> Callable[[DeskState, int], str]:
+    return lambda state, turn: view(state.turn(turn)).html
+
+
+def _so_far(state: DeskState, number: int) -> list[Turn]:
+    """The conversation up to this turn. Requests for a title have a context of their own."""
+    last = state.turn(number)
+    earlier = state.inbox.turns()[: last.number - 1]
+    return [*(t for t in earlier if t.conversation == last.conversation and t.request.purpose != "title"), last]
+
+
+def _window(state: DeskState, turn: int) -> str:
+    return see.window(_so_far(state, turn), state.inbox.context_window).html
+
+
+def _timeline(state: DeskState, turn: int) -> str:
+    return see.timeline(_so_far(state, turn)).html
+
+
+def _search(state: DeskState, message: Json) -> Json:
+    text = str(message["fields"].get("text", ""))
+    return {"html": see.search(state.turn(message.get("turn")), text).html if text else ""}
+
+
+def _chips(state: DeskState, message: Json) -> Json:
+    text = str(message["fields"].get("text", ""))
+    return {"html": see.chips(text).html if text else ""}
+
+
+FRAGMENTS: dict[str, Callable[..., str]] = {
+    "menu": _menu,
+    "changes": _of_turn(see.changes),
+    "window": _window,
+    "tools": _of_turn(see.tools),
+    "stream": _of_turn(see.stream),
+    "timeline": _timeline,
+    "wires": _of_turn(see.wires),
+}
+ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {"search": _search, "chips": _chips}
