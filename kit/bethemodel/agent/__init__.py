@@ -1,0 +1,22 @@
+"""A real agent, small enough to read. Start at `Agent.loop`, in agent.py."""
+
+from bethemodel.agent.agent import Agent
+from bethemodel.agent.messages import Call, Prompt, Reply, Result
+from bethemodel.agent.toolbox import standard_tools
+from bethemodel.agent.tools import Tool, ToolError
+from bethemodel.agent.user import ScriptedUser, User
+from bethemodel.agent.workspace import Workspace
+
+__all__ = [
+    "Agent",
+    "Call",
+    "Prompt",
+    "Reply",
+    "Result",
+    "ScriptedUser",
+    "Tool",
+    "ToolError",
+    "User",
+    "Workspace",
+    "standard_tools",
+]

@@ -1,0 +1,168 @@
+"""`bethemodel agent`: the kit's own agent, in a terminal."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import click
+
+from bethemodel.cli import desks
+from bethemodel.cli.connect import _prepare
+from bethemodel.server.provider import PATIENT_HEADER
+
+if TYPE_CHECKING:
+    import openai
+
+    from bethemodel.agent import Agent
+
+_COMMANDS = "Type a message, /continue, /compact [focus], /context, /clear or /exit."
+
+
+@click.command()
+@click.argument("task", default="")
+@click.option("--wire", type=click.Choice(["chat", "responses"]), default="chat", help="The API format. Default: chat.")
+@click.option(
+    "--protocol",
+    type=click.Choice(["native", "text"]),
+    default="native",
+    help="Tool calls by the API (the default), or as JSON in the reply's text.",
+)
+@click.option(
+    "--project",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder.",
+)
+@desks.port_option
+@click.option("--base-url", help="Use this provider instead of the desk. Needs --model.")
+@click.option("--model", help="The model's name.")
+@click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key for --base-url.")
+@click.option("--window", type=click.IntRange(1), help="The context window in tokens. It is compacted at 80%.")
+@click.option("--max-steps", type=click.IntRange(1), default=20, help="Steps for each message. Default: 20.")
+def agent(
+    task: str,
+    wire: str,
+    protocol: str,
+    project: Path | None,
+    port: int | None,
+    base_url: str | None,
+    model: str | None,
+    api_key_env: str | None,
+    window: int | None,
+    max_steps: int,
+) -> None:
+    """Give TASK to the kit's agent, with the running desk as its model, and go on talking to it."""
+    from bethemodel.agent import Agent, Workspace
+
+    if base_url is None and api_key_env:
+        raise click.UsageError("--api-key-env goes with --base-url. The desk's key is found for you.")
+    if base_url is not None and (port or not model):
+        raise click.UsageError("--base-url needs --model, and does not go with --port.")
+    with _desk(port) if base_url is None else _provider(base_url, api_key_env) as client:
+        folder, is_practice = _prepare(project)
+        click.echo(f"Working in {folder}", err=True)
+        if base_url is None:
+            click.echo(f"The model is you, at the desk on {client.base_url}", err=True)
+        if is_practice and not task.strip():
+            click.echo('Ask it to "fix the failing test".', err=True)
+        worker = Agent(
+            client,
+            Workspace(folder=folder),
+            model=model or "human",
+            wire=wire,
+            protocol=protocol,
+            window=window,
+            max_steps=max_steps,
+        )
+        if base_url is not None:
+            _ask_before_tests(worker)
+        raise SystemExit(0 if _converse(worker, task.strip()) else 1)
+
+
+def _desk(port: int | None) -> "openai.OpenAI":
+    import openai
+
+    base_url, key = desks.choose(port)
+    return openai.OpenAI(
+        base_url=base_url,
+        api_key=key,
+        timeout=None,  # a person is slow
+        max_retries=0,
+        default_headers={PATIENT_HEADER: "1"},
+        http_client=openai.DefaultHttpxClient(trust_env=False),
+    )
+
+
+def _provider(base_url: str, key_name: str | None) -> "openai.OpenAI":
+    import openai
+
+    try:
+        address = urlsplit(base_url)
+        if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+            raise ValueError
+    except ValueError:
+        raise click.UsageError("--base-url is an address such as http://localhost:11434/v1.") from None
+    # Given no key, the SDK would send OPENAI_API_KEY to whichever address this is.
+    key = os.environ.get(key_name, "").strip() if key_name else "none"
+    if not key or not (key.isascii() and key.isprintable()):  # the name is not repeated, in case it is the key itself
+        raise click.UsageError("--api-key-env takes the name of a variable that holds a key, such as OPENAI_API_KEY.")
+    return openai.OpenAI(base_url=base_url, api_key=key)
+
+
+def _ask_before_tests(worker: "Agent") -> None:
+    """Tests are code that the model can write. When the model is not you, running them needs your consent too."""
+    from bethemodel.agent import Tool
+
+    def run_tests() -> str:
+        """Run the project's unit tests. The user is asked first."""
+        worker.user.approve("run_tests")
+        return worker.workspace.run_tests()
+
+    worker.tools["run_tests"] = Tool(run_tests)
+
+
+def _converse(worker: "Agent", line: str) -> bool:
+    """Talk until /exit or the end of input. True if the last piece of work reached its end."""
+    import openai
+
+    worked = True
+    if not line:
+        click.echo(_COMMANDS, err=True)
+    while line not in ("/exit", "/quit"):
+        try:
+            if (outcome := _obey(worker, line)) is not None:
+                worked = outcome
+                click.echo(_COMMANDS, err=True)
+        except KeyboardInterrupt:
+            worked = False
+            worker.user.show("note", "Interrupted. /continue carries on.")
+        except openai.APIError as error:
+            worked = False
+            worker.user.show("error", f"{error.message}\nNothing is lost. /continue tries again.")
+        try:
+            line = input("> ").strip()
+        except (EOFError, KeyboardInterrupt, OSError, RuntimeError, ValueError):
+            click.echo()
+            break
+    return worked
+
+
+def _obey(worker: "Agent", line: str) -> bool | None:
+    """Whether the model finished the work, or None if the line asked for none."""
+    match line.split(maxsplit=1):
+        case []:
+            pass
+        case ["/compact", *focus]:
+            worker.compact(*focus)
+        case ["/context"]:
+            click.echo(worker.context())
+        case ["/clear"]:
+            worker.history.clear()
+            worker.user.show("note", "The history is empty.")
+        case ["/continue"] if worker.history:
+            return worker.run() is not None
+        case [word, *_] if word.startswith("/") and word[1:].isalpha():
+            click.echo(f"{word} does nothing here. {_COMMANDS}", err=True)
+        case _:
+            return worker.run(line) is not None
+    return None
