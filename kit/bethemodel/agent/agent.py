@@ -154,4 +154,5 @@ class Agent:
         self.user.show("note", f"{how}: about {before:,} tokens became {self.context().total:,}.")
 
     def _estimate(self, history: list[Message]) -> Context:
-        return estimate(*self.model.prepare(self.system_prompt(), history, self.tools.values()), self.window)
+        request = self.model.prepare(self.system_prompt(), history, self.tools.values())
+        return estimate(*request, self.model.wire, self.window)

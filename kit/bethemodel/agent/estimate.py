@@ -27,15 +27,17 @@ class Context:
         return "\n".join([*rows, f"{'Estimated total':<18}{self.total:>9,} tokens{share}"])
 
 
-def estimate(instructions: str, history: Sequence[Message], tools: Sequence[Tool], window: int | None) -> Context:
+def estimate(
+    instructions: str, history: Sequence[Message], tools: Sequence[Tool], wire: str, window: int | None
+) -> Context:
     items = [counted.Item("text", "system", "", instructions)] if instructions else []
-    items += [item for message in history for item in _items(message)]
+    items += [item for message in history for item in _items(message, wire)]
     offered = tuple(counted.Tool(tool.name, "", tool.description, tool.parameters) for tool in tools)
     tokens = count_request(counted.Request("", "", {}, tuple(items), offered))
     return Context(tokens.instructions, tokens.tools, tokens.messages, tokens.results, window)
 
 
-def _items(message: Message) -> Iterator[counted.Item]:
+def _items(message: Message, wire: str) -> Iterator[counted.Item]:
     match message:
         case Prompt(text):
             yield counted.Item("text", "user", "", text)
@@ -45,4 +47,5 @@ def _items(message: Message) -> Iterator[counted.Item]:
             if text or not calls:
                 yield counted.Item("text", "assistant", "", text)
             for index, call in enumerate(calls):
-                yield counted.Item("call", "assistant", "", call.arguments, call.name, continues=bool(text or index))
+                joined = wire == "chat" and bool(text or index)  # in Responses, each call is an item of its own
+                yield counted.Item("call", "assistant", "", call.arguments, call.name, continues=joined)

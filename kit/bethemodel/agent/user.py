@@ -11,6 +11,7 @@ from bethemodel.agent.messages import Call, Reply, Result
 from bethemodel.agent.tools import ToolError
 
 WIDTH, MARGIN = 60, 7  # a notebook has half of the screen when the desk is open
+AWAY = "Nobody is there to answer, so nothing was done. Go on without it, or stop."
 _keyboard = threading.RLock()  # agents in several threads still have one user
 
 
@@ -69,7 +70,7 @@ class User:
             return input(prompt).strip()
         except (EOFError, OSError, RuntimeError, ValueError):  # a closed stdin, or a notebook run by a script
             print()
-            raise ToolError("Nobody is there to answer, so nothing was done. Go on without it, or stop.") from None
+            raise ToolError(AWAY) from None
 
 
 class ScriptedUser(User):
@@ -94,7 +95,7 @@ class ScriptedUser(User):
 
     def _read(self, prompt: str) -> str:
         if not self._answers:
-            raise ToolError("Nobody is there to answer, so nothing was done. Go on without it, or stop.")
+            raise ToolError(AWAY)
         answer = self._answers.popleft().strip()
         self.show("user", answer)
         return answer

@@ -1,0 +1,51 @@
+import pytest
+from click.testing import CliRunner
+
+from bethemodel.cli.agent import agent
+from tests.agent.scripts import call, fail, newest, say, script
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def run(tmp_path):
+    return lambda *words, typed="": CliRunner().invoke(agent, [*words, "--project", str(tmp_path / "p")], input=typed)
+
+
+def test_a_conversation(desk, run, wire, protocol):
+    typed = "/continue\n/context\n/compact the bug\n/nope\nThanks\n"
+    finish = call("finish", answer="Seen.")
+    with script(desk, fail(500), call("list_files"), finish, say("A summary."), finish):
+        result = run("Look.", "--wire", wire, "--protocol", protocol, typed=typed)
+    assert result.exit_code == 0, result.output
+    for words in ("Nothing is lost", "README.md", "Estimated total", "Compacted", "/nope does nothing"):
+        assert words in result.output
+    assert newest(desk.history[3]).endswith("the bug")
+    assert newest(desk.history[4]) == "Thanks"
+
+
+def test_a_provider_gets_only_a_key_that_was_named(desk, run, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", desk.api_key)
+    provider = ("Go.", "--base-url", desk.base_url, "--model", "m")
+    with script(desk, call("run_tests"), say("ok")):
+        unnamed = run(*provider)
+        assert (unnamed.exit_code, "401" in unnamed.output) == (1, True)
+        assert run(*provider, "--api-key-env", "OPENAI_API_KEY", typed="n\n").exit_code == 0
+    assert "did not allow" in newest(desk.history[1])
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        ([], "No desk is running"),
+        (["--base-url", "nonsense"], "needs --model"),
+        (["--base-url", "nonsense", "--model", "m"], "an address such as"),
+        (["--api-key-env", "X"], "goes with --base-url"),
+    ],
+)
+def test_bad_options_say_what_to_do(run, tmp_path, words, says):
+    assert says in run("Go.", *words).output
+    assert not (tmp_path / "p").exists()

@@ -1,0 +1,156 @@
+import codecs
+import io
+import json
+import os
+import py_compile
+from typing import Annotated, Literal
+
+import psutil
+import pytest
+
+from bethemodel.agent import ScriptedUser, Tool, ToolError, User, Workspace, standard_tools
+from tests.support import until
+
+posix = pytest.mark.skipif(os.name != "posix", reason="Uses links or a POSIX shell.")
+TEST = "import unittest, m\nclass T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(m.X, 6)\n"
+
+
+def use(workspace, name, user=None, **arguments):
+    return standard_tools(workspace, user or ScriptedUser(["y"]))[name].run(json.dumps(arguments))
+
+
+def test_a_function_becomes_a_schema():
+    def paint(colour: Annotated[Literal["red", "blue"], "Which."], coats: int | None = None) -> None:
+        """Paint it."""
+        raise RuntimeError("Out of paint.")
+
+    tool = Tool(paint)
+    assert (tool.description, tool.parameters["required"]) == ("Paint it.", ["colour"])
+    assert tool.parameters["properties"] == {
+        "colour": {"description": "Which.", "enum": ["red", "blue"], "type": "string"},
+        "coats": {"type": "integer"},
+    }
+    assert "'red' or 'blue'" in tool.run('{"colour": "green"}')
+    assert tool.run('{"colour": "red", "coats": null}') == "Error: RuntimeError: Out of paint."
+    with pytest.raises(TypeError, match="type of `x`"):
+        Tool(lambda x: x, name="f")
+
+
+def test_reading_searching_and_editing():
+    workspace = Workspace({"a/b.txt": "one\ntwo\fx\naaa\n", "__pycache__/c": ""})
+    assert workspace.list_files() == "a/b.txt"
+    assert workspace.read_file("a/b.txt", 2, 9, line_numbers=True) == "2: two\fx\n3: aaa"
+    assert workspace.search("ONE") == "a/b.txt:1: one"
+    assert "1 to 3" in use(workspace, "read_file", path="a/b.txt", start=4)
+    for old, says in {"aa": "2 times", "three": "not in", "": "empty"}.items():
+        assert says in use(workspace, "edit_file", path="a/b.txt", old=old, new="b")
+    assert "Git's own" in use(workspace, "write_file", path=".git/config", content="")
+    assert workspace.files() == {"a/b.txt": "one\ntwo\fx\naaa\n"}
+
+
+@posix
+def test_paths_outside_are_refused(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "out.txt").write_bytes(b"private")
+    for name, target in {"link": "../out.txt", "up": "..", "dangling": "../new.txt", "loop": "loop"}.items():
+        (tmp_path / "in" / name).symlink_to(target)
+    workspace = Workspace(folder=tmp_path / "in")
+    for path in ["../out.txt", str(tmp_path / "out.txt"), "link", "up/out.txt", "dangling", "loop/../link"]:
+        for name, more in {"read_file": {}, "write_file": {"content": ""}, "search": {"text": "p"}}.items():
+            assert "outside the project" in use(workspace, name, path=path, **more)
+    assert workspace.search("private") == "No matches."
+    assert {file.name for file in tmp_path.iterdir()} == {"in", "out.txt"}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("mark", "code"), [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (b"\xfe\xff", "utf-16-be")])
+def test_a_file_keeps_its_encoding_and_line_endings(tmp_path, end, mark, code):
+    file, workspace = tmp_path / "a", Workspace(folder=tmp_path)
+    file.write_bytes(mark + f"é{end}b{end}".encode(code))
+    workspace.edit_file("a", "é\nb", "猫\nc")
+    assert file.read_bytes() == mark + f"猫{end}c{end}".encode(code)
+    workspace.write_file("a", "x\n")
+    assert file.read_bytes() == mark + f"x{end}".encode(code)
+
+
+def test_a_legacy_encoding_is_left_alone(tmp_path):
+    (tmp_path / "a").write_bytes(b"caf\xe9")
+    with pytest.raises(ToolError, match="Save it as UTF-8"):
+        Workspace(folder=tmp_path).write_file("a", "new")
+    assert (tmp_path / "a").read_bytes() == b"caf\xe9"
+
+
+def test_the_tests_see_a_same_size_edit_in_the_same_second():
+    workspace = Workspace({"m.py": "X = 2 + 3\n", "tests/test_m.py": TEST})
+    module = workspace.root / "m.py"
+    py_compile.compile(module)
+    before = module.stat()
+    assert workspace.run_tests() == (
+        "FAIL tests.test_m.T.test\n  tests/test_m.py:4: self.assertEqual(m.X, 6)\n  AssertionError: 5 != 6\n\n"
+        "FAILED: 1 run, 1 failed."
+    )
+    workspace.edit_file("m.py", "+", "*")
+    os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert workspace.tests_pass()
+
+
+@pytest.mark.parametrize("source", ["X = (", "import os; os._exit(0)", "raise SystemExit", "from m import Y"])
+def test_broken_code_does_not_pass(source):
+    workspace = Workspace({"m.py": source, "test_m.py": TEST})
+    report = workspace.run_tests()
+    assert "FAILED" in report
+    assert str(workspace.root) not in report
+
+
+def test_no_tests_is_not_a_pass():
+    assert not Workspace().tests_pass()
+
+
+def test_the_shell_runs_only_what_is_allowed(capsys, monkeypatch):
+    workspace, command = Workspace(), "echo hi > made"
+    monkeypatch.setattr("sys.stdin", io.StringIO("yes, but later\n\n"))
+    assert "They said: yes, but later" in use(workspace, "run_shell", User(), command=command)
+    assert "did not allow" in use(workspace, "run_shell", User(), command=command)
+    assert "Nobody is there" in use(workspace, "run_shell", User(), command=command)
+    assert "Nobody is there" in use(workspace, "ask_user", User(), question="Which?")
+    assert f"$ {command}\n" in capsys.readouterr().out
+    assert not workspace.files()
+    assert use(workspace, "run_shell", command=command) == "Exit status 0."
+    assert workspace.read("made").strip() == "hi"
+
+
+def test_control_characters_are_spelled_out(capsys):
+    user = ScriptedUser(["y"])
+    user.approve("a\r\x1b[2K\u202e\nb")
+    user.show("agent", "\x07\ud800\nuser   hi")
+    assert capsys.readouterr().out == (
+        "run?   $ a\\r\\x1b[2K\\u202e\n       $ b\nuser   y\nagent  \\x07\\ud800\n       user   hi\n"
+    )
+
+
+def test_the_shell_gets_no_keys(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy-value")
+    output = use(Workspace(), "run_shell", command='python -c "import os; print(os.environ)"')
+    assert "PATH" in output
+    assert "dummy-value" not in output
+
+
+@posix
+@pytest.mark.parametrize(("ending", "timeout", "says"), [("wait", 2, "Stopped after 2 s"), ("exit 3", 30, "status 3")])
+def test_nothing_is_left_running(ending, timeout, says):
+    workspace = Workspace(timeout=timeout)
+    assert says in use(workspace, "run_shell", command=f"sleep 100 & echo $! > pid; {ending}")
+
+    def gone():
+        try:
+            return psutil.Process(int(workspace.read("pid"))).status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    until(gone)
+
+
+def test_endless_output_is_stopped():
+    output = use(Workspace(), "run_shell", command='python -c "while True: print(999 * chr(120))"')
+    assert "bytes of output" in output
+    assert len(output) < 11_000
