@@ -114,7 +114,7 @@ def test_a_resent_prefix_is_not_tokenised_again(monkeypatch):
 
     monkeypatch.setattr(vocabulary, "_load", lambda path: Watched())
     simulate([said("a", system=LONG + "once"), said("a", "a reply never counted before", system=LONG + "once")])
-    assert "a reply never counted before" in seen and max(map(len, seen)) < 100
+    assert "never counted before" in str(seen) and "tide" not in str(seen)
 
 
 WORDS = st.text("ab 海🌊\n", min_size=1, max_size=8)

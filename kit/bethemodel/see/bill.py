@@ -43,7 +43,7 @@ def draw(sent: Sequence[Turn | Request], priced: Sequence[Charge], prices: Price
     hidden = max(0, len(rows) - _SHOWN)
     shown = rows[: _SHOWN // 4] + rows[_SHOWN // 4 + hidden :]
     cost, plain = _dollars(prices.cost(total)), _dollars(prices.cost(Usage(total.input, total.output)))
-    rates = ", ".join(f"{_NAMES[rate].lower()} ${getattr(prices, rate):g}" for rate in RATES)
+    rates = ", ".join(f"{_NAMES[rate].lower()} {_rate(getattr(prices, rate))}" for rate in RATES)
     card = f"{prices.name} of {prices.date}, per million tokens: {rates}. Counts are estimates; the cache is simulated."
     html = render(
         "see/bill.html",
@@ -72,6 +72,10 @@ def _counts(usage: Usage) -> dict[str, int]:
 
 def _dollars(amount: float) -> str:
     return "<$0.0001" if 0 < amount < 0.00005 else f"${amount:,.4f}"
+
+
+def _rate(amount: float) -> str:
+    return f"${amount:,.2f}" if round(amount, 2) == amount else f"${amount:g}"
 
 
 def _in_words(row: _Row) -> str:

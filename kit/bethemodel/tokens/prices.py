@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import tomllib
 from collections.abc import Collection
 from typing import Any
@@ -29,14 +30,14 @@ def parse_prices(text: str) -> Prices:
     try:
         card = tomllib.loads(text + "\n")
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"This is not valid TOML: {error}. {_EXAMPLE}") from None
+        raise ValueError(f"This is not valid TOML: {error}. {_culprit(text, str(error))}{_EXAMPLE}") from None
     except RecursionError:
         raise ValueError(f"This is nested too deeply to be a price card. {_EXAMPLE}") from None
     version = card.pop("format", None)
     if type(version) is int and version > FORMAT:
         raise ValueError(f"This card has format {version}, and only format {FORMAT} is known. Upgrade bethemodel.")
     if type(version) is not int or version != FORMAT:
-        raise ValueError(f"A price card starts with the line format = {FORMAT}.")
+        raise ValueError(f"A price card starts with the line format = {FORMAT}. Numbers have no quotes.")
     if not isinstance(rules := card.pop("cache", {}), dict):
         raise ValueError("cache must be a table: a line [cache], with its keys below it.")
     _only(card, ("name", "date", *RATES), "")
@@ -53,6 +54,14 @@ def write_prices(prices: Prices) -> str:
     lines += [f"{rate} = {getattr(prices, rate)}" for rate in RATES]
     lines += ["", "[cache]", *(f"{rule} = {getattr(prices.cache, rule)}" for rule in _RULES)]
     return "\n".join(lines) + "\n"
+
+
+def _culprit(text: str, error: str) -> str:
+    """The line that the error names, so that what cannot be seen in an editor can be seen here."""
+    found = re.search(r"at line (\d+)", error)
+    line = (text + "\n").split("\n")[int(found[1]) - 1] if found else ""
+    remark = ", with a no-break space where an ordinary one belongs" if "\xa0" in line else ""
+    return f"That line is {line[:80]!r}{remark}. " if line else ""
 
 
 def _only(table: dict[str, Any], known: Collection[str], where: str) -> None:
