@@ -20,7 +20,7 @@ from tests.recording.tides import AGENTS, QUESTION, played
 from tests.support import function, post, token
 
 VERSION_1 = Path(__file__).with_name("version-1.jsonl")  # never write this again: later releases must open it
-DATA = VERSION_1.read_bytes()
+DATA = VERSION_1.read_bytes().replace(b"\r\n", b"\n")  # as Git may check it out on Windows
 JSON = st.recursive(
     st.sampled_from([None, True, 1, 1.0, 0, "", "a", "value"]),
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(["a", "value", "array"]), inner),

@@ -14,6 +14,7 @@ ADVICE = "Fix it, or pass --text to count the file as plain text."
 
 _REQUEST_KEY = re.compile(r"""["'“”](messages|input)\\?["'“”]+\s*:|\b(messages|input)\s*:\s*\[""", re.IGNORECASE)
 _JSON_START = re.compile(r"\s*(?:(?://|```|/\*).*\n\s*)*(?:\{(?![{%#])|\[\s*\{)")  # after any comments or a code fence
+_BAD_STARTS = {"": "it is empty", "``": "it has a code fence"} | dict.fromkeys(["//", "/*"], "it has a comment")
 _MESSAGES_BLOCKS = ("tool_use", "tool_result", "image", "document", "thinking", "redacted_thinking")
 
 
@@ -27,7 +28,8 @@ def request_in(text: str, name: str, wire: str | None) -> Request | None:
         body = read_json(text)
     except ValueError as error:
         if wire or _JSON_START.match(text) or name.lower().endswith((".json", ".jsonl")):
-            raise ValueError(f"{name} is not valid JSON: {error}. {ADVICE}") from None
+            start = text.lstrip()[:2]
+            raise ValueError(f"{name} is not valid JSON: {_BAD_STARTS.get(start, error)}. {ADVICE}") from None
         return None
     if not (isinstance(body, dict) and (wire or "messages" in body or "input" in body)):
         if problem := _nearly(body, text) or (wire and "it is not a JSON object"):
