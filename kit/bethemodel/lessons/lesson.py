@@ -6,7 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from bethemodel.api import Desk
 from bethemodel.core.reply import Reply
@@ -14,6 +14,9 @@ from bethemodel.core.turn import Turn
 from bethemodel.lessons import progress
 from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet, passed
 from bethemodel.lessons.stand_in import Policy, standing_in
+
+if TYPE_CHECKING:
+    from bethemodel.agent import User
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Play:
     turns: list[Turn] = field(default_factory=list)
     by_stand_in: bool = False
     interrupted: bool = False
+    user_says: Sequence[str] = ()
 
     @property
     def answered(self) -> list[tuple[Turn, Reply]]:
@@ -34,13 +38,15 @@ class Exercise:
     """With a `stand_in`, it is played at the desk, and `judge` is given the lesson and the `Play`.
 
     Without one, it is answered in a cell. Either way `judge` also gets whatever the learner passed to `check`.
-    `prepare` resets the world and draws new facts before each play.
+    `prepare` resets the world and draws new facts before each play. While the stand-in plays the model, `user_says`
+    are the answers of the agent's user.
     """
 
     judge: Callable[..., Verdict]
     hints: Sequence[str]
     stand_in: Policy | None = None
     prepare: Callable[[Any], None] | None = None
+    user_says: Sequence[str] = ()
 
 
 class BaseLesson:
@@ -67,7 +73,7 @@ class BaseLesson:
 
         exercise, inbox = self._exercise(name), self._desk._inbox
         before = {(turn.number, turn.attempts) for turn in inbox.turns()}
-        play = self._plays[name] = Play(by_stand_in=name in self._watching)
+        play = self._plays[name] = Play(by_stand_in=name in self._watching, user_says=exercise.user_says)
         pause, self._playing = self._watching.pop(name, 0), play
         if exercise.prepare:
             exercise.prepare(self)
@@ -127,6 +133,12 @@ class BaseLesson:
             return Note("No stand-in.", f'This one is answered in a cell. Try `lesson.hint("{name}")`.')
         self._watching[name] = pause
         return Note("Ready.", "Now run the play cell. A script, the stand-in, will answer in your place.")
+
+    def user(self) -> "User":
+        """The seat of the agent's user in this play: the learner's, in the cell, unless the stand-in is playing."""
+        from bethemodel.agent import ScriptedUser, User
+
+        return ScriptedUser(list(self._playing.user_says)) if self._playing.by_stand_in else User()
 
     def turns(self, name: str) -> list[Turn]:
         """The turns of the latest try at an exercise."""
