@@ -2,7 +2,10 @@
 // data-instant is sent as it is typed in. The result may hold:
 //   html      for the form's [data-result]      download  { name, text }, to save as a file
 //   select    a turn to show                    draft     { text, cards }, to put in the composer
+//   again     fields to send in a moment, to follow something slow without holding a request open
 import { parse } from "./folds.js";
+
+const FOLLOW_PAUSE = 400;
 
 function download({ name, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
@@ -18,23 +21,43 @@ async function fieldsOf(form, submitter) {
   return Object.fromEntries(await Promise.all(entries));
 }
 
+function complain(target, message) {
+  const banner = Object.assign(document.createElement("p"), { className: "btm-banner btm-warn", role: "alert" });
+  banner.textContent = message;
+  target.replaceChildren(banner);
+  target.scrollIntoView({ block: "nearest" });
+}
+
+async function apply(desk, pane, target, result) {
+  // A result that only fills the composer, or only says to ask again, leaves what is on show.
+  if ("html" in result || !(result.again || result.draft)) target.replaceChildren(parse(result.html ?? ""));
+  if (result.download) download(result.download);
+  if (result.select) await desk.clicked({ select: result.select });
+  if (result.draft) (desk.panes.get(result.select) ?? pane).composer.take(result.draft);
+}
+
 async function submit(desk, form, submitter) {
   const [pane, target] = [desk.current, form.querySelector("[data-result]")];
   const latest = {};
+  const send = async (details) => (await desk.act(form.dataset.action, { turn: pane?.number, ...details })) ?? {};
   form.latest = latest;
   form.ariaBusy = "true";
   try {
-    const details = { turn: pane?.number, fields: await fieldsOf(form, submitter), draft: pane?.composer?.read() };
-    const result = (await desk.act(form.dataset.action, details)) ?? {};
-    if (form.latest !== latest) return;
-    target.replaceChildren(parse(result.html ?? ""));
-    if (result.download) download(result.download);
-    if (result.draft) pane.composer.take(result.draft);
-    if (result.select) await desk.clicked({ select: result.select });
+    let result = await send({ fields: await fieldsOf(form, submitter), draft: pane?.composer?.read() });
+    while (form.latest === latest) {
+      await apply(desk, pane, target, result);
+      if (result.html && !("instant" in form.dataset)) target.scrollIntoView({ block: "nearest" });
+      form.removeAttribute("aria-busy");
+      if (!result.again) return;
+      do {
+        await new Promise((resolve) => setTimeout(resolve, FOLLOW_PAUSE));
+        if (form.latest !== latest || desk.closed || !pane.element.contains(form)) return;
+        if (desk.panes.get(pane.number) !== pane) return;
+      } while (!form.offsetParent); // nobody is looking
+      result = await send({ fields: result.again });
+    }
   } catch (error) {
-    const banner = Object.assign(document.createElement("p"), { className: "btm-banner btm-warn", role: "alert" });
-    banner.textContent = error.message;
-    target.replaceChildren(banner);
+    if (form.latest === latest) complain(target, error.message);
   } finally {
     if (form.latest === latest) form.removeAttribute("aria-busy");
   }
