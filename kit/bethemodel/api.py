@@ -19,6 +19,7 @@ from bethemodel.server.provider import PATIENT_HEADER, Provider
 from bethemodel.server.thread import HOST, ServerThread, listen
 from bethemodel.server.waiting import Pace
 from bethemodel.tokens import vocabulary
+from bethemodel.tokens.prices import Prices
 
 if TYPE_CHECKING:
     import openai
@@ -44,6 +45,8 @@ def start(port: int | None = None) -> "Desk":
         desk = _current
     if _in_notebook():
         desk._in_notebook().open()
+    # Last, since loading holds the GIL and would slow everything above.
+    threading.Thread(target=_load_vocabulary, name="bethemodel-vocabulary", daemon=True).start()
     return desk
 
 
@@ -69,11 +72,10 @@ class Desk:
         self.base_url = f"http://{HOST}:{actual}/v1"
         self.page_url = f"http://{HOST}:{actual}/desk/?{TOKEN_PARAMETER}={token}"
         self._inbox = Inbox()
-        self._state = DeskState(self._inbox, actual, token, self.base_url, self.page_url, tuple(remarks))
+        self._state = DeskState(self._inbox, actual, token, self.base_url, self.page_url, tuple(remarks), self.api_key)
         self._notebook: NotebookDesk | None = None
         app = create_app(Provider(self._inbox, self.api_key, _pace or Pace()), Pages(self._state, token))
         self._server = ServerThread(app, listener)
-        threading.Thread(target=self._load_vocabulary, name="bethemodel-vocabulary", daemon=True).start()
 
     def __repr__(self) -> str:
         return f"<Desk at {self.base_url}{', stopped' if self._inbox.closed else ''}>"
@@ -114,6 +116,37 @@ class Desk:
         """The turns that were answered, failed or hung up on, oldest first."""
         return self._inbox.history()
 
+    @property
+    def context_window(self) -> int | None:
+        """A request of more tokens than this is refused, as a provider would refuse it. None means no limit."""
+        return self._inbox.context_window
+
+    @context_window.setter
+    def context_window(self, tokens: int | None) -> None:
+        if tokens is not None and (type(tokens) is not int or tokens < 1):
+            raise ValueError(f"The context window is a positive whole number of tokens, or None, not {tokens!r}.")
+        self._inbox.context_window = tokens
+
+    @property
+    def prices(self) -> Prices:
+        """The price card, with the simulated prompt cache's numbers."""
+        return self._inbox.prices
+
+    @prices.setter
+    def prices(self, prices: Prices) -> None:
+        if not isinstance(prices, Prices):
+            raise TypeError("desk.prices takes a bethemodel.tokens.prices.Prices. read_prices(path) reads one.")
+        self._inbox.prices = prices
+
+    @property
+    def auto_titles(self) -> bool:
+        """Whether an agent's request for a conversation's title is answered without the learner."""
+        return self._inbox.auto_titles
+
+    @auto_titles.setter
+    def auto_titles(self, automatically: bool) -> None:
+        self._inbox.answer_titles(bool(automatically))
+
     def stop(self) -> None:
         """Send waiting clients a 503, free the port and close the panel. The history stays readable."""
         if self._record:  # first, so that nobody is sent to a port that has been given up
@@ -130,9 +163,10 @@ class Desk:
         self._notebook = self._notebook or NotebookDesk(self._state)
         return self._notebook
 
-    def _load_vocabulary(self) -> None:
-        with contextlib.suppress(RuntimeError):  # the first request reports a damaged vocabulary
-            vocabulary.encoding()
+
+def _load_vocabulary() -> None:
+    with contextlib.suppress(RuntimeError):  # the first request reports a damaged vocabulary
+        vocabulary.encoding()
 
 
 def _default_port() -> int:

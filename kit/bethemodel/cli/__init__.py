@@ -4,13 +4,20 @@ import sys
 
 import click
 
+from bethemodel.cli.agent import agent
 from bethemodel.cli.connect import connect
 from bethemodel.cli.env import env
 from bethemodel.cli.lab import lab
+from bethemodel.cli.recordings import export, replay
+from bethemodel.cli.reset import reset
 from bethemodel.cli.serve import serve
+from bethemodel.cli.tokens import tokens
 
 
-@click.group(commands=[lab, serve, connect, env], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[lab, reset, serve, connect, env, agent, tokens, replay, export],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="bethemodel")
 def commands() -> None:
     """Learn how agents work by answering their requests as the model.

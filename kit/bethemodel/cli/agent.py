@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import click
 
 from bethemodel.cli import desks
-from bethemodel.cli.connect import _prepare
+from bethemodel.cli.connect import prepare_project
 from bethemodel.server.provider import PATIENT_HEADER
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def agent(
     if base_url is not None and (port or not model):
         raise click.UsageError("--base-url needs --model, and does not go with --port.")
     with _desk(port) if base_url is None else _provider(base_url, api_key_env) as client:
-        folder, is_practice = _prepare(project)
+        folder, is_practice = prepare_project(project)
         click.echo(f"Working in {folder}", err=True)
         if base_url is None:
             click.echo(f"The model is you, at the desk on {client.base_url}", err=True)

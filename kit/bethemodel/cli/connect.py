@@ -39,7 +39,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
         reach = agents.reach(name, base_url, api_key, wire)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    folder, is_practice = _prepare(project)
+    folder, is_practice = prepare_project(project)
 
     click.echo(f"Starting {agent.title} in {folder}\nIts model is you, at the desk on {base_url}", err=True)
     if is_practice:
@@ -54,7 +54,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
     raise SystemExit(status)
 
 
-def _prepare(folder: Path | None) -> tuple[Path, bool]:
+def prepare_project(folder: Path | None) -> tuple[Path, bool]:
     """The folder to work in, and whether a practice project was just built there."""
     try:
         folder = folder and folder.expanduser().resolve()

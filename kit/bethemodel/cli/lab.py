@@ -40,6 +40,10 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
     if not has_screen() and not _given(flags, "--no-browser", "--browser", "--ServerApp.open_browser"):
         click.echo("There is no browser to open here. Use the address below.")
         flags.append("--no-browser")
+    if os.name == "posix" and not _given(flags, "--ServerApp.terminado_settings"):
+        # Jupyter may otherwise start a login shell, which resets PATH and so loses this command.
+        flags.append(f"--ServerApp.terminado_settings={ {'shell_command': [os.environ.get('SHELL') or 'sh']} }")
+    os.environ["BETHEMODEL_DIR"] = str(folder)  # for progress, and for `bethemodel reset` in Lab's terminals
     _prepend("JUPYTER_CONFIG_PATH", _SETTINGS)
     _prepend("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
 

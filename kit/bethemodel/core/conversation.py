@@ -17,11 +17,16 @@ class Conversations:
         self._by_trace: dict[Hashable, Turn] = {}  # what a later request would carry if it continued that turn
         self._summaries: list[tuple[str, Turn]] = []
 
+    def begin(self) -> int:
+        """The number of a new conversation."""
+        self._count += 1
+        return self._count
+
     def place(self, turn: Turn) -> None:
         """Set the turn's `conversation`, and `previous` to the turn that it follows."""
         request = turn.request
         if request.purpose == "rewind":  # no client sent it, so it neither follows a turn nor is followed
-            turn.conversation = self._count = self._count + 1
+            turn.conversation = self.begin()
             return
         dialogue = _dialogue(request.items)
         histories = list(_histories(dialogue))
@@ -33,9 +38,7 @@ class Conversations:
             previous = None
         if named and (previous is None or previous.conversation != named.conversation):
             previous = named
-        if previous is None:
-            self._count += 1
-        turn.conversation = previous.conversation if previous else self._count
+        turn.conversation = previous.conversation if previous else self.begin()
         if previous and "title" not in (request.purpose, previous.request.purpose):
             turn.previous = previous
             turn.request = sharing(request, previous.request)

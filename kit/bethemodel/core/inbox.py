@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from bethemodel.core.billing import EXAMPLE_PRICES
@@ -48,6 +48,15 @@ class Inbox:
             if self.auto_titles and turn.request.purpose == "title":
                 answer_title(turn)
             return turn
+
+    def shelve(self, turns: Sequence[Turn]) -> None:
+        """Add ended turns as conversations of their own. `admit` would mix them with live ones, or see a retry."""
+        with self._condition:
+            numbers = {old: self._conversations.begin() for old in dict.fromkeys(turn.conversation for turn in turns)}
+            for turn in turns:
+                turn.number, turn.conversation = len(self._turns) + 1, numbers[turn.conversation]
+                self._turns.append(turn)
+            self.changed()
 
     def answer_titles(self, automatically: bool) -> None:
         self.auto_titles = automatically

@@ -10,7 +10,7 @@ from bethemodel.core.jsontext import Json
 from bethemodel.core.reply import Call, Reply
 from bethemodel.core.turn import Turn, TurnClosed
 from bethemodel.desk import panels, views
-from bethemodel.desk.draft import Draft, Mistake, schema_of
+from bethemodel.desk.draft import Draft, Mistake, after_progress, schema_of
 from bethemodel.desk.render import compile_ahead, macro
 from bethemodel.desk.review import review
 from bethemodel.desk.state import DeskState
@@ -109,13 +109,13 @@ def _say(state: DeskState, message: Json) -> None:
     turn, draft = _keep(state, message)
     if not draft.text.strip():
         raise Mistake("Type the progress text first.")
-    turn.say(_after_progress(turn, draft.text))
+    turn.say(after_progress(turn, draft.text))
     draft.text = ""
 
 
 def _send(state: DeskState, message: Json) -> Json:
     turn, draft = _keep(state, message)
-    text = _after_progress(turn, draft.reply_text(turn.request))
+    text = after_progress(turn, draft.reply_text(turn.request))
     calls = tuple(map(Call.of, draft.tool_calls(turn.request)))
     unchecked = message.get("anyway") or turn.state != "waiting"
     if problems := [] if unchecked else review(turn.request, "".join(turn.progress) + text, calls):
@@ -123,12 +123,6 @@ def _send(state: DeskState, message: Json) -> Json:
     turn.finish(Reply(text, calls))
     state.drafts.pop(turn.number, None)
     return {"snapshot": views.snapshot(state)}
-
-
-def _after_progress(turn: Turn, text: str) -> str:
-    """A client joins streamed pieces with nothing between them, but a person who typed two meant two lines."""
-    touching = turn.progress and text and not turn.progress[-1][-1].isspace() and not text[0].isspace()
-    return f"\n{text}" if touching else text
 
 
 ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from bethemodel.core.jsontext import Json, compact, pretty, read_json
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.request import Request
+from bethemodel.core.turn import Turn
 from bethemodel.desk import form
 
 
@@ -72,3 +73,9 @@ class Draft:
 def schema_of(request: Request, card: Card) -> object:
     tool = request.tool(card.name)
     return tool.schema if tool else None
+
+
+def after_progress(turn: Turn, text: str) -> str:
+    """A client joins streamed pieces with nothing between them, but a person who typed two meant two lines."""
+    touching = turn.progress and text and not turn.progress[-1][-1].isspace() and not text[0].isspace()
+    return f"\n{text}" if touching else text

@@ -14,8 +14,8 @@ class DeskState:
     token: str = field(repr=False)
     base_url: str
     page_url: str = field(repr=False)
-    remarks: tuple[str, ...] = ()  # what the learner should know about how this desk started
-    api_key: str = field(default="", repr=False)
+    remarks: tuple[str, ...]  # what the learner should know about how this desk started
+    api_key: str = field(repr=False)
     drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number
 
     def turn(self, number: object) -> Turn:

@@ -27,7 +27,7 @@ class Side:
     def of(cls, title: str, outcome: Reply | Failure | None, absent: str = "") -> "Side":
         if isinstance(outcome, Reply):
             return cls(title, outcome, _STOPS.get(outcome.stop, ""))
-        return cls(title, None, f"Error {outcome.status}: {outcome.message}" if outcome else absent)
+        return cls(title, None, _failed(outcome) if outcome else absent)
 
     @property
     def tokens(self) -> int:
@@ -91,3 +91,7 @@ def _settings(a: Turn, b: Turn) -> list[tuple[str, str, str]]:
 
 def _shown(value: object) -> str:
     return "not set" if value is None else compact(value)
+
+
+def _failed(failure: Failure) -> str:
+    return failure.message if failure.dropped else f"Error {failure.status}: {failure.message}"

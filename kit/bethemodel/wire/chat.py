@@ -57,6 +57,9 @@ def _choices(body: Json) -> int:
 
 
 def _message(message: Json, place: str) -> list[Item]:
+    role, content = message.get("role"), message.get("content")
+    if len(message) == 2 and role in ("user", "assistant") and isinstance(content, str):
+        return [Item("text", role, place, content)]  # most messages are this plain, and a request may have thousands
     role, name = required(message, "role", str, place), string(message, "name", place)
     items = list(_content(message, role, place))
     if role in ("tool", "function"):

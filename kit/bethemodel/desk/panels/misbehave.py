@@ -6,8 +6,7 @@ import unicodedata
 from bethemodel.core.jsontext import Json
 from bethemodel.core.reply import Call, Reply
 from bethemodel.core.turn import Turn
-from bethemodel.desk.actions import _after_progress
-from bethemodel.desk.draft import Draft, Mistake
+from bethemodel.desk.draft import Draft, Mistake, after_progress
 from bethemodel.desk.render import macro
 from bethemodel.desk.state import DeskState
 from bethemodel.tokens.count import count_reply
@@ -29,7 +28,7 @@ def _end(state: DeskState, message: Json) -> Json:
         _fail(turn, how, _typed(fields, "delay"))
         return _done(f"Turn {turn.number} has failed. Watch what the agent does about it.")
     draft = Draft.from_json(message.get("draft") or {})
-    text = _after_progress(turn, draft.reply_text(turn.request))
+    text = after_progress(turn, draft.reply_text(turn.request))
     if how == "cut":
         words = _cut(turn, text, draft, _whole(_typed(fields, "limit"), "The token limit"))
     elif how == "refuse":
@@ -44,7 +43,7 @@ def _end(state: DeskState, message: Json) -> Json:
     if how != "cut" and (draft.calls or (how == "drop" and not turn.request.stream)):
         return _done(words)  # some of the draft was not sent, so it stays in the composer
     state.drafts.pop(turn.number, None)
-    return _done(words) | {"draft": {"text": "", "cards": ""}}
+    return _done(words) | {"sent": True}
 
 
 def _fail(turn: Turn, how: str, delay: str) -> None:

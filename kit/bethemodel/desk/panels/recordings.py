@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 
-from bethemodel.core.inbox import Inbox
 from bethemodel.core.jsontext import Json
 from bethemodel.core.turn import Turn
 from bethemodel.desk.draft import Mistake
@@ -45,23 +44,10 @@ def _open(state: DeskState, message: Json) -> Json:
         raise Mistake(str(error)) from None
     for turn in turns:
         _ = turn.tokens
-    _shelve(state.inbox, turns)
+    state.inbox.shelve(turns)
     if damage:
         state.inbox.report(damage)
     return {"select": turns[0].number}
-
-
-def _shelve(inbox: Inbox, turns: list[Turn]) -> None:
-    """Add ended turns as conversations of their own. `admit` would mix them with live ones, or see a retry."""
-    with inbox._condition:
-        letters: dict[int, int] = {}
-        for turn in turns:
-            if turn.conversation not in letters:
-                inbox._conversations._count += 1
-                letters[turn.conversation] = inbox._conversations._count
-            turn.number, turn.conversation = len(inbox._turns) + 1, letters[turn.conversation]
-            inbox._turns.append(turn)
-        inbox.changed()
 
 
 FRAGMENTS: dict[str, Callable[..., str]] = {"panel": _panel, "opener": _opener}

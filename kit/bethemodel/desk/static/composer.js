@@ -113,6 +113,11 @@ export class Composer {
     if (change === "add") card.scrollIntoView({ block: "nearest" });
   }
 
+  retire() {
+    this.sent = true;
+    this.element.hidden = true;
+  }
+
   take({ text, cards }) {
     this.text.value = text;
     this.cards.replaceChildren(parse(cards));

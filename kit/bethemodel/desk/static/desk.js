@@ -141,7 +141,7 @@ export class Desk {
 
   refreshCurrent() {
     const pane = this.current;
-    if (!pane || pane.composer?.sent) return;
+    if (!pane) return;
     const revision = this.revisionOf(pane.number);
     const stale = revision === undefined ? pane.state === "waiting" : revision > pane.revision;
     if (stale)

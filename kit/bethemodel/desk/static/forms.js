@@ -2,6 +2,7 @@
 // data-instant is sent as it is typed in. The result may hold:
 //   html      for the form's [data-result]      download  { name, text }, to save as a file
 //   select    a turn to show                    draft     { text, cards }, to put in the composer
+//   sent      true if the draft has gone out, so that the composer is done
 //   again     fields to send in a moment, to follow something slow without holding a request open
 import { parse } from "./folds.js";
 
@@ -31,6 +32,7 @@ function complain(target, message) {
 async function apply(desk, pane, target, result) {
   // A result that only fills the composer, or only says to ask again, leaves what is on show.
   if ("html" in result || !(result.again || result.draft)) target.replaceChildren(parse(result.html ?? ""));
+  if (result.sent) pane.composer.retire();
   if (result.download) download(result.download);
   if (result.select) await desk.clicked({ select: result.select });
   if (result.draft) (desk.panes.get(result.select) ?? pane).composer.take(result.draft);
