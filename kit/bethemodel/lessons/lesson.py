@@ -91,7 +91,8 @@ class BaseLesson:
         except openai.APIError as error:
             print(f"The SDK raised {type(error).__name__}: {error.message}")
         finally:
-            play.turns = [turn for turn in inbox.turns() if (turn.number, turn.attempts) not in before]
+            new = (turn for turn in inbox.turns() if (turn.number, turn.attempts) not in before)
+            play.turns = [turn for turn in new if turn.request.purpose != "rewind"]
         if pause:
             for turn, reply in play.answered:
                 calls = [f"{call.name}({call.arguments})" for call in reply.calls]

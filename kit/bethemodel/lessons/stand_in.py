@@ -30,6 +30,8 @@ def standing_in(desk: Desk, policy: Policy, pause: float = 0) -> Iterator[None]:
         while changed.wait() and not done.is_set():
             changed.clear()
             for turn in inbox.pending():
+                if turn.request.purpose == "rewind":  # the learner's own experiment
+                    continue
                 if (turn.number, turn.attempts) not in seen and not done.wait(pause):
                     seen.add((turn.number, turn.attempts))
                     answerer = threading.Thread(target=answer, args=(turn,), name="bethemodel-stand-in", daemon=True)
