@@ -49,3 +49,15 @@ def test_a_provider_gets_only_a_key_that_was_named(desk, run, monkeypatch):
 def test_bad_options_say_what_to_do(run, tmp_path, words, says):
     assert says in run("Go.", *words).output
     assert not (tmp_path / "p").exists()
+
+
+def test_rules_outlast_the_command_until_removed(desk, run):
+    shell, ok = call("run_shell", command="echo hi"), say("ok")
+    with script(desk, *[shell, ok] * 4):
+        assert "Added the rule" in run("Go.", typed="/allow workspace prefix echo\n").output
+        output = run("Go.", typed="/rules\n/rules remove 9\n/rules remove 1\n/rules add always exact ls\n").output
+        assert "Allow?" in run("Go.", typed="n\n").output
+        assert "Bypass is on" in run("Go.", "--level", "bypass").output
+    for words in ("Allowed by the rule", "1. workspace prefix echo", "remove NUMBER", "No rules.", "always exact ls"):
+        assert words in output
+    assert [newest(turn).startswith("hi") for turn in desk.history[1::2]] == [True, True, False, True]

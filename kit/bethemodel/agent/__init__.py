@@ -2,6 +2,8 @@
 
 from bethemodel.agent.agent import Agent
 from bethemodel.agent.messages import Call, Prompt, Reply, Result
+from bethemodel.agent.rules import Rule, Rules
+from bethemodel.agent.team import Role, Team
 from bethemodel.agent.toolbox import standard_tools
 from bethemodel.agent.tools import Tool, ToolError
 from bethemodel.agent.user import ScriptedUser, User
@@ -13,7 +15,11 @@ __all__ = [
     "Prompt",
     "Reply",
     "Result",
+    "Role",
+    "Rule",
+    "Rules",
     "ScriptedUser",
+    "Team",
     "Tool",
     "ToolError",
     "User",

@@ -1,7 +1,7 @@
 """The history is a list of these. It is the only memory there is, and all of it is sent with every request."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,14 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """The tokens of one request and its reply, as the provider reported them."""
+
+    input: int = 0
+    output: int = 0
+
+
+@dataclass(frozen=True)
 class Reply:
     """What the model answered."""
 
@@ -29,6 +37,7 @@ class Reply:
     calls: tuple[Call, ...] = ()
     cut_short: bool = False  # it was refused, or ran out of output tokens
     written: str = ""  # in the text protocol, the whole reply as it was typed
+    usage: Usage = field(default=Usage(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)

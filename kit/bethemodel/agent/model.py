@@ -1,13 +1,14 @@
 """The model, as the agent sees it: a function from instructions, history and tools to one reply."""
 
+import itertools
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import openai
 
 from bethemodel.agent import text_protocol
-from bethemodel.agent.messages import Message, Reply
+from bethemodel.agent.messages import Message, Reply, Usage
 from bethemodel.agent.tools import Tool
 from bethemodel.agent.wires import WIRES
 
@@ -22,6 +23,9 @@ class Model:
     wire: str
     protocol: str
     session_id: str  # only a label, by which a desk or a proxy can group requests: no model remembers anything by it
+    labels: Mapping[str, str] = field(default_factory=dict, compare=False)  # more headers, by which a worker is known
+    spent: list[Usage] = field(default_factory=list, init=False, repr=False, compare=False)
+    numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1), init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.wire not in WIRES:
@@ -39,8 +43,10 @@ class Model:
 
     def ask(self, instructions: str, history: Sequence[Message], tools: Iterable[Tool], purpose: str = "") -> Reply:
         tools = list(tools)
-        headers = {"x-session-id": self.session_id} | ({"x-bethemodel-purpose": purpose} if purpose else {})
+        headers = {"x-session-id": self.session_id, **self.labels}
+        headers |= {"x-bethemodel-purpose": purpose} if purpose else {}
         reply = WIRES[self.wire](self.client, self.name, *self.prepare(instructions, history, tools), headers)
+        self.spent.append(reply.usage)
         return text_protocol.read(reply, tools) if self.protocol == "text" and tools else reply
 
 

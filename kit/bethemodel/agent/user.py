@@ -1,40 +1,87 @@
 """The user's seat: the log that they watch, and the questions that they answer. The model sits at the desk."""
 
+import contextlib
 import json
 import textwrap
 import threading
 import unicodedata
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from bethemodel.agent.messages import Call, Reply, Result
+from bethemodel.agent.rules import Rules, read_rule
 from bethemodel.agent.tools import ToolError
 
 WIDTH, MARGIN = 60, 7  # a notebook has half of the screen when the desk is open
 AWAY = "Nobody is there to answer, so nothing was done. Go on without it, or stop."
+AUTOPILOT = "(Autopilot: the user was not asked. Use your own judgement, and say what you assumed.)"
+LEVELS = {  # each with its warning
+    "default": "",
+    "bypass": "Bypass is on: every command runs without asking, with all of your rights. Questions still reach you.",
+    "autopilot": "Autopilot is on: every command runs without asking, with all of your rights. "
+    "Questions are answered for you, so nothing waits for you to look.",
+}
 _keyboard = threading.RLock()  # agents in several threads still have one user
 
 
 class User:
-    """Prints the log, and reads answers with input(). `quiet` prints nothing but questions."""
+    """Prints the log, and reads answers with input(). `quiet` prints nothing but questions and warnings.
 
-    def __init__(self, *, quiet: bool = False) -> None:
-        self.quiet = quiet
+    `rules` and `level` say what the user need not be asked.
+    """
+
+    def __init__(self, *, quiet: bool = False, rules: Rules | None = None, level: str = "default") -> None:
+        if rules is not None and not isinstance(rules, Rules):
+            raise TypeError("rules takes a Rules(). Put each rule in with its add method.")
+        self.quiet, self.rules, self.level = quiet, rules, level
+        self._warned: set[str] = set()
+        self._worker: tuple[str, Callable[[str, str], None]] | None = None
+
+    @property
+    def level(self) -> str:
+        return self._level
+
+    @level.setter
+    def level(self, level: str) -> None:
+        if level not in LEVELS:
+            raise ValueError(f"level is 'default', 'bypass' or 'autopilot', not {level!r}.")
+        self._level = level
 
     def ask(self, question: str) -> str:
         with _keyboard:
-            self._put(_entry("asks", _wrapped(question)))
+            if self.level == "autopilot":
+                self._warn(LEVELS[self.level])
+                self._log("asks", question)
+                self._log("note", "Answered by autopilot.")
+                return AUTOPILOT
+            self._question(question, _entry("asks", _wrapped(question)))
             return self._read("Your answer: ") or "(The user gave no answer.)"
 
     def approve(self, command: str) -> None:
-        """Return if the user allows it. Otherwise raise ToolError, with whatever they said for the model to read."""
+        """Return if it is allowed. Otherwise raise ToolError, with whatever the user said for the model to read."""
         with _keyboard:
-            # Neither shortened nor wrapped: what they allow is what they saw.
-            self._put(_entry("run?", [f"$ {line}" for line in _visible(command).split("\n")]))
-            answer = self._read("Allow? y, n, or what to do instead: ")
+            if self.level != "default":
+                self._warn(LEVELS[self.level])
+                self._log("note", f"Allowed by {self.level}: {command}")
+                return
+            if self.rules is not None:
+                self._warn(self.rules.problem)
+                if rule := self.rules.allowing(command):
+                    self._log("note", f"Allowed by the rule [{rule}]: {command}")
+                    return
+            answer = self._consult(command)
         if answer.lower() not in ("y", "yes"):
             message = "" if answer.lower() in ("", "n", "no") else f" They said: {answer}"
             raise ToolError(f"The user did not allow this, so it was not run.{message}")
+
+    @contextlib.contextmanager
+    def on_behalf_of(self, worker: str, log: Callable[[str, str], None]) -> Iterator[None]:
+        """While a worker's call runs, questions carry its name, and the call's lines go to its log."""
+        before, self._worker = self._worker, (worker, log)
+        try:
+            yield
+        finally:
+            self._worker = before
 
     def show(self, label: str, text: str) -> None:
         """Every line of the log passes through here."""
@@ -50,17 +97,52 @@ class User:
 
     def show_call(self, call: Call) -> None:
         if not call.problem:
-            self.show("tool", _short(f"{call.name}({_arguments(call)})", 2 * (WIDTH - MARGIN)))
+            self._log("tool", _short(f"{call.name}({_arguments(call)})", 2 * (WIDTH - MARGIN)))
 
     def show_result(self, result: Result) -> None:
         """The user gets a glimpse. The model gets all of it."""
         if result.final:
-            self.show("done", result.text or "(no answer)")
+            self._log("done", result.text or "(no answer)")
             return
         lines = [line for line in result.text.split("\n") if line.strip()]
         if len(lines) > 3:
             lines = [lines[0], f"... {len(lines) - 2} more lines", lines[-1]]
-        self.show("", "\n".join(_short(line, (4 if result.failed else 1) * (WIDTH - MARGIN)) for line in lines))
+        self._log("", "\n".join(_short(line, (4 if result.failed else 1) * (WIDTH - MARGIN)) for line in lines))
+
+    def _consult(self, command: str) -> str:
+        # Neither shortened nor wrapped: what they allow is what they saw.
+        self._question(command, _entry("run?", [f"$ {line}" for line in _visible(command).split("\n")]))
+        if self.rules is not None:
+            scopes = f"[{'|'.join(self.rules.scopes)}] " * (len(self.rules.scopes) > 1)
+            self._warn(f"To allow it and add a rule, answer:\n/allow {scopes}exact|all|prefix WORDS", "note")
+        while True:
+            answer = self._read("Allow? y, n, or what to do instead: ")
+            word, _, rest = answer.partition(" ")
+            if self.rules is None or word.lower() != "/allow":
+                return answer
+            try:
+                rule = read_rule(rest, command)
+                if not rule.covers(command):
+                    raise ValueError("It would not cover this command. A prefix covers only a simple one.")
+                self.rules.add(rule.kind, rule.text, rule.scope)
+            except (ValueError, OSError) as error:
+                self._put(_entry("note", _wrapped(f"No rule was added. {error}")))
+            else:
+                self._put(_entry("note", _wrapped(f"Added the rule [{rule}].")))
+                return "y"
+
+    def _log(self, label: str, text: str) -> None:
+        (self._worker[1] if self._worker else self.show)(label, text)
+
+    def _warn(self, warning: str, label: str = "warn") -> None:
+        if warning and warning not in self._warned:
+            self._warned.add(warning)
+            self._put(_entry(label, _wrapped(warning)))
+
+    def _question(self, subject: str, entry: str) -> None:
+        if self._worker:
+            self._put(_entry("worker", _wrapped(f"{self._worker[0]} needs you.")))
+        self._put(entry)
 
     def _put(self, question: str) -> None:
         print(question, flush=True)
@@ -76,18 +158,16 @@ class User:
 class ScriptedUser(User):
     """Gives `answers` in order, then is away. `asked` holds each question and command that was put to it."""
 
-    def __init__(self, answers: Iterable[str] = (), *, quiet: bool = False) -> None:
-        super().__init__(quiet=quiet)
+    def __init__(
+        self, answers: Iterable[str] = (), *, quiet: bool = False, rules: Rules | None = None, level: str = "default"
+    ) -> None:
+        super().__init__(quiet=quiet, rules=rules, level=level)
         self._answers = deque([answers] if isinstance(answers, str) else answers)
         self.asked: list[str] = []
 
-    def ask(self, question: str) -> str:
-        self.asked.append(question)
-        return super().ask(question)
-
-    def approve(self, command: str) -> None:
-        self.asked.append(command)
-        super().approve(command)
+    def _question(self, subject: str, entry: str) -> None:
+        self.asked.append(subject)
+        super()._question(subject, entry)
 
     def _put(self, question: str) -> None:
         if not self.quiet:

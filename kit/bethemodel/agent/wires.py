@@ -5,7 +5,7 @@ from typing import Any
 
 import openai
 
-from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result
+from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, Usage
 from bethemodel.agent.tools import Tool
 
 
@@ -31,7 +31,8 @@ def chat(
     message = choice.message
     calls = [Call(c.id, c.function.name, c.function.arguments) for c in message.tool_calls or [] if c.type != "custom"]
     cut_short = bool(message.refusal) or choice.finish_reason in ("length", "content_filter")
-    return Reply(message.content or message.refusal or "", tuple(calls), cut_short)
+    usage = _usage(completion, "prompt_tokens", "completion_tokens")
+    return Reply(message.content or message.refusal or "", tuple(calls), cut_short, usage=usage)
 
 
 def _chat_message(message: Message) -> dict[str, Any]:
@@ -75,7 +76,9 @@ def responses(
     calls = [Call(item.call_id, item.name, item.arguments) for item in response.output if item.type == "function_call"]
     parts = [part for item in response.output if item.type == "message" for part in item.content]
     refusal = "".join(part.refusal for part in parts if part.type == "refusal")
-    return Reply(response.output_text or refusal, tuple(calls), bool(refusal) or response.status == "incomplete")
+    cut_short = bool(refusal) or response.status == "incomplete"
+    usage = _usage(response, "input_tokens", "output_tokens")
+    return Reply(response.output_text or refusal, tuple(calls), cut_short, usage=usage)
 
 
 def _responses_items(message: Message) -> list[Any]:
@@ -90,6 +93,10 @@ def _responses_items(message: Message) -> list[Any]:
             ]
         case Result(call, text):
             return [{"type": "function_call_output", "call_id": call.id, "output": text}]
+
+
+def _usage(answer: Any, *names: str) -> Usage:
+    return Usage(*(getattr(answer.usage, name, 0) or 0 for name in names))  # some servers report none
 
 
 def _no_reply(client: openai.OpenAI, message: str, code: str | None = None) -> openai.APIError:

@@ -6,12 +6,13 @@ import re
 import shutil
 import sys
 import tempfile
+import unicodedata
 import weakref
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated
 
-from bethemodel.agent import processes
+from bethemodel.agent import processes, rulefile
 from bethemodel.agent.files import LINE_END, TextFile
 from bethemodel.agent.tools import ToolError
 
@@ -38,6 +39,7 @@ class Workspace:
             raise ValueError("Give files or a folder, not both: the files could overwrite yours.")
         self.root = Path(folder).expanduser().resolve()
         self.timeout = timeout  # seconds, for the tests and for each shell command
+        self.protected = [rulefile.users_folder()]  # folders of approval rules, in case one is inside the project
         if not self.root.is_dir():
             raise ValueError(f"{self.root} is not a folder.")
         for name, text in (files or {}).items():
@@ -139,6 +141,8 @@ class Workspace:
         target = self.path(name)
         if ".git" in (part.casefold() for part in target.relative_to(self.root).parts):
             raise ToolError(f"{name} is Git's own, and the file tools do not change it.")  # a hook there would be run
+        if any(_within(target, place) for folder in self.protected for place in (folder, folder / rulefile.NAME)):
+            raise ToolError(f"{name} is where approval rules are kept, and the file tools do not change it.")
         return target
 
     def _names(self, path: str) -> list[str]:
@@ -156,3 +160,13 @@ class Workspace:
         for name in self._names(path):
             with contextlib.suppress(ToolError, OSError):
                 yield name, TextFile.load(self.path(name), name)
+
+
+def _within(target: Path, place: Path) -> bool:
+    """However it is spelt: many disks ignore case and how an accent is composed, and Windows a name's last dots."""
+
+    def parts(path: Path) -> list[str]:
+        return [unicodedata.normalize("NFC", part).casefold().rstrip(". ") for part in path.parts]
+
+    top = parts(Path(os.path.realpath(place)))
+    return parts(target)[: len(top)] == top

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from bethemodel.agent import Agent
 
-_COMMANDS = "Type a message, /continue, /compact [focus], /context, /clear or /exit."
+_COMMANDS = "Type a message, /continue, /compact [focus], /context, /rules, /clear or /exit."
 
 
 @click.command()
@@ -39,6 +39,12 @@ _COMMANDS = "Type a message, /continue, /compact [focus], /context, /clear or /e
 @click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key for --base-url.")
 @click.option("--window", type=click.IntRange(1), help="The context window in tokens. It is compacted at 80%.")
 @click.option("--max-steps", type=click.IntRange(1), default=20, help="Steps for each message. Default: 20.")
+@click.option(
+    "--level",
+    type=click.Choice(["default", "bypass", "autopilot"]),
+    default="default",
+    help="default asks before a command. bypass runs them all unasked. autopilot also answers questions for you.",
+)
 def agent(
     task: str,
     wire: str,
@@ -50,9 +56,10 @@ def agent(
     api_key_env: str | None,
     window: int | None,
     max_steps: int,
+    level: str,
 ) -> None:
     """Give TASK to the kit's agent, with the running desk as its model, and go on talking to it."""
-    from bethemodel.agent import Agent, Workspace
+    from bethemodel.agent import Agent, Rules, User, Workspace, rulefile
 
     if base_url is None and api_key_env:
         raise click.UsageError("--api-key-env goes with --base-url. The desk's key is found for you.")
@@ -65,9 +72,15 @@ def agent(
             click.echo(f"The model is you, at the desk on {client.base_url}", err=True)
         if is_practice and not task.strip():
             click.echo('Ask it to "fix the failing test".', err=True)
+        workspace = Workspace(folder=folder)
+        try:
+            rules = Rules(workspace, rulefile.users_folder())
+        except ValueError as error:
+            raise click.UsageError(f"{error} Choose another --project.") from None
         worker = Agent(
             client,
-            Workspace(folder=folder),
+            workspace,
+            user=User(rules=rules, level=level),
             model=model or "human",
             wire=wire,
             protocol=protocol,
@@ -156,6 +169,8 @@ def _obey(worker: "Agent", line: str) -> bool | None:
             worker.compact(*focus)
         case ["/context"]:
             click.echo(worker.context())
+        case ["/rules", *order]:
+            _manage_rules(worker, *order)
         case ["/clear"]:
             worker.history.clear()
             worker.user.show("note", "The history is empty.")
@@ -166,3 +181,23 @@ def _obey(worker: "Agent", line: str) -> bool | None:
         case _:
             return worker.run(line) is not None
     return None
+
+
+def _manage_rules(worker: "Agent", order: str = "") -> None:
+    from bethemodel.agent.rules import read_rule
+
+    rules = worker.user.rules
+    assert rules is not None
+    numbered = {str(number): rule for number, rule in enumerate(rules, 1)}
+    try:
+        match order.split(maxsplit=1):
+            case ["add", words]:
+                rule = read_rule(words)
+                rules.add(rule.kind, rule.text, rule.scope)
+            case ["remove", number] if number in numbered:
+                rules.remove(numbered[number])
+            case [_, *_]:
+                raise ValueError("Type /rules remove NUMBER, or /rules add [workspace|always] exact|prefix|all [TEXT].")
+    except (ValueError, OSError) as error:
+        worker.user.show("error", str(error))
+    worker.user.show("rules", repr(rules))

@@ -39,6 +39,7 @@ class Conversations:
         if named and (previous is None or previous.conversation != named.conversation):
             previous = named
         turn.conversation = previous.conversation if previous else self.begin()
+        turn.parent = previous.parent if previous else self._by_id.get(request.parent_id)
         if previous and "title" not in (request.purpose, previous.request.purpose):
             turn.previous = previous
             turn.request = sharing(request, previous.request)
@@ -66,6 +67,15 @@ class Conversations:
             if (found is None or found.number < compaction.number) and any(summary in it.text for it in dialogue[:20]):
                 return compaction
         return found
+
+
+def family(turns: Sequence[Turn], member: Turn) -> list[Turn]:
+    """The turns of `member`'s conversation, and of all that are tied to it as parent or worker, however distantly."""
+    heads: dict[int, int] = {}
+    for turn in turns:  # a parent's turn always comes before its workers'
+        above = heads.get(turn.parent.conversation) if turn.parent else None
+        heads.setdefault(turn.conversation, above or turn.conversation)
+    return [turn for turn in turns if heads[turn.conversation] == heads.get(member.conversation)]
 
 
 def _dialogue(items: Sequence[Item]) -> list[Item]:

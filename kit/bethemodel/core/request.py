@@ -83,6 +83,8 @@ class Request:
     purpose: Purpose = "turn"
     conversation_id: str = ""  # the client's own name for the conversation, if it gives one
     agent: str = ""  # the program that sent it, if it is a known one
+    parent_id: str = ""  # from a worker: the `conversation_id` of the agent that delegated to it
+    role: str = ""  # from a worker: what kind it says that it is
 
     def tool(self, name: str) -> Tool | None:
         """The callable tool with this name. The namespace may be left out when only one tool would fit."""

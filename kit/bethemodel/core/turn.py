@@ -46,6 +46,7 @@ class Turn:
         self.number = 0
         self.conversation = 0
         self.previous: Turn | None = None  # in the same conversation
+        self.parent: Turn | None = None  # for a worker, the turn of another conversation that delegated to it
         self.state: State = "waiting"
         self.arrived = time.time()
         self.ended: float | None = None

@@ -37,6 +37,8 @@ def write(turns: Iterable[Turn], secrets: Iterable[str] = ()) -> str:
         latest[turn.conversation] = position, (new := plain(request))
         previous = positions.get(turn.previous) if turn.previous else None
         record: Json = {"turn": position, "previous": previous if previous and previous < position else None}
+        if turn.parent and positions.get(turn.parent, position) < position:
+            record["parent"] = positions[turn.parent]
         record |= _facts(turn, scrubber, follows=previous is not None) | {
             "base": base,
             "request": changes.between(old, new),
@@ -153,6 +155,8 @@ def _add(record: Json, found: dict[int, tuple[Turn, Json]]) -> None:
     turn = _turn(record, built(Request, request, "request"))
     if previous := found.get(field(record, "previous", int, None)):
         turn.previous = previous[0]
+    if parent := found.get(field(record, "parent", int, None)):
+        turn.parent = parent[0]
     found[position] = turn, request
 
 

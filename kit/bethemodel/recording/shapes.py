@@ -32,7 +32,7 @@ SHAPES: dict[type, dict[str, Any]] = {
     ToolChoice: {"mode": {"auto", "none", "required"}, "names": [str], "parallel": bool},
     Request: {
         "wire": {"chat", "responses", "messages", "mcp"},
-        **dict.fromkeys(["model", "conversation_id", "agent"], str),
+        **dict.fromkeys(["model", "conversation_id", "agent", "parent_id", "role"], str),
         "purpose": {"turn", "title", "compaction", "rewind"},
         "stream": bool,
         "max_tokens": int,

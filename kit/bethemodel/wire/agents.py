@@ -23,6 +23,8 @@ def recognise(request: Request, headers: Mapping[str, str]) -> Request:
     return replace(
         request,
         agent=agent,
+        parent_id=headers.get("x-bethemodel-parent", ""),
+        role=headers.get("x-bethemodel-role", "")[:40],
         conversation_id=next((name for name in ids if name and isinstance(name, str)), ""),
         purpose=_purpose(request, agent, headers) if request.purpose == "turn" else request.purpose,
     )

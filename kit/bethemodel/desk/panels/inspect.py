@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bethemodel import see
+from bethemodel.core.conversation import family
 from bethemodel.core.jsontext import Json
 from bethemodel.core.turn import Turn
 from bethemodel.desk.render import render
@@ -11,7 +12,15 @@ from bethemodel.see.view import View
 
 
 def _menu(state: DeskState, turn: int) -> str:
-    return render("see/menu.html", turn=state.turn(turn))
+    return render("see/menu.html", turn=state.turn(turn), has_workers=any(it.parent for it in _family(state, turn)))
+
+
+def _family(state: DeskState, turn: int) -> list[Turn]:
+    return family(state.inbox.turns(), state.turn(turn))
+
+
+def _tree(state: DeskState, turn: int) -> str:
+    return see.tree(_family(state, turn)).html
 
 
 def _of_turn(view: Callable[[Turn], View]) -> Callable[[DeskState, int], str]:
@@ -50,6 +59,7 @@ FRAGMENTS: dict[str, Callable[..., str]] = {
     "tools": _of_turn(see.tools),
     "stream": _of_turn(see.stream),
     "timeline": _timeline,
+    "tree": _tree,
     "wires": _of_turn(see.wires),
 }
 ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {"search": _search, "chips": _chips}
