@@ -2,12 +2,12 @@
 
 import json
 import os
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from IPython import display as ipython
 
-from bethemodel.desk.render import render
 from bethemodel.desk.state import DeskState
 from bethemodel.desk.widget import DeskWidget
 
@@ -24,8 +24,7 @@ class NotebookDesk:
         """Open the desk beside the notebook, or under the cell on a host that has no panels, and show its link."""
         state = self._state
         plain = "\n".join([f"The desk is listening at {state.base_url}", *state.remarks])
-        html = render("started.html", state=state, proxied_url=_proxied_url(state))
-        _display({"text/plain": plain, "text/html": html}, raw=True)
+        _display({"text/plain": plain, "text/html": _greeting(state)}, raw=True)
         if notebook := os.environ.get("JPY_SESSION_NAME"):  # set by Jupyter's own server, and not by editors
             self._open_panel(f"Desk: {Path(notebook).stem}")
         else:
@@ -51,6 +50,20 @@ class NotebookDesk:
             self._panel.layout.close()
             self._panel.close()
             self._panel = None
+
+
+def _greeting(state: DeskState) -> str:
+    """The start cell's output. Its plain links are the way back to the desk after a reload."""
+
+    def link(url: str, words: str) -> str:
+        return f'<a href="{escape(url)}" target="_blank" rel="noopener">{words}</a>'
+
+    remarks = "".join(f"<strong>{escape(remark)}</strong>\n" for remark in state.remarks)
+    links = link(state.page_url, "Open the desk in its own tab")
+    if proxied := _proxied_url(state):
+        links += f" (or {link(proxied, 'through Jupyter')}, if that runs on another machine)"
+    listening = f"The desk is listening at <code>{state.base_url}</code>."
+    return f"<p>\n{listening}\n{remarks}</p>\n<p>\nLost it after a reload? {links}.\n</p>"
 
 
 def _proxied_url(state: DeskState) -> str | None:

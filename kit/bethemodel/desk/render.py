@@ -3,14 +3,15 @@
 import functools
 import json
 from pathlib import Path
-from typing import Any
-
-import jinja2
+from typing import TYPE_CHECKING, Any
 
 from bethemodel.core.jsontext import pretty, read_json
 from bethemodel.core.request import PARTS
 from bethemodel.core.typed import segments
 from bethemodel.desk import outline
+
+if TYPE_CHECKING:
+    import jinja2
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -29,7 +30,9 @@ def compile_ahead(*templates: str) -> None:
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2  # not before a browser asks for something, so that start() does not wait for it
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES, encoding="utf-8"),
         autoescape=True,
