@@ -18,7 +18,8 @@ class Line:
         self._stopped = stopped
         self._socket: socket.socket | None = None
         # A pool of its own, so that the one connection in it is certainly this worker's.
-        http = openai.DefaultHttpxClient(**{"trust_env": client._client.trust_env} | http_options)
+        options: dict[str, Any] = {"trust_env": client._client.trust_env, **http_options}
+        http = openai.DefaultHttpxClient(**options)
         http.event_hooks["request"].append(self._watch)
         self.client = client.copy(http_client=http)
 
