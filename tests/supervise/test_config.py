@@ -56,6 +56,7 @@ def test_doubtful_durations(value):
         ("[jobs.crawl]", "[[jobs]]", 2, "[jobs.crawler]"),
         ("[jobs.crawl]", "[jobs.my crawl]", 2, "name in quotes"),
         ("# 夜間", "format = 2", 1, "Upgrade"),
+        ("# 夜間", "```toml", 1, "Markdown fence"),
         ("# 夜間", GOOD.replace("jobs.crawl", "jobs.other"), 8, "this record too"),
     ],
 )

@@ -27,6 +27,7 @@ _CAUSES = (  # a pattern in the line that TOML rejects, and what to do about it
     (r"[\xa0\u2000-\u200f\u202f\u3000\ufeff]", "It has an invisible or special space. Retype it."),
     (r"[\uff01-\uff5e]", "It has full-width characters. Retype them as plain ones."),
     (r'"[^"]*\\', _BACKSLASH),
+    (r"^\s*```", "It is a Markdown fence, copied with the example. Delete it."),
     (r"^\s*(//|;)", "A comment starts with #."),
     (r"^\s*\w+\s*:", "Write key = value, with = and not a colon."),
     (r"=\s*\d+,\d", "Write a number with a decimal point and no commas."),
