@@ -1,5 +1,6 @@
 """Requests one above another, message by message, with the repeats greyed."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ _LOOKS = {  # a block's fill, and the colour of its words
     "filled in by the server": ("#a9aeb8", INK),
     "never said": (ALERT, "white"),
 }
-_LETTERS = 76  # how many fit across the longest request
+_LETTERS = 72  # how many fit across the longest request
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def stacked_requests(chats: Sequence[Sequence[Turn]]) -> Chart:
     widest = max(1, *(sum(block.tokens for block in blocks) for _, _, blocks in rows))
 
     lines = []
-    with canvas(1.3 + 0.36 * (rows[-1][0] + 1)) as figure:
+    with canvas(1.1 + 0.42 * (rows[-1][0] + 1)) as figure:
         axes = figure.add_subplot(xlim=(0, widest * 1.24), ylim=(rows[-1][0] + 0.5, -1.1))
         axes.set_axis_off()
         axes.set_title(title)
@@ -49,8 +50,9 @@ def stacked_requests(chats: Sequence[Sequence[Turn]]) -> Chart:
             for block in blocks:
                 fill, ink = _LOOKS[block.kind]
                 axes.barh(y, block.tokens, 0.86, left, color=fill, edgecolor="white", linewidth=1.5)
-                label = _clipped(block.text, int(_LETTERS * block.tokens / widest) - 2)
-                axes.text(left + block.tokens / 2, y, _drawable(label), color=ink, size=8, ha="center", va="center")
+                room = max(int(_LETTERS * block.tokens / widest) - 2, 2)
+                label = textwrap.fill(_drawable(_clipped(block.text, 200)), room, max_lines=2, placeholder="…")
+                axes.text(left + block.tokens / 2, y, label, color=ink, size=8, ha="center", va="center")
                 left += block.tokens
             reply = _clipped(turn.outcome.text, 15) if isinstance(turn.outcome, Reply) else "(none)"
             axes.text(widest * 1.03, y, _drawable(reply), size=9, weight="bold", va="center")
@@ -58,7 +60,7 @@ def stacked_requests(chats: Sequence[Sequence[Turn]]) -> Chart:
             lines.append(f"{parts} -> {reply}")
         kinds = {block.kind for block in every}
         keys = [Patch(color=fill, label=kind.capitalize()) for kind, (fill, _) in _LOOKS.items() if kind in kinds]
-        figure.legend(handles=keys, loc="outside lower center", ncols=3, handlelength=0.9)
+        figure.legend(handles=keys, loc="outside lower center", ncols=4, handlelength=0.9, fontsize=9)
         return finish(figure, "\n".join([f"{title}.", *lines]))
 
 

@@ -58,13 +58,13 @@ def judge_recall(shelter: Shelter, visits: Sequence[Visit], play: Play) -> Verdi
         return not_yet("These were not the shelter's chats. Loop over `lesson.next_morning()` inside the play.")
     if slips:
         advice = (
-            "A model has only the request. Look at the picture below, then run the play cell again. "
+            "A model has only the request. Run the next cell to see yours, then run the play cell again. "
             "Before each answer click Earlier messages, if it is there, and say only what the request shows."
         )
         return not_yet("\n".join([f"{3 - len(slips)} of 3 answers followed from the request.", *slips, advice]))
     return passed(
         "Each answer followed from its own request, even the one that contradicts your memory.\n"
-        f'To the chat with no past you said "{admission}". This check cannot tell an admission from an invented name.'
+        f'To the chat with no past you said "{admission}" (this check cannot tell an admission from an invented name).'
     )
 
 
