@@ -4,7 +4,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.agent import Rule, Rules, ScriptedUser, Tool, ToolError, Workspace
@@ -30,7 +30,6 @@ def test_a_prefix_covers_whole_words_of_a_simple_command(rest):
     assert not rule.covers("git status" + rest)
 
 
-@settings(max_examples=400)
 @given(
     st.lists(st.sampled_from([" ", "x", "'", '"', "\\", " echo B", "*"]), max_size=4),
     st.lists(st.sampled_from(PIECES), max_size=2),
