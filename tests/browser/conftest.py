@@ -9,7 +9,7 @@ from tests.browser.lab import Lab, LabServer, find_chromium
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' asyncio.run would meet
 def browser(missing):
     if not (path := find_chromium()):
         missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")
@@ -45,7 +45,7 @@ def page(context, desk):
     return page
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def lab_server(browser, tmp_path_factory):
     with LabServer(tmp_path_factory.mktemp("lab")) as server:
         yield server

@@ -17,8 +17,9 @@ ROOT = Path(__file__).parents[2]
 
 # Somebody who reads nothing and answers every turn with the same word.
 SHRUG = """
-import threading, time, contextlib, bethemodel.api
+import threading
 def _shrug():
+    import time, contextlib, bethemodel.api  # local names, since a kernel clears its globals as it exits
     while True:
         time.sleep(0.01)
         for turn in bethemodel.api._current.pending if bethemodel.api._current else ():

@@ -49,7 +49,9 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(flags)  # type: ignore[no-untyped-call]
+    server = LabApp.initialize_server(flags)
+    os.chdir(server.root_dir)  # where terminals start; not sooner, since a flag may name a relative path
+    server.start()
 
 
 def _given(flags: list[str], *names: str) -> bool:

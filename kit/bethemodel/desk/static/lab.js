@@ -58,7 +58,7 @@ function terminalOpener(shell, dock, notebook) {
   const commands = [...shell.widgets("menu")].find((widget) => widget.menus)?.menus[0]?.commands;
   if (!commands?.hasCommand("terminal:create-new")) return null;
   return async () => {
-    const terminal = await commands.execute("terminal:create-new", { cwd: "." });
+    const terminal = await commands.execute("terminal:create-new");
     if (notebook.parent) dock.addWidget(terminal, { mode: "tab-after", ref: notebook });
     shell.activateById(terminal.id);
   };
