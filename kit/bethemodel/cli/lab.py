@@ -49,7 +49,7 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    server = LabApp.initialize_server(flags)
+    server = LabApp.initialize_server(flags)  # type: ignore[no-untyped-call]
     os.chdir(server.root_dir)  # where terminals start; not sooner, since a flag may name a relative path
     server.start()
 
