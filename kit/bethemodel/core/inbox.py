@@ -117,7 +117,7 @@ class Inbox:
 
     def _retried_by(self, turn: Turn) -> Turn | None:
         # Parsed bodies are compared, since some clients write their keys in another order when they retry.
-        identity = attrgetter("request.wire", "request.purpose", "request.body")
+        identity = attrgetter("request.wire", "request.purpose", "request.conversation_id", "request.body")
         return next((old for old in self._hung_up.values() if identity(old) == identity(turn)), None)
 
     def _refile(self, turn: Turn) -> None:

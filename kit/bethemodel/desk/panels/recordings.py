@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from bethemodel.core.conversation import family
 from bethemodel.core.jsontext import Json
 from bethemodel.core.turn import Turn
 from bethemodel.desk.draft import Mistake
@@ -12,8 +13,7 @@ from bethemodel.recording import lines, page
 
 
 def _conversation(state: DeskState, number: object) -> list[Turn]:
-    wanted = state.turn(number).conversation
-    return [turn for turn in state.inbox.turns() if turn.conversation == wanted]
+    return family(state.inbox.turns(), state.turn(number))
 
 
 def _panel(state: DeskState, turn: int) -> str:
