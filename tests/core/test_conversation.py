@@ -104,3 +104,10 @@ def test_what_is_resent_is_kept_once(send):
     assert second.request.items[0] is first.request.items[0]
     assert second.request.body["messages"][0] is first.request.body["messages"][0]
     assert [message["content"] for message in second.body["messages"]] == ["a long message", "Noted.", "More"]
+
+
+def test_the_same_request_under_a_new_id_is_not_a_retry(send):
+    first = send("hello", x_session_id="1")
+    first.hang_up()
+    assert send("hello", x_session_id="2") is not first
+    assert send("hello", x_session_id="1") is first

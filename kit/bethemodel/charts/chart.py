@@ -20,7 +20,7 @@ _SHARPNESS = 2  # pixels drawn for each one shown
 
 @dataclass(frozen=True, repr=False)
 class Chart:
-    """`description` says in words and figures what the picture shows. Screen readers and tests read that."""
+    """`description` says in words and figures what the picture shows. It is the plain-text output."""
 
     png: bytes
     description: str
