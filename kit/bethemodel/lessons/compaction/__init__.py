@@ -162,6 +162,7 @@ class Lesson(BaseLesson):
         return checks.Shift(shop, story(shop, self._random))
 
     def _agent(self, shift: checks.Shift, **options: Any) -> Agent:
+        usual: dict[str, Any]
         usual = {"tools": [*shift.shop.tools(), "ask_user"], "instructions": stories.INSTRUCTIONS, "user": self.user()}
         agent = Agent(self._desk.client(), shift.shop.workspace, **usual | options)
         agent.history = list(shift.history)
