@@ -1,0 +1,31 @@
+"""The scripts that play the model. Each is given one turn and nothing else."""
+
+import re
+
+from bethemodel.core.reply import ToolCall
+from bethemodel.core.turn import Turn
+
+
+def on_call(turn: Turn) -> None:
+    results = [item.text for item in turn.request.items if item.kind == "result"]
+    if not results:
+        turn.reply(calls=[ToolCall("newest_rows")])
+    elif len(results) > 1:
+        turn.reply("Two jobs are restarted, and one needs a person.")
+    else:
+        rows = dict(re.findall(r"(\w+): (.+)", results[0]))
+        calls = []
+        for job, state in re.findall(r"(\w+): (alive|exit status 1)\. Log", turn.text()):
+            if state != "alive" or re.fullmatch(r"\d\d+ min ago", rows[job]):
+                calls.append(ToolCall("restart", {"job": job}))
+            elif rows[job] == "cannot be read":
+                calls.append(ToolCall("escalate", {"job": job}))
+        turn.reply(calls=calls)
+
+
+def woken(turn: Turn) -> None:
+    last = turn.request.items[-1]
+    if stalled := re.findall(r"(\w+): stalled", last.text):
+        turn.reply(calls=[ToolCall("restart", {"job": job}) for job in stalled])
+    else:
+        turn.reply("All is well again." if last.kind == "result" else "Nothing to do.")
