@@ -5,7 +5,7 @@ import os
 import secrets
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from bethemodel import home
@@ -73,6 +73,7 @@ class Desk:
         self.page_url = f"http://{HOST}:{actual}/desk/?{TOKEN_PARAMETER}={token}"
         self._inbox = Inbox()
         self._state = DeskState(self._inbox, actual, token, self.base_url, self.page_url, tuple(remarks), self.api_key)
+        self._close_room: Callable[[], None] = lambda: None
         self._notebook: NotebookDesk | None = None
         app = create_app(Provider(self._inbox, self.api_key, _pace or Pace()), Pages(self._state, token))
         self._server = ServerThread(app, listener)
@@ -151,6 +152,7 @@ class Desk:
         """Send waiting clients a 503, free the port and close the panel. The history stays readable."""
         if self._record:  # first, so that nobody is sent to a port that has been given up
             self._record.remove()
+        self._close_room()
         self._inbox.close()
         self._server.stop()
         if self._notebook:

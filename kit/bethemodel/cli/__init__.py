@@ -12,13 +12,14 @@ from bethemodel.cli.lab import lab
 from bethemodel.cli.locks import locks
 from bethemodel.cli.recordings import export, replay
 from bethemodel.cli.reset import reset
+from bethemodel.cli.room import room
 from bethemodel.cli.serve import serve
 from bethemodel.cli.tokens import tokens
 from bethemodel.cli.watchdog import watchdog
 
 
 @click.group(
-    commands=[lab, reset, serve, connect, env, agent, tokens, replay, export, watchdog, claims, locks],
+    commands=[lab, reset, serve, room, connect, env, agent, tokens, replay, export, watchdog, claims, locks],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bethemodel")

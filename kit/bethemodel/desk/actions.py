@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from typing import Any, cast
@@ -16,6 +17,8 @@ from bethemodel.desk.review import review
 from bethemodel.desk.state import DeskState
 
 log = logging.getLogger("bethemodel")
+
+_VALIDATION = "bethemodel.desk.validation"
 
 
 def perform(state: DeskState, message: Json) -> Json:
@@ -43,14 +46,15 @@ def _ping(state: DeskState, message: Json) -> str:
 
 
 def _open(state: DeskState, message: Json) -> Json:
-    threading.Thread(target=_warm_up, name="bethemodel-warm-up", daemon=True).start()
+    if _VALIDATION not in sys.modules:
+        threading.Thread(target=_warm_up, name="bethemodel-warm-up", daemon=True).start()
     return {"shell": views.shell(state), "snapshot": views.snapshot(state)}
 
 
 def _warm_up() -> None:
     """Do the slow first steps while the learner reads, and not when a request arrives or they press Send."""
     compile_ahead("turn.html", "request.html", "outcome.html", "composer.html", "form.html")
-    importlib.import_module("bethemodel.desk.validation")
+    importlib.import_module(_VALIDATION)
 
 
 def _poll(state: DeskState, message: Json) -> Json | None:

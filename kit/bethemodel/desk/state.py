@@ -16,6 +16,7 @@ class DeskState:
     page_url: str = field(repr=False)
     remarks: tuple[str, ...]  # what the learner should know about how this desk started
     api_key: str = field(repr=False)
+    seat: str = ""  # in a room, the attendee's name. A seat shows only the turn and the reply.
     drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number
 
     def turn(self, number: object) -> Turn:

@@ -44,6 +44,7 @@ def pane(state: DeskState, turn: Turn) -> Json:
         tokens=turn.counted,
         wire=WIRE_TITLES[turn.request.wire],
         outline=outline.Outline.of(turn.request),
+        seat=state.seat,
         draft=draft,
         cards=cards(turn, draft),
     )

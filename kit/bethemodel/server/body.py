@@ -13,15 +13,15 @@ from bethemodel.core.reply import Refused
 MAX_BODY = 32 * 1024 * 1024
 
 
-async def receive(request: Request) -> bytes:
+async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MAX_BODY:
-        raise _too_large()
+    if declared.isdecimal() and int(declared) > limit:
+        raise _too_large(limit)
     data = bytearray()
     async for chunk in request.stream():
         data += chunk
-        if len(data) > MAX_BODY:
-            raise _too_large()
+        if len(data) > limit:
+            raise _too_large(limit)
     return bytes(data)
 
 
@@ -48,9 +48,10 @@ def _expand(data: bytes, encoding: str) -> bytes:
     except (OSError, EOFError, zlib.error, zstandard.ZstdError):
         raise Refused(400, f"The request body is not valid {encoding} data.") from None
     if len(data) > MAX_BODY:
-        raise _too_large()
+        raise _too_large(MAX_BODY)
     return data
 
 
-def _too_large() -> Refused:
-    return Refused(413, f"The request body is larger than {MAX_BODY >> 20} MB.", code="request_too_large")
+def _too_large(limit: int) -> Refused:
+    size = f"{limit >> 20} MB" if limit >> 20 else f"{limit // 1000} kB"
+    return Refused(413, f"The request body is larger than {size}.", code="request_too_large")

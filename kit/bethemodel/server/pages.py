@@ -7,6 +7,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from bethemodel.core.inbox import Inbox
 from bethemodel.core.reply import Refused
 from bethemodel.desk import actions, assets
 from bethemodel.desk.render import render
@@ -35,20 +36,14 @@ class Pages:
     def routes(self) -> list[Route]:
         return [
             Route("/desk", self._page),
-            Route("/desk/static/{name}", self._static),
+            Route("/desk/static/{name}", static),
             Route("/desk/act", self._act, methods=["POST"]),
         ]
 
     async def _page(self, request: Request) -> Response:
         if not guards.matches(request.query_params.get(TOKEN_PARAMETER), self.token):
             return PlainTextResponse(_WRONG_TOKEN, 403)
-        return HTMLResponse(render("page.html", styles=assets.STYLES), headers=_PAGE_HEADERS)
-
-    async def _static(self, request: Request) -> Response:
-        name = request.path_params["name"]
-        if (source := assets.files().get(name)) is None:
-            return PlainTextResponse("There is no such file.", 404)
-        return Response(source, media_type="text/css" if name.endswith(".css") else "text/javascript")
+        return page("page.html")
 
     async def _act(self, request: Request) -> Response:
         try:
@@ -60,14 +55,26 @@ class Pages:
         if not guards.matches(message.pop("token", None), self.token):
             return Response(dump({"error": _WRONG_TOKEN}), 403, media_type="application/json")
         if message.get("wait"):
-            await self._change_after(message.get("after"))
+            await change_after(self.state.inbox, message.get("after"), _LONG_POLL)
         result = await asyncio.to_thread(actions.perform, self.state, message)
         # The token travels in a plain body, so browsers send no preflight, and only its holder may read the answer.
         headers = {"access-control-allow-origin": request.headers["origin"]} if "origin" in request.headers else {}
         return Response(dump(result), headers=headers, media_type="application/json")
 
-    async def _change_after(self, revision: object) -> None:
-        inbox, alarm = self.state.inbox, Alarm()
-        with inbox.watch(alarm.ring):
-            if revision == inbox.revision and not inbox.closed:
-                await alarm.wait(asyncio.get_running_loop().time() + _LONG_POLL)
+
+def page(template: str) -> Response:
+    return HTMLResponse(render(template, styles=assets.STYLES), headers=_PAGE_HEADERS)
+
+
+async def static(request: Request) -> Response:
+    name = request.path_params["name"]
+    if (source := assets.files().get(name)) is None:
+        return PlainTextResponse("There is no such file.", 404)
+    return Response(source, media_type="text/css" if name.endswith(".css") else "text/javascript")
+
+
+async def change_after(inbox: Inbox, revision: object, seconds: float) -> None:
+    alarm = Alarm()
+    with inbox.watch(alarm.ring):
+        if revision == inbox.revision and not inbox.closed:
+            await alarm.wait(asyncio.get_running_loop().time() + seconds)

@@ -17,14 +17,14 @@ for _name in ("uvicorn", "bethemodel"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = HOST) -> socket.socket:
     """Bind `port`, or a free port if it cannot be had. If uvicorn did the binding, a failure would go unseen."""
     if not isinstance(port, int) or not 0 <= port <= 65535:
         raise ValueError(f"The port must be a number from 0 to 65535, not {port!r}.")
     try:
-        return socket.create_server((HOST, port), backlog=2048)
+        return socket.create_server((host, port), backlog=2048)
     except OSError:
-        return socket.create_server((HOST, 0), backlog=2048)
+        return socket.create_server((host, 0), backlog=2048)
 
 
 class ServerThread:

@@ -164,7 +164,7 @@ export class Desk {
     this.receive(snapshot);
     if (this.current?.number === number) this.show(this.panes.get(this.snapshot.front?.number) ?? null);
     const note = this.empty.querySelector("[data-sent]");
-    Object.assign(note, { hidden: false, textContent: `✓ Turn ${number} is answered. It is under History.` });
+    Object.assign(note, { hidden: false, textContent: note.dataset.sent.replace("#", number) });
   }
 
   show(pane, view = this.empty) {

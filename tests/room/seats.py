@@ -1,0 +1,49 @@
+"""Attendees without browsers: the same HTTP that a seat's page speaks."""
+
+import json
+from http.client import HTTPConnection
+from urllib.parse import parse_qs, urlsplit
+
+from tests.support import until
+
+
+def call(url, path, **message):
+    connection = HTTPConnection("127.0.0.1", urlsplit(url).port, timeout=60)
+    try:
+        connection.request("POST", path, json.dumps(message))
+        response = connection.getresponse()
+        return {"status": response.status, **json.load(response)}
+    finally:
+        connection.close()
+
+
+def secret(url):
+    [[value]] = parse_qs(urlsplit(url).query).values()
+    return value
+
+
+def press(room, action=None, turn=None):
+    """A button on the projector. Returns what it then shows."""
+    url = room.projector_url
+    return call(url, "/projector-act", token=secret(url), action=action, turn=turn)["result"]
+
+
+class Attendee:
+    def __init__(self, join_url, name):
+        self.url = join_url
+        self.token = call(join_url, "/join", token=secret(join_url), name=name)["result"]
+
+    def act(self, action, **details):
+        return call(self.url, "/act", token=self.token, action=action, **details)
+
+    def hand(self):
+        """The pane of the turn that this seat holds now, if any."""
+        return self.act("poll")["result"]["front"]
+
+    def send(self, text="", calls=(), anyway=False):
+        cards = [{"name": name, "raw": json.dumps(arguments)} for name, arguments in calls]
+        return self.act("send", turn=until(self.hand)["number"], draft={"text": text, "calls": cards}, anyway=anyway)
+
+
+def holder(attendees):
+    return until(lambda: next((attendee for attendee in attendees if attendee.hand()), None))
