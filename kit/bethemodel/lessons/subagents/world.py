@@ -16,6 +16,8 @@ _SETTINGS = ['UNIT = "kg"', "WEIGH_ON_PIER = True", "POST_IS_FREE = True", "LIVE
 class World:
     """`boat` is the one that the user asks about. `limits` and `lines` are by file, then by boat."""
 
+    boat: str
+
     def __init__(self, draw: random.Random, previous: "World | None" = None) -> None:
         self.boats = draw.sample([boat for boat in BOATS if not previous or boat != previous.boat], 4)
         self.boat, other = self.boats[:2]
