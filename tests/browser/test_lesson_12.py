@@ -1,0 +1,128 @@
+"""Lesson 12, played from the learner's copy by somebody who is interrupted once, and trusts their memory once."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import answer, call_tool, type_into
+
+pytestmark = pytest.mark.browser
+
+
+class Learner:
+    def __init__(self, lab):
+        self.lab, self.turn = lab, 0
+
+    def start(self, name):
+        self.cell = f'lesson.play("{name}")'
+        self.lab.run(self.cell)
+
+    def next(self):
+        """The next turn's pane, and its newest messages. The desk moves on to the oldest waiting turn by itself."""
+        self.turn += 1
+        pane = self.lab.desk.get_by_role("region", name=f"Turn {self.turn}", exact=True)
+        expect(pane.get_by_label("Reply")).to_be_visible()
+        items = pane.locator("[data-panel=request] > .btm-item")
+        expect(items.first).to_be_visible()
+        return pane, "\n".join(items.all_inner_texts())
+
+    def wait_for_the_cell(self):
+        expect(self.lab.cell(self.cell).locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
+
+    def see(self, cell, text):
+        self.lab.run(cell)
+        expect(self.lab.output(cell)).to_contain_text(text)
+
+    def check(self, name, text):
+        self.wait_for_the_cell()
+        self.see(f'lesson.check("{name}"', text)
+
+
+def send(pane):
+    pane.get_by_role("button", name="Send", exact=True).click()
+
+
+def call(pane, name, **fields):
+    call_tool(pane, name, **fields)
+    send(pane)
+
+
+def delegate(pane, text):
+    boat = re.search(r"(\w+)'s freight", text)[1]
+    card = call_tool(pane, "delegate")
+    briefs = card.get_by_label("brief", exact=True)
+    add = card.get_by_role("button", name="Add an item to tasks")
+    expect(add).to_be_visible()
+    for index, (role, name) in enumerate([("spec", "spec.md"), ("code", "limits.py")]):
+        if briefs.count() <= index:
+            add.click()
+        expect(briefs).to_have_count(index + 1)
+        card.get_by_label("role", exact=True).nth(index).select_option(label=role)
+        type_into(briefs.nth(index), f"{boat} in {name}?")
+    send(pane)
+    return boat
+
+
+def propose(pane, text, boat):
+    line = re.search(rf"limits\.py:(\d+)\W+{boat}", text)[1]
+    call(pane, "propose", line=line, kg=re.search(rf"spec\.md:\d+\W+{boat}\D+(\d+)", text)[1])
+
+
+def test_lesson_12_is_played_to_passed(lab):
+    learner = Learner(lab)
+    lab.open("12_subagents.ipynb")
+    lab.run("bethemodel.start")
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+    lab.run("def new_agent")
+    expect(lab.cell("def new_agent").locator(".jp-InputPrompt")).to_contain_text("[2]")
+
+    learner.start("split")
+    delegate(*learner.next())
+    waiting = lab.desk.locator(".btm-chip", has_text="worker of")
+    expect(waiting).to_have_count(2)
+    lab.notebook.get_by_role("button", name="Interrupt the kernel").click()
+    expect(waiting).to_have_count(0)
+    expect(lab.output(learner.cell)).to_contain_text("code 2: interrupted")
+    learner.check("split", "interrupted before the end")
+    learner.turn += 2
+
+    learner.start("split")
+    boat, seen = delegate(*learner.next()), ""
+    for _ in range(4):  # in whatever order the workers' turns came
+        pane, text = learner.next()
+        if found := re.search(rf"(\w+\.\w+:\d+): \W*{boat}\D+(\d+).*", text):
+            seen += found[0]
+            answer(pane, f"{found[1]} {boat} {found[2]}")
+        else:
+            call(pane, "read_file", path=re.search(r" in (\S+)\?", text)[1])
+    propose(*learner.next(), boat)
+    learner.check("split", "Passed.")
+
+    learner.start("why")
+    answer(learner.next()[0], re.search(r"after the (\w+)", seen)[1])
+    learner.check("why", "nowhere in that request")
+    learner.start("why")
+    call(learner.next()[0], "read_file", path="limits.py")
+    pane, text = learner.next()
+    answer(pane, re.search(rf"{boat}.*after the (\w+)", text)[1])
+    learner.check("why", "Passed.")
+    learner.see("see.tree", "for workers")
+
+    learner.start("alone")
+    pane, text = learner.next()
+    call_tool(pane, "read_file", path="spec.md")
+    call(pane, "read_file", path="limits.py")
+    propose(*learner.next(), re.search(r"(\w+)'s freight", text)[1])
+    learner.check("alone", "Passed.")
+    lab.run("lesson.picture()")
+    expect(lab.output("lesson.picture()").get_by_role("img")).to_be_visible()
+
+    learner.see("lesson.costs()", "context")
+    figures = re.findall(r"\d+", lab.output("lesson.costs()").inner_text().replace(",", ""))
+    alone, _, large, parent, workers, small = figures[-6:]
+    lab.cell('check("break_even"').locator(".cm-line", has_text="turns = None").click()
+    for key in ["End", *["Backspace"] * len("None")]:
+        lab.page.keyboard.press(key)
+    lab.page.keyboard.type(f"({parent} + {workers} - {alone}) / ({large} - {small})", delay=8)
+    learner.see('check("break_even"', "Passed.")
