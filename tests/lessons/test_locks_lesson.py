@@ -1,28 +1,19 @@
-import itertools
-
-import psutil
 import pytest
 
 from bethemodel import ToolCall, home
 from bethemodel.lessons.locks.world import EDITS
 from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.processes import ONE_SEED, over_seeds, running_children
 
 HEAD = "from bethemodel.supervise import locks\ndef publish(site, post):\n "
-ONE_SEED = pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
 READ, LIVE = ToolCall("read_pages"), ToolCall("live_posts")
 
 
 @pytest.fixture(params=SEEDS)
 def notebook(request, desk, monkeypatch):
     yield Notebook("15_locks", desk, request.param, monkeypatch)
-    assert not [each for each in psutil.Process().children() if each.status() != "zombie" and "-P" in each.cmdline()]
+    assert not running_children()
     assert not (home.folder() / "locks").exists()
-
-
-def over_seeds(names, cases):
-    """Each case starts real processes, so the cases share the seeds out."""
-    rows = [(seed, *case) for seed, case in zip(itertools.cycle(SEEDS), cases)]
-    return pytest.mark.parametrize(("notebook", *names.split()), rows, indirect=["notebook"])
 
 
 def team(*briefs):

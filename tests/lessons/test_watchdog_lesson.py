@@ -9,6 +9,7 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.lessons.watchdog import stand_ins, world
 from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.processes import ONE_SEED, over_seeds, running_children
 
 RIGHT = {world.HUNG: "restart", world.CRASHED: "restart", world.UNREADABLE: "escalate"}
 TROUBLE = "f.verdict not in fine"
@@ -26,14 +27,10 @@ stall = "{2}m"
 """
 
 
-def running_jobs():
-    return [each for each in psutil.Process().children() if each.status() != "zombie" and "-P" in each.cmdline()]
-
-
 @pytest.fixture(params=SEEDS)
 def notebook(request, desk, monkeypatch):
     yield Notebook("13_watchdog", desk, request.param, monkeypatch)
-    assert not running_jobs()
+    assert not running_children()
 
 
 def acting(lesson, actions, look=True):
@@ -68,8 +65,8 @@ def test_the_reference(notebook):
     outcome(lesson.check("config", CONFIG.format(*lesson._project)), "passed")
 
 
-@pytest.mark.parametrize(
-    ("changes", "look", "status", "says"),
+@over_seeds(
+    "changes look status says",
     [
         ({}, True, "passed", ""),
         ({}, False, "not yet", "a guess"),
@@ -86,6 +83,7 @@ def test_other_nights_on_call(notebook, changes, look, status, says):
     outcome(notebook.lesson.check("on_call"), status, says)
 
 
+@ONE_SEED
 def test_remembered_names_and_fine_words_pass_nothing(notebook):
     lesson = notebook.lesson
     notebook.play("on_call")
@@ -102,7 +100,7 @@ def test_remembered_names_and_fine_words_pass_nothing(notebook):
     assert "right about 3 of 6" in lesson.picture().description
 
 
-@pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
+@ONE_SEED
 def test_other_rules(notebook):
     def table(process, progress):
         if process.state == "alive":
@@ -117,8 +115,8 @@ def test_other_rules(notebook):
     outcome(check("rule", lambda *_: 1 / 0), "not yet", "ZeroDivisionError")
 
 
-@pytest.mark.parametrize(
-    ("condition", "policy", "status", "says"),
+@over_seeds(
+    "condition policy status says",
     [
         ('f.progress.state == "stale" and f.process.state == "alive"', stand_ins.woken, "passed", "5 of 6"),
         ('f.verdict != "working"', stand_ins.woken, "not yet", "while all was well"),
@@ -131,8 +129,8 @@ def test_other_watchers(notebook, condition, policy, status, says):
     outcome(notebook.lesson.check("watcher"), status, says)
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "status", "says"),
+@over_seeds(
+    "old new status says",
     [
         ('"5m"', "3600", "passed", ""),
         (".csv", ".log", "not yet", ".log moved"),
@@ -148,9 +146,10 @@ def test_other_configs(notebook, old, new, status, says):
     outcome(notebook.lesson.check("config", text), status, says)
 
 
+@ONE_SEED
 def test_an_interrupt_ends_the_jobs(notebook):
     with notebook.lesson.play("on_call"), notebook.lesson.night():
-        assert len(running_jobs()) == 4
+        assert len(running_children()) == 4
         raise KeyboardInterrupt
 
 

@@ -1,6 +1,7 @@
 """A worker, run as a process of its own. It takes a step only when told, so that a race ends the same way each time."""
 
 import contextlib
+import importlib.util
 import json
 import os
 import queue
@@ -71,8 +72,10 @@ def main() -> None:
     threading.Thread(target=_listen, daemon=True).start()
     job = _orders.get()
     sys.stdout = sys.stderr  # a learner's print is no message to the parent
-    if job["locks"]:
-        import bethemodel.supervise.locks  # noqa: F401 (slow, so it is done before the first step)
+    if job["locks"] and (package := importlib.util.find_spec("bethemodel")):
+        # Loading is slow, so do it before the first step, and skip the package's __init__, which brings the desk.
+        sys.modules["bethemodel"] = importlib.util.module_from_spec(package)
+        importlib.import_module("bethemodel.supervise.locks")
     _wait_in_steps()
     _step("ready")
     try:
