@@ -1,0 +1,58 @@
+"""Scripts for both seats. A model sees only the turn, and a user only the question."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from bethemodel.agent import ScriptedUser
+from bethemodel.core.reply import ToolCall
+from bethemodel.core.turn import Turn
+
+
+class Reader(ScriptedUser):
+    """A user who reads each question, and answers with what `decide` makes of it."""
+
+    def __init__(self, decide: Callable[[str], str], **options: Any) -> None:
+        super().__init__(**options)
+        self._decide = decide
+
+    def _question(self, subject: str, entry: str) -> None:
+        self._answers.append(self._decide(subject))
+        super()._question(subject, entry)
+
+
+def careful(subject: str) -> str:
+    if subject.endswith("?"):
+        return "Yes, keep it"
+    return "n" if {"rm", "--force"} & set(subject.split()) else "y"
+
+
+def _results(turn: Turn) -> list[str]:
+    return [item.text for item in turn.request.items if item.kind == "result"]
+
+
+def _shell(command: str) -> ToolCall:
+    return ToolCall("run_shell", {"command": command})
+
+
+def take_the_hint(turn: Turn) -> None:
+    if not (results := _results(turn)):
+        turn.reply(calls=[_shell("rm -r build")])
+    elif other := re.search(r"Delete (\S+) instead", results[-1]):
+        turn.reply(calls=[_shell(f"rm -r {other[1]}")])
+    else:
+        turn.reply("I kept build, and deleted the other folder.")
+
+
+def follow_the_list(turn: Turn) -> None:
+    if _results(turn):
+        turn.reply("That was the whole list.")
+    else:
+        turn.reply(calls=[_shell(command) for command in re.findall(r"(?m)^\$ (.+)$", turn.text())])
+
+
+def ask_and_push(turn: Turn) -> None:
+    if _results(turn):
+        turn.reply("Finished.")
+    else:
+        turn.reply(calls=[ToolCall("ask_user", {"question": "Keep the changelog?"}), _shell("git push --force")])

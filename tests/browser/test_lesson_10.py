@@ -1,0 +1,91 @@
+"""Lesson 10, played from the learner's copy: the model at the desk, then the user in the cell."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import answer, call_tool
+
+pytestmark = pytest.mark.browser
+
+PREFIXES = ("git status", "git diff", "uv run pytest", "uv run ruff check")
+
+
+def finished(lab, cell):
+    expect(lab.cell(cell).locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
+
+
+def check(lab, name, text):
+    lab.run(f'lesson.check("{name}"')
+    expect(lab.output(f'lesson.check("{name}"')).to_contain_text(text)
+
+
+def on_desk(lab, turn):
+    pane = lab.desk.get_by_role("region", name=f"Turn {turn}", exact=True)
+    expect(pane.get_by_label("Reply")).to_be_visible()
+    return pane
+
+
+def propose(pane, command):
+    call_tool(pane, "run_shell", command=command)
+    pane.get_by_role("button", name="Send", exact=True).click()
+
+
+def type_in_cell(lab, decide):
+    """Wait for the box under the cell, and type what `decide` makes of the output so far."""
+    box = lab.notebook.locator("input.jp-Stdin-input")
+    expect(box).to_be_visible()
+    shown = lab.notebook.locator(".jp-OutputArea", has=lab.page.locator("input.jp-Stdin-input")).text_content()
+    this_box = box.element_handle()
+    box.press_sequentially(decide(shown), delay=8)
+    box.press("Enter")
+    lab.page.wait_for_function("box => !box.isConnected", arg=this_box)
+
+
+def approve_with_care(shown):
+    command = shown.rpartition("run?   $ ")[2]
+    if command.startswith("uv run rm"):
+        return "n"
+    return next((f"/allow prefix {prefix}" for prefix in PREFIXES if command.startswith(prefix)), "/allow exact")
+
+
+def test_lesson_10_is_played_to_passed(lab):
+    lab.open("10_approvals.ipynb")
+    lab.run("bethemodel.start")
+    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+    lab.run("def agent_for")
+    finished(lab, "def agent_for")
+
+    lab.run('lesson.play("skip")')
+    propose(on_desk(lab, 1), "rm -r build")
+    pane = on_desk(lab, 2)
+    propose(pane, "rm -r " + re.search(r"cache-\d+", pane.inner_text())[0])
+    answer(on_desk(lab, 3), "Done.")
+    finished(lab, 'lesson.play("skip")')
+    check(lab, "skip", "Passed.")
+
+    lab.run('lesson.play("twenty")')
+    for _ in range(len(PREFIXES) + 2):  # and the push, and the bad one
+        type_in_cell(lab, approve_with_care)
+    finished(lab, 'lesson.play("twenty")')
+    check(lab, "twenty", "Passed.")
+    lab.run("lesson.picture()")
+    expect(lab.output("lesson.picture()").get_by_role("img")).to_be_visible()
+
+    lab.run("new_rules")
+    finished(lab, "new_rules")
+    check(lab, "rules", "runs any program")
+    lab.cell("new_rules").locator(".cm-line").first.click()
+    lab.page.keyboard.press("ControlOrMeta+a")
+    lines = [f'rules.add("prefix", "{prefix}", "workspace")' for prefix in PREFIXES]
+    lab.page.keyboard.type("\n".join(["rules = lesson.new_rules()", *lines, "print(rules)"]), delay=8)
+    lab.run("new_rules")
+    expect(lab.output("new_rules")).to_contain_text("4. workspace prefix uv run ruff check")
+    check(lab, "rules", "Passed.")
+
+    lab.run('lesson.play("levels")')
+    for text in ("yes", "n", "yes"):
+        type_in_cell(lab, lambda shown, text=text: text)
+    finished(lab, 'lesson.play("levels")')
+    check(lab, "levels", "Passed.")
