@@ -7,8 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from bethemodel.slides.build import find_chromium
 from tests.bench import footprint, painting
-from tests.browser.lab import LabServer, find_chromium
+from tests.browser.lab import LabServer
 
 
 def report(rows):

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import Lab, LabServer, find_chromium
+from bethemodel.slides.build import find_chromium
+from tests.browser.lab import Lab, LabServer
 
 expect.set_options(timeout=30_000)
 

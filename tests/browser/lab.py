@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import uuid
@@ -14,11 +13,6 @@ from playwright.sync_api import expect
 from tests.support import until
 
 START = "import bethemodel\ndesk = bethemodel.start()\nclient = desk.client()"
-
-
-def find_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return os.environ.get("BETHEMODEL_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 class LabServer:

@@ -20,10 +20,14 @@ _SOLUTION = re.compile(
 )
 
 
-def sources() -> list[Path]:
+def shipped(folder: str) -> Path:
+    """A folder that a wheel carries inside the package, and a checkout beside it."""
     package = Path(__file__).parents[1]
-    checkout = package.parents[1] / "notebooks"
-    return sorted((package / "notebooks" if (package / "notebooks").is_dir() else checkout).glob("*.ipynb"))
+    return package / "shipped" / folder if (package / "shipped").is_dir() else package.parents[1] / folder
+
+
+def sources() -> list[Path]:
+    return sorted(shipped("notebooks").glob("*.ipynb"))
 
 
 def without_solutions(code: str) -> str:

@@ -1,0 +1,1 @@
+"""Building the decks in `slides/`. It needs the `slides` extra."""

@@ -1,0 +1,49 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bethemodel.cli.slides import slides
+from bethemodel.lessons import course
+from bethemodel.slides import build, decks
+
+
+def test_every_lesson_has_a_deck_and_every_route_is_made_of_decks():
+    assert {entry.name for entry in course.entries()} <= decks.decks().keys()
+    assert {deck for route in decks.routes().values() for deck in route} <= decks.decks().keys()
+
+
+@pytest.mark.parametrize("name", decks.decks())
+def test_every_slide_has_notes_and_no_bullets(name):
+    prose = re.sub(r"(?ms)^```(?!\{notes\}).+?^```$|(?<=^```\{notes\}).+?^```$", "", decks.decks()[name])
+    pages = re.split(r"(?m)^##? ", prose)[1:]
+    assert pages
+    assert [page.count("```{notes}") for page in pages] == [1] * len(pages)
+    assert not re.search(r"(?m)^\s*[-*] ", prose)
+
+
+def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path, monkeypatch):
+    monkeypatch.setattr(decks, "decks", lambda: {"old": "# Old\n\n```{cell} 01_hello | no such code\n```\n"})
+    with pytest.raises(build.NotBuilt, match="No code cell of 01_hello holds 'no such code'"):
+        build.build(["old"], tmp_path)
+
+
+def test_a_wrong_name_lists_the_decks():
+    assert [decks.find(name) for name in ("1", "hello", "01_hello.md")] == ["01_hello"] * 3
+    result = CliRunner().invoke(slides, ["nonsense"])
+    assert (result.exit_code, "90-minutes" in result.output) == (2, True)
+
+
+@pytest.mark.browser
+def test_a_pdf_has_a_page_for_each_slide(tmp_path, missing):
+    if not build.find_chromium():
+        missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")
+    subprocess.run(
+        [sys.executable, "-m", "bethemodel", "slides", "1", "--pdf"], cwd=tmp_path, env=os.environ, check=True
+    )
+    pages = re.findall(rb"/Type /Page\b", Path(tmp_path, "01_hello.pdf").read_bytes())
+    assert len(pages) == decks.markdown("01_hello").count("```{notes}")
