@@ -7,19 +7,38 @@ import click
 from bethemodel.cli.agent import agent
 from bethemodel.cli.claims import claims
 from bethemodel.cli.connect import connect
+from bethemodel.cli.doctor import doctor
 from bethemodel.cli.env import env
-from bethemodel.cli.lab import lab
+from bethemodel.cli.lab import copy, lab
 from bethemodel.cli.locks import locks
 from bethemodel.cli.recordings import export, replay
 from bethemodel.cli.reset import reset
 from bethemodel.cli.room import room
 from bethemodel.cli.serve import serve
+from bethemodel.cli.slides import slides
 from bethemodel.cli.tokens import tokens
 from bethemodel.cli.watchdog import watchdog
 
 
 @click.group(
-    commands=[lab, reset, serve, room, connect, env, agent, tokens, replay, export, watchdog, claims, locks],
+    commands=[
+        lab,
+        copy,
+        doctor,
+        reset,
+        serve,
+        slides,
+        room,
+        connect,
+        env,
+        agent,
+        tokens,
+        replay,
+        export,
+        watchdog,
+        claims,
+        locks,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bethemodel")

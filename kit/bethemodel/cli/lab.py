@@ -8,7 +8,7 @@ import click
 
 from bethemodel.lessons import copies
 
-_SETTINGS = Path(__file__).with_name("jupyter")  # opens lesson 1, and turns off whatever would use the network
+SETTINGS = Path(__file__).with_name("jupyter")  # opens lesson 1, and turns off whatever would use the network
 
 folder_option = click.option(
     "--dir",
@@ -27,13 +27,8 @@ folder_option = click.option(
 @click.argument("jupyter_flags", nargs=-1, type=click.UNPROCESSED)
 def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab. Other flags, such as --port, go to Jupyter."""
-    try:
-        copied = copies.copy_missing(folder)
-    except OSError as error:
-        message = f"The lessons could not be copied to {folder}: {error.strerror}. Choose another folder with --dir."
-        raise click.ClickException(message) from None
-    click.echo(f"Your lessons are in {folder} ({len(copied)} new). Press Ctrl+C twice to stop.")
-
+    _copy(folder)
+    click.echo("Press Ctrl+C twice to stop.")
     flags = list(jupyter_flags)
     if not _given(flags, "--notebook-dir", "--ServerApp.root_dir"):
         flags.append(f"--ServerApp.root_dir={folder}")
@@ -44,7 +39,7 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
         # Jupyter may otherwise start a login shell, which resets PATH and so loses this command.
         flags.append(f"--ServerApp.terminado_settings={ {'shell_command': [os.environ.get('SHELL') or 'sh']} }")
     os.environ["BETHEMODEL_DIR"] = str(folder)  # for progress, and for `bethemodel reset` in Lab's terminals
-    _prepend("JUPYTER_CONFIG_PATH", _SETTINGS)
+    _prepend("JUPYTER_CONFIG_PATH", SETTINGS)
     _prepend("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
 
     from jupyterlab.labapp import LabApp
@@ -52,6 +47,22 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
     server = LabApp.initialize_server(flags)  # type: ignore[no-untyped-call]
     os.chdir(server.root_dir)  # where terminals start; not sooner, since a flag may name a relative path
     server.start()
+
+
+@click.command()
+@folder_option
+def copy(folder: Path) -> None:
+    """Copy the lessons that your folder lacks, and open nothing. For a Jupyter that is started another way."""
+    _copy(folder)
+
+
+def _copy(folder: Path) -> None:
+    try:
+        copied = copies.copy_missing(folder)
+    except OSError as error:
+        message = f"The lessons could not be copied to {folder}: {error.strerror}. Choose another folder with --dir."
+        raise click.ClickException(message) from None
+    click.echo(f"Your lessons are in {folder} ({len(copied)} new).")
 
 
 def _given(flags: list[str], *names: str) -> bool:
