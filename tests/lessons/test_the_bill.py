@@ -110,3 +110,10 @@ def test_the_forecast(desk, monkeypatch):
     assert fresh < costs(book.run("lesson.forecast", edit=("= 50,", "= 5,")))[1]
     outcome(book.lesson.forecast(0, plan), "not yet", "number of turns")
     outcome(book.lesson.forecast(5, lambda n, first, growth: -1), "not yet", "1 or more")
+
+
+def test_verdicts_compare_the_runs(book):
+    assert "Against" not in attempt(book, "stamped").message
+    attempt(book, "serial")
+    outcome(attempt(book, "batched"), "passed", '"serial" run: input tokens -50%, money -')
+    outcome(book.lesson.check("stamped"), "passed", '"batched" run: input tokens +1%, money +')

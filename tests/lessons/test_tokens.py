@@ -87,7 +87,7 @@ def test_pairs(book):
     pairs = re.findall(r"A `(.+)`\s+B `(.+)`", lesson.pairs().message)
     assert all(lesson.count(a) != lesson.count(b) for a, b in pairs)
     right = ["AB"[lesson.count(a) > lesson.count(b)] for a, b in pairs]
-    outcome(lesson.check("pairs", "".join(right)), "passed")
+    outcome(lesson.check("pairs", "".join(right)), "passed", f"1. A {lesson.count(pairs[0][0])}, B")
     outcome(lesson.check("pairs", [letter.lower() for letter in right]), "passed")
     outcome(lesson.check("pairs", ["AB"[len(a) > len(b)] for a, b in pairs]), "not yet", "fewer characters, but")
     outcome(lesson.check("pairs", "AB" * 6), "not yet", "6 letters")
@@ -115,6 +115,8 @@ def test_trimming_too_much(book):
 def test_wrong_edits(book):
     outcome(trim(book, saying("Edited fares.toml. Solved, under budget.")), "not yet", "no call of yours")
     outcome(trim(book, editing(book, fares(book)[1])), "not yet", "earlier try")
+    missed = ToolCall("edit_file", {"path": "fares.toml", "old": "car", "new": "7"})
+    outcome(trim(book, saying(missed, "Done.")), "not yet", "exactly once")
     outcome(trim(book, editing(book, "7")), "not yet", "should now be")
     outcome(trim(book, editing(book, "= =")), "not yet", "TOML")
     outcome(trim(book), "passed")

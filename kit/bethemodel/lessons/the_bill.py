@@ -49,6 +49,20 @@ def _bill(play: Play) -> str:
     return f"an estimated {sum(charge.usage.input for charge in priced):,} input tokens and ${priced[-1].total:.4f}"
 
 
+def _change(play: Play, before: Play) -> str:
+    """In percentages, because fractions of a cent are hard to compare."""
+    new, old = _priced(play), _priced(before)
+    tokens = sum(charge.usage.input for charge in new) / sum(charge.usage.input for charge in old)
+    return f"input tokens {tokens - 1:+z.0%}, money {new[-1].total / old[-1].total - 1:+z.0%}"
+
+
+def _against(lesson: "Lesson", play: Play, name: str) -> str:
+    before = lesson._plays.get(name, Play())
+    if not before.answered or _unsolved(lesson, name, before):
+        return ""
+    return f' Against your "{name}" run: {_change(play, before)}.'
+
+
 def _unsolved(lesson: "Lesson", name: str, play: Play) -> Verdict | None:
     """Every exercise is the same job. A bill counts only if the job was done, under the same instructions."""
     turn, reply = play.answered[-1]
@@ -86,7 +100,7 @@ def _judge_batched(lesson: "Lesson", play: Play) -> Verdict:
     both = f"{_bill(play)}. One by one took {_bill(serial)}."
     if _priced(play)[-1].total >= _priced(serial)[-1].total:
         return not_yet(f"Fewer turns, but no cheaper: {both} Output is dear, so write and read less. {_AGAIN}")
-    return passed(f"The same job for less: {both}")
+    return passed(f"The same job for less: {_bill(play)}.{_against(lesson, play, 'serial')}")
 
 
 def _handbook_was_read(lesson: "Lesson", play: Play) -> bool:
@@ -98,7 +112,7 @@ def _judge_stamped(lesson: "Lesson", play: Play) -> Verdict:
         return verdict
     if _handbook_was_read(lesson, play):
         return not_yet("This run needs two turns or more, with a new time at the top of each. Repair it afterwards.")
-    return passed(f"The job is done, for {_bill(play)}. Compare that with your batched run.")
+    return passed(f"The job is done, for {_bill(play)}.{_against(lesson, play, 'batched')}")
 
 
 def _judge_repaired(lesson: "Lesson", play: Play) -> Verdict:
@@ -115,6 +129,7 @@ def _judge_repaired(lesson: "Lesson", play: Play) -> Verdict:
             "Move the time in the play cell, and run it again."
         )
     done = f"The model knew the time, and the handbook came from the cache: {_bill(play)}."
+    done += _against(lesson, play, "stamped")
     if any(charge.cache.broke for charge in _priced(play)):
         done += " The time still changes above the history, though. In a long run, all of that would miss the cache."
     return passed(done)

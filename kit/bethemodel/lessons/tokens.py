@@ -59,7 +59,8 @@ def _judge_line(lesson: "Lesson", play: Play) -> Verdict:
         return not_yet(f"It was line {line}. Set `line_numbers` in the call, and you need not count. {again}")
     first = play.answered[0][0].tokens.total
     return passed(
-        f"It is line {line}. The first request was an estimated {first:,} tokens, and the answer took {_sent(play):,}."
+        f"It is line {line}. The first request was an estimated {first:,} tokens. "
+        f"Finishing the job took {_sent(play):,}, counting every request."
     )
 
 
@@ -79,7 +80,8 @@ def _judge_pairs(lesson: "Lesson", answers: object = None) -> Verdict:
                 f"against {count_text(other)}. Think again about the later pairs too."
             )
     longer = sum(min(pair, key=count_text) == max(pair, key=len) for pair in lesson._pairs)
-    return passed(f"In {longer} of these {total} pairs, the longer text is the cheaper one.")
+    counts = "".join(f"\n{n}. A {count_text(a)}, B {count_text(b)}" for n, (a, b) in enumerate(lesson._pairs, 1))
+    return passed(f"In {longer} of these {total} pairs, the longer text is the cheaper one. In tokens:{counts}")
 
 
 def _judge_trim(lesson: "Lesson", play: Play) -> Verdict:
@@ -95,6 +97,11 @@ def _judge_trim(lesson: "Lesson", play: Play) -> Verdict:
             return not_yet(f"You trimmed away the tool that changes a file, so the job could not be done. {_AGAIN}")
         if fare not in numbers(given(play.answered[-1][0])):
             return not_yet(f"No request held the car fare to {source}, and the job is not done. Send more. {_AGAIN}")
+        if any(call.name == "edit_file" for _, reply in play.answered for call in reply.calls):
+            return not_yet(
+                f"Your edit left {_FARES} as it was. The play cell's output shows what the tool said. `old` must be "
+                f"text that is in the file exactly once, such as the car fare to {target}. {_AGAIN}"
+            )
         return not_yet(f"You had the fare and the tool, but no call of yours changed {_FARES}. {_AGAIN}")
     if found != lesson._fares | {target: lesson._fares[target] | {"car": fare}}:
         if any(found == lesson._fares | {target: lesson._fares[target] | {"car": old}} for old in lesson._past_fares):
