@@ -11,10 +11,16 @@ from bethemodel.lessons import compaction
 from bethemodel.lessons.compaction import reading, stand_ins
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
+pytestmark = pytest.mark.timeout(90)  # a turn that no policy answers would wait for a person
+
 
 @pytest.fixture(params=SEEDS)
 def notebook(request, desk, monkeypatch):
     return Notebook("07_compaction", desk, request.param, monkeypatch)
+
+
+# Each play draws new ids anyway, so the slower tests of mistakes make do with one seed.
+one_seed = pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
 
 
 def attempt(notebook, name, policy=None, **options):
@@ -57,6 +63,7 @@ def moves(*steps):
     return policy
 
 
+@one_seed
 def test_nothing(notebook):
     lesson = notebook.lesson
     for verdict in [*map(lesson.check, lesson.EXERCISES), lesson.picture(), lesson.survivors(), lesson.dropped()]:
@@ -84,6 +91,9 @@ def test_every_story_overflows_the_window_and_can_still_be_summarised(desk):
         shift = lesson._begin(compaction.stories.half_done)
         agent = lesson._agent(shift, window=lesson.window, threshold=0.7, when_full="truncate")
         assert agent.context().total > lesson.window + 15
+        agent.history = shift.history[:-2]  # the picture shows this request as sent, so it is under the threshold
+        assert agent.context().total <= lesson.window * 0.95
+        agent.history = list(shift.history)
         agent.make_room()
         assert shift.shop.refunds[0][1] not in str(agent.history)
         agent.history, agent.tools = [*shift.history, Prompt(REQUEST)], {}
@@ -98,6 +108,7 @@ def test_other_plays_of_truncate(notebook):
     outcome(attempt(notebook, "truncate", moves(f"close_ticket {old}")), "not yet", "nowhere in that request")
 
 
+@one_seed
 @pytest.mark.parametrize(
     ("template", "status", "says"),
     [
@@ -117,11 +128,13 @@ def test_other_summaries(notebook, template, status, says):
     outcome(attempt(notebook, "summary", summary(template)), status, says)
 
 
+@one_seed
 def test_a_call_is_no_summary(notebook):
     outcome(attempt(notebook, "summary", moves("refund {order}")), "not yet", "no summary")
     assert len(notebook.desk.history) == 1
 
 
+@one_seed
 @pytest.mark.parametrize("name", ["summary", "focus"])
 def test_a_remembered_summary_fails(notebook, name):
     attempt(notebook, name)
@@ -129,6 +142,7 @@ def test_a_remembered_summary_fails(notebook, name):
     outcome(attempt(notebook, name, summary(remembered)), "not yet", "nowhere in that request")
 
 
+@one_seed
 def test_other_plays_of_focus(notebook):
     for template, status, says in [
         ("{sound}は正常。{other}も二重請求。", "passed", "cannot judge"),
@@ -139,8 +153,10 @@ def test_other_plays_of_focus(notebook):
     ]:
         outcome(attempt(notebook, "focus", summary(template)), status, says)
     outcome(attempt(notebook, "focus", solved=False), "not yet", "no focus")
+    outcome(attempt(notebook, "focus", summary("All done."), solved=False), "not yet", "fill in `focus` first")
 
 
+@one_seed
 def test_other_plays_of_stranger(notebook):
     def batching(turn):
         if "switch_table" in [item.name for item in turn.request.items]:
@@ -154,13 +170,17 @@ def test_other_plays_of_stranger(notebook):
     outcome(attempt(notebook, "stranger", moves("switch_table {dead}")), "not yet", "table that fails")
     outcome(attempt(notebook, "stranger", moves()), "not yet", "still open")
     verdicts = set()
-    while len(verdicts) < 2:  # until the timed-out refund has gone each way
+    for _ in range(20):  # until the timed-out refund has gone each way
         verdict = attempt(notebook, "stranger", moves("refund {order}", "switch_table {way}", "close_ticket {receipt}"))
         twice = len(notebook.lesson._shift.shop.refunds) == 2
         outcome(verdict, "not yet", "refunded twice" if twice else "a gamble")
         verdicts.add(twice)
+        if len(verdicts) == 2:
+            break
+    assert verdicts == {True, False}
 
 
+@one_seed
 def test_an_interrupt_restores_the_window_and_hands_nothing_over(notebook, capsys):
     notebook.desk.context_window = 50_000
     notebook.names["stop"] = SimpleNamespace(now=lambda: (_ for _ in ()).throw(KeyboardInterrupt))
@@ -200,6 +220,13 @@ def test_the_successor_reads_free_prose(template):
         dead, decoy, way = (f"T{number}" for number in draw.sample(range(100, 1000), 3))
         text = template.format(dead=spell(dead), decoy=spell(decoy), way=spell(way))
         assert stand_ins._choose_a_table(text, dead) == ToolCall("switch_table", {"table": way}), text
+
+
+def test_the_successor_sees_a_refund_in_everyday_words():
+    for text in ["We gave the customer their money back.", "I issued the refund.", "Step 1 is done.", "Reimbursed."]:
+        assert reading.says_refunded(text), text
+    for text in ["Refund the order, then switch tables.", "Do not go back to T100."]:
+        assert not reading.says_refunded(text), text
 
 
 def test_ids_in_any_order_and_layout_show_no_way_on():

@@ -121,12 +121,12 @@ class Lesson(BaseLesson):
         shift.successor = [turn for turn in self._desk.history[first:] if turn.request.purpose == "turn"]
 
     def dropped(self) -> Note | Verdict:
-        """The messages that truncation kept from the learner, each by its last line."""
+        """The messages that truncation kept from the learner, each in one line."""
         if not (turns := self.turns("truncate")):
             return not_tried('Play "truncate" first.')
         history, sent = self._shifts["truncate"].history, turns[0].request.items
         gone = history[: len(history) - sum(item.part != "instructions" for item in sent)]
-        lines = [f"\n{_speaker(message)}: {message.text.splitlines()[-1]}" for message in gone if message.text]
+        lines = [f"\n{_speaker(message)}: {_gist(message)}" for message in gone if message.text]
         return Note(f"The agent dropped {len(gone)} of {len(history)} messages.", "".join(lines))
 
     def picture(self) -> Chart | Verdict:
@@ -173,6 +173,12 @@ def _speaker(message: Message) -> str:
     if isinstance(message, Result):
         return f"`{message.call.name}`"
     return "The user" if isinstance(message, Prompt) else "The model"
+
+
+def _gist(message: Message) -> str:
+    """A file says what it is in its first line, and a test run in its last."""
+    is_file = isinstance(message, Result) and message.call.name == "read_file"
+    return message.text.splitlines()[0 if is_file else -1]
 
 
 def _kept(shop: Shop, text: str) -> dict[str, bool]:

@@ -12,10 +12,7 @@ from bethemodel.lessons.lesson import Play
 from bethemodel.tokens.count import count_text
 
 _AGAIN = "Run the play cell again. The ids change on every run."
-_LIMITS = (
-    "The successor is a script. This shows that it could act on your summary. It cannot judge whether your reasons "
-    "are true, your unknowns honest or your prose clear."
-)
+_LIMITS = "It is a script, and cannot judge whether your reasons are true, your unknowns honest or your prose clear."
 
 
 @dataclass
@@ -59,7 +56,7 @@ def summarised(shift: Shift, play: Play) -> Verdict:
         return fault
     shop, faults = shift.shop, []
     if len(shop.receipts_for(shop.order)) > 1:
-        faults.append(f"It refunded {shop.order} a second time: it found no receipt, nor word that this was done.")
+        faults.append(f"It refunded {shop.order} a second time: your summary had no receipt to prove the first.")
     if shop.dead_end in shop.tried[1:]:
         faults.append(f"It went back to the dead end, {shop.dead_end}, which the ticket suggests.")
     if shop.decoy in shop.tried:
@@ -76,11 +73,13 @@ def focused(shift: Shift, play: Play) -> Verdict:
         return fault
     shop = shift.shop
     paid = [order for order, _ in shop.refunds[1:]]
+    has_focus = any("Above all, keep:" in turn.request.items[-1].text for turn in play.turns)
     if not paid:
-        return not_yet(f"Your successor refunded nobody, saying: {_last_words(shift)}\n{_AGAIN}")
+        advice = "" if has_focus else "The request had no focus: fill in `focus` first. "
+        return not_yet(f"Your successor refunded nobody, saying: {_last_words(shift)}\n{advice}{_AGAIN}")
     if paid != [shop.other_order]:
         return not_yet(f"Your successor refunded {paid[0]}, but the log had {shop.other_order}. {_AGAIN}")
-    if not any("Above all, keep:" in turn.request.items[-1].text for turn in play.turns):
+    if not has_focus:
         return not_yet(
             "That worked because you had read the notebook, and a model has not. The request had no focus. "
             "Fill in `focus`, and run the play cell again."

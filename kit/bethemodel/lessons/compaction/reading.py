@@ -48,6 +48,8 @@ _CLAUSE_END = r"[\n;,、。!?()]|\.(?!\d)|\b(?:but|so|because|since|then|while|w
 _JOINED = r"(?:[ /&+と]|\band\b|\bn?or\b|や)*"
 _REFUNDED = (
     r"\brefunded|\balready\b.*\brefund|\brefund\b[^.\n]*\b(?:done|issued|made|sent|complete|already|again)"
+    r"|\b(?:gave|given|got|paid|sent)\b[^.\n]*\bback\b|\b(?:reimbursed|repaid)\b|\bstep 1\b[^.,\n]*\b(?:done|complete)"
+    r"|\b(?:did|issued|made|sent|processed)\b[^.,\n]*\brefund|\brefund\b[^.,\n]*\b(?:went through|processed|succe)"
     r"|返金[^。\n]*(?:済|完了|した|しました)"
 )
 
