@@ -93,3 +93,12 @@ def test_a_full_queue_refuses(desk, background, monkeypatch):
     response = post(desk, BODY)
     assert response.status_code == 429
     assert "already waiting" in response.json()["error"]["message"]
+
+
+def test_a_refusals_notice_stays_until_a_later_turn_is_answered(desk, background):
+    post(desk, b"[]")
+    background(post, desk, BODY)
+    turn = desk.next_turn(20)
+    assert "400" in act(desk, "poll")["result"]["notice"]
+    turn.reply("Hi")
+    assert act(desk, "poll")["result"]["notice"] == ""

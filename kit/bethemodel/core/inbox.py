@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
@@ -19,6 +20,7 @@ class Inbox:
     def __init__(self) -> None:
         self.revision = 0
         self.notice = ""  # the latest thing that went wrong outside any turn
+        self._noticed = 0.0
         self.closed = False
         self.auto_titles = False
         self.context_window: int | None = None  # the API's routes refuse a request of more tokens than this
@@ -85,7 +87,7 @@ class Inbox:
             raise TimeoutError(STOPPED if self.closed else f"No request arrived within {timeout} seconds.")
 
     def report(self, notice: str) -> None:
-        self.notice = notice
+        self.notice, self._noticed = notice, time.time()
         self.changed()
 
     def close(self) -> None:
@@ -124,6 +126,8 @@ class Inbox:
         with self._condition:
             if turn.state == "answered" and turn.number in self._waiting:
                 self._conversations.remember_reply(turn)
+                if turn.arrived >= self._noticed:  # things have moved on since the trouble
+                    self.notice = ""
             for state, shelf in (("waiting", self._waiting), ("hung up", self._hung_up)):
                 if turn.state == state:
                     shelf[turn.number] = turn
