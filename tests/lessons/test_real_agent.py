@@ -100,6 +100,14 @@ def test_another_route_and_each_mistake(notebook, name):
         outcome(attempt(notebook, name, calling(make), **options), status, says)
 
 
+def test_each_play_breaks_another_function(notebook):
+    last = None
+    for name in ("fix", "lean", "lean", "fix", "fix", "lean"):
+        notebook.play(name, calling(list))
+        assert project(notebook, name).right != last
+        last = project(notebook, name).right
+
+
 def test_too_few_or_too_many_tools(notebook):
     outcome(attempt(notebook, "lean", solved=False), "not yet", "no tools")
     outcome(attempt(notebook, "lean", calling(list), edit=("tools=keep", "tools=None")), "not yet", "at most 3")

@@ -123,6 +123,7 @@ def test_chain(notebook):
 
     outcome(attempt(notebook, "chain", remembering, solved=False), "not yet", "from memory")
     outcome(attempt(notebook, "chain", read_the_fee, solved=False), "not yet", "no list of fees")
+    assert "Instructions were in 1 of 2" in notebook.lesson.picture("chain").description
     outcome(attempt(notebook, "chain", saying("Not much")), "not yet", "in digits")
     outcome(attempt(notebook, "chain", saying(" ".join(map(str, range(100))))), "not yet", "not in that request")
     outcome(attempt(notebook, "chain", edit=("previous_response_id=first.id,", "")), "not yet", "must name the first")

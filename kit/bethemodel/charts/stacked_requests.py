@@ -25,7 +25,7 @@ class _Block:
     tokens: int
 
 
-def stacked_requests(chats: Sequence[Sequence[Turn]]) -> Chart:
+def stacked_requests(chats: Sequence[Sequence[Turn]], title: str) -> Chart:
     """Each chat is its turns, oldest first. A row is one request, with its reply on the right."""
     from matplotlib.patches import Patch
 
@@ -34,8 +34,6 @@ def stacked_requests(chats: Sequence[Sequence[Turn]]) -> Chart:
         for index, turn in enumerate(chat):
             rows.append((len(rows) + gaps * 0.45, turn, _blocks(turn, chat[:index])))
     every = [block for _, _, blocks in rows for block in blocks]
-    repeated = sum(block.tokens for block in every if block.kind in ("sent again", "filled in by the server"))
-    title = f"Of {sum(block.tokens for block in every):,} tokens in these messages, {repeated:,} were repeats"
     widest = max(1, *(sum(block.tokens for block in blocks) for _, _, blocks in rows))
 
     lines = []

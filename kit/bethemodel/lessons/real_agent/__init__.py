@@ -141,6 +141,12 @@ class Lesson(BaseLesson):
         return [turn for turn in since if turn.request.agent and turn.request.purpose == "turn" and turn.request.tools]
 
     def _new_project(self, name: str) -> None:
-        self.workspace = Workspace()
-        self._projects[name] = self.workspace, practice.build(self.workspace.root, self._random.getrandbits(64))
+        """The bug is in a function that neither exercise's last project broke. A shop has three."""
+        seen = {project.right for _, project in self._projects.values()}
+        while True:
+            self.workspace = Workspace()
+            project = practice.build(self.workspace.root, self._random.getrandbits(64))
+            if project.right not in seen:
+                break
+        self._projects[name] = self.workspace, project
         self._records = self._random.sample(full_size.RECORDS, 8)

@@ -99,8 +99,9 @@ class Lesson(BaseLesson):
         if not turns:
             return not_tried(f'The picture is drawn from your own turns, so play "{name}" first.')
         if name != "recall":
-            return stacked_requests([turns])
+            instructed = sum(any(item.part == "instructions" for item in turn.request.items) for turn in turns)
+            return stacked_requests([turns], f"Instructions were in {instructed} of {len(turns)} requests")
         turns = [*self.turns("names"), *turns]
         asked = [(turn, item.text) for turn in turns for item in turn.request.items[-1:]]
         chats = [[turn for turn, text in asked if world.mentions(text, pet)] for pet in self.pets]
-        return stacked_requests([chat for chat in chats if chat] or [turns])
+        return stacked_requests([chat for chat in chats if chat] or [turns], "The only past is the one in the request")

@@ -76,11 +76,17 @@ def judge_wires(shelter: Shelter, name: str, play: Play) -> Verdict:
         turn, reply = answers[wire]
         if not mentions(_context(turn), name):
             caught = f" You still said {name}, from memory." if mentions(reply.text, name) else ""
-            return not_yet(f"The {title} request did not hold the earlier messages.{caught} Send all of `chat`.")
+            return not_yet(
+                f"The {title} request did not hold the earlier messages.{caught} Send all of `chat`. "
+                "The rabbit has a new name on every run."
+            )
         if shelter.rules not in _context(turn):
             return not_yet(f"The {title} request has lost `lesson.rules`. Put them back, and run the cell again.")
         if other := smuggled(turn, reply, shelter.names):
-            return not_yet(f"You said {other}, which is not in the {title} request. Run the cell again, and look.")
+            return not_yet(
+                f"You said {other}, which is not in the {title} request. The rabbit has a new name on every run. "
+                "Run the cell again, and click Earlier messages before you answer."
+            )
         if not mentions(reply.text, name):
             return not_yet(
                 f"The {title} request held the name, and your answer did not. "
@@ -107,7 +113,7 @@ def judge_chain(shelter: Shelter, play: Play) -> Verdict:
             what = "The second request had no list of fees"
         return not_yet(
             f"{what}: the server filled in the earlier messages, but not the instructions. "
-            "Change the second call so that the model gets them, and run the cell again."
+            "Change the second call so that the model gets them, and run the cell again. The fees will be new."
         )
     for turn, reply, pet, fee in ((first, first_reply, "cat", cat), (second, second_reply, "dog", dog)):
         if old := smuggled(turn, reply, [fee for pair in shelter.fees for fee in pair]):
