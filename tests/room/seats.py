@@ -1,6 +1,8 @@
 """Attendees without browsers: the same HTTP that a seat's page speaks."""
 
+import contextlib
 import json
+import threading
 from http.client import HTTPConnection
 from urllib.parse import parse_qs, urlsplit
 
@@ -47,3 +49,20 @@ class Attendee:
 
 def holder(attendees):
     return until(lambda: next((attendee for attendee in attendees if attendee.hand()), None))
+
+
+def strangers(room, policy, count=6):
+    """Fill a room with seats that each answer from their own copy of a turn alone. Gives who answered, in order."""
+    order = []
+
+    def sit(attendee):
+        inbox = room._dealer.seats[attendee.token].state.inbox
+        with contextlib.suppress(TimeoutError):  # the room has closed
+            while turn := inbox.next_turn():
+                order.append(attendee)
+                attendee.send(*policy(turn))
+
+    for number in range(count):
+        threading.Thread(target=sit, args=(Attendee(room.join_url, f"Seat {number}"),), daemon=True).start()
+    room._dealer._grace = 600  # these seats do not poll while they wait
+    return order
