@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import answer, call_tool, type_into
-from tests.support import function, post
+from tests.support import function, post, until
 
 pytestmark = pytest.mark.browser
 
@@ -189,3 +189,17 @@ def test_markup_anywhere_is_text(lab):
     desk.locator(".btm-past", has_text=markup).click()
     expect(desk.get_by_text("Sent back")).to_be_attached()
     assert lab.page.locator(".planted").count() == 0
+
+
+def test_keys_typed_before_a_slow_form_arrives_are_not_lost(page, ask):
+    held = []
+    ask(tools=[LOAD])
+    page.route(
+        "**/act", lambda route: held.append(route) if '"compose"' in route.request.post_data else route.fallback()
+    )
+    page.get_by_role("button", name="Call a tool").click()
+    page.keyboard.type("load\nfra")
+    until(lambda: page.wait_for_timeout(20) or held).pop().fallback()
+    expect(page.get_by_label("note", exact=True)).to_be_focused()
+    page.keyboard.type("gile")
+    expect(page.get_by_label("note", exact=True)).to_have_value("fragile")

@@ -19,7 +19,10 @@ export class Composer {
     [this.text, this.cards, this.problems] = ["text", "cards", "problems"].map((name) => this.part(name));
     this.steps = Promise.resolve();
     if (/Mac|iP/.test(navigator.platform)) this.part("shortcut").textContent = "⌘ Enter";
-    enablePicker(element, act, (name) => this.reshape({ change: "add", name }));
+    enablePicker(element, act, (name) => {
+      this.reshape({ change: "add", name });
+      return this.steps;
+    });
     element.addEventListener("click", (event) => this.clicked(event.target.closest("button")));
     element.addEventListener("input", (event) => this.edited(event.target));
   }

@@ -14,12 +14,13 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 export async function settleIn(model, el, desk) {
   const manager = model.widget_manager;
   if (!model.get("panel") || !manager.context) return;
+  // A view is drawn before it is attached, and a busy machine can take seconds over that.
+  for (let tries = 0; !el.isConnected && tries < 1200; tries++) await pause(50);
+  if (!el.closest(".jupyterlab-sidecar")) return;
   const sidecar = await manager.get_model(model.get("panel"));
-  await sidecar.created;
   const views = await Promise.all(Object.values(sidecar.views));
-  const panel = views.map((view) => view._outputView).find((output) => output?.parent);
-  await pause(0);
-  if (!panel?.node.contains(el) || !panel.parent.widgets) return;
+  const panel = views.map((view) => view._outputView).find((output) => output?.node.contains(el));
+  if (!panel?.parent?.widgets) return;
   const dock = panel.parent;
   let shell = dock;
   while (shell.parent) shell = shell.parent;

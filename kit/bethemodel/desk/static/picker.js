@@ -26,14 +26,27 @@ export function enablePicker(composer, act, add) {
     }
   }
 
-  function choose(option) {
+  // The form takes a moment to arrive. Until then the search box keeps the focus, and passes on what was typed.
+  async function choose(option, typed = "") {
+    if (picker.ariaBusy) return;
     const name = "other" in option.dataset ? search.value.trim() : option.dataset.add;
-    show(false);
-    add(name);
+    picker.ariaBusy = "true";
+    search.value = typed;
+    search.focus();
+    await add(name);
+    picker.removeAttribute("aria-busy");
+    const [early, field] = [search.value, document.activeElement];
+    if (field === search) return show(false);
+    picker.hidden = true;
+    opener.setAttribute("aria-expanded", false);
+    if (early && field.setRangeText) {
+      field.setRangeText(early, 0, field.value.length, "end");
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
   }
 
   opener.addEventListener("click", () => show(picker.hidden));
-  search.addEventListener("input", filter);
+  search.addEventListener("input", () => picker.ariaBusy || filter());
   picker.addEventListener("click", (event) => {
     const option = event.target.closest("[data-add]");
     if (option) choose(option);
@@ -48,8 +61,12 @@ export function enablePicker(composer, act, add) {
     }
     if (event.key === "Enter" && event.target === search && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
+      const query = search.value;
       await loaded;
-      if (matches().length) choose(matches()[0]);
+      const early = search.value.startsWith(query) ? search.value.slice(query.length) : "";
+      search.value = query;
+      filter();
+      if (matches().length) choose(matches()[0], early);
     }
   });
 }
