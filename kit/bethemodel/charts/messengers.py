@@ -51,10 +51,11 @@ def _arrows(turns: Sequence[Turn]) -> Iterator[Arrow]:
 def who_did_what(plays: Mapping[str, Sequence[Turn]]) -> Chart:
     drawn = {name: list(_arrows(turns)) for name, turns in plays.items()}
     rows = sum(len(arrows) + 1 for arrows in drawn.values())
+    erred = any(arrow.colour == ALERT for arrow in next(iter(drawn.values()), []))  # the first play sets the title
     with canvas(0.7 + 0.29 * rows) as figure:
         axes = figure.add_subplot(xlim=(-0.3, DISK + 0.15), ylim=(rows - 0.4, -0.7))
         axes.set_axis_off()
-        axes.set_title("No arrow joins the model to the disk", pad=22)
+        axes.set_title("An error is one more result" if erred else "No arrow joins the model to the disk", pad=22)
         for place, lane in ((MODEL, "Model (you)"), (AGENT, "Agent"), (DISK, "Disk")):
             axes.axvline(place, color=GREY, linewidth=3, zorder=0)
             axes.text(place, -0.9, lane, ha="center", weight="bold")
