@@ -47,3 +47,9 @@ def test_a_pdf_has_a_page_for_each_slide(tmp_path, missing):
     )
     pages = re.findall(rb"/Type /Page\b", Path(tmp_path, "01_hello.pdf").read_bytes())
     assert len(pages) == decks.markdown("01_hello").count("```{notes}")
+
+
+def test_the_guide_gives_each_routes_own_minutes():
+    guide = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    stated = dict(re.findall(r"(?m)^\| `([\w-]+)` \|[^|]+\| (\d+) \|", guide))
+    assert stated == {name: f"{decks.minutes(name):.0f}" for name in ["talk", *decks.routes()]}
