@@ -186,11 +186,11 @@ def test_a_room_listens_beyond_loopback_only_when_asked_and_then_warns(desk, roo
 
 
 def test_the_command_runs_an_errand_by_relay():
-    command = [sys.executable, "-u", "-m", "bethemodel", "room", "--port", "0", "--no-browser"]
+    command = [sys.executable, "-u", "-m", "bethemodel", "room", "--poll", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             seat = Attendee(process.stdout.readline().split()[1], "Alone")
-            process.stdin.write("\n")
+            process.stdin.write("relay\n")
             process.stdin.close()
             while not (time := re.search(r"sails at (\d\d:\d\d)", shown := until(seat.hand)["html"])):
                 path = re.search(r"See (\S+\.txt)", shown)

@@ -37,18 +37,27 @@ def room(task: str | None, host: str, port: int, poll: bool, window: int | None,
         click.echo(f"{opened!r}\nYour own desk: {desk.page_url}")
         if not no_browser and has_screen():
             threading.Thread(target=webbrowser.open, args=(opened.projector_url,), daemon=True).start()
+        click.echo(
+            "For a different round, type `relay` or `poll`, and then a task if you like. Ctrl+C closes the room."
+        )
         while True:
-            click.prompt("\nPress Enter to start a round, or Ctrl+C to close the room", default="", show_default=False)
+            typed = click.prompt("\nPress Enter to start a round", default="", show_default=False)
+            polling, asked = _round(typed) if typed.strip() else (poll, task)
             drawn = errand.draw()
-            workspace = Workspace({} if task else drawn.files)
-            agent = Agent(desk.client(), workspace, tools=list(FILE_TOOLS), window=window)
+            workspace = Workspace({} if asked else drawn.files)
+            agent = Agent(desk.client(), workspace, tools=FILE_TOOLS, window=window)
             try:
-                with opened.poll() if poll else opened.relay():
-                    agent.run(task or drawn.task)
+                with opened.poll() if polling else opened.relay():
+                    agent.run(asked or drawn.task)
             except openai.APIError as error:
                 click.echo(f"The round ended with an error: {error.message}")
-            if not task:
-                click.echo(
-                    "The sign is right." if drawn.done(workspace.files()) else f"The sign should say {drawn.time}."
-                )
+            if not asked:
+                right = drawn.done(workspace.files())
+                click.echo("The sign is right." if right else f"The sign should say {drawn.time}.")
     click.echo("\nThe room has closed.")
+
+
+def _round(typed: str) -> tuple[bool, str]:
+    """Whether to poll, and the task."""
+    first, _, rest = typed.strip().partition(" ")
+    return (first.lower() == "poll", rest.strip()) if first.lower() in ("poll", "relay") else (False, typed.strip())

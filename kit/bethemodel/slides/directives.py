@@ -1,10 +1,12 @@
 """What a deck can say beyond Markdown. Code and figures come from the source and notebooks, so they cannot drift."""
 
+import base64
 import functools
 import inspect
 import json
 import pkgutil
 import re
+import struct
 import textwrap
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -76,7 +78,9 @@ def output(reference: str, lines: list[str], options: Json) -> str:
     found = _cell(reference)
     last = found["outputs"][-1].get("data", {})
     if "image/png" in last and not options:
-        return macro("slides.html", "picture", "".join(last["image/png"]).strip(), "".join(last["text/plain"]))
+        png = "".join(last["image/png"]).strip()
+        width, height = struct.unpack(">II", base64.b64decode(png)[16:24])
+        return macro("slides.html", "picture", png, "".join(last["text/plain"]), tall=width < 1.4 * height)
     if "text/html" in last and not options:
         return macro("slides.html", "view", "".join(last["text/html"]))
     return macro("slides.html", "code", _excerpt(_plain(found), options), "plaintext")
