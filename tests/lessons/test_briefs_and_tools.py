@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.lessons.briefs_and_tools.checks import steps
 from bethemodel.lessons.briefs_and_tools.stand_ins import work
 from bethemodel.lessons.briefs_and_tools.world import Job
 from bethemodel.lessons.harbour import results
@@ -82,6 +83,22 @@ def test_other_routes(book):
     outcome(attempt(book, "vague", asking), "passed", "Questions: 1. Wrong calls: 0")
     outcome(attempt(book, "unknown", script(read("as it is now"), ask)), "passed")
     outcome(attempt(book, "rewritten", brief="{route}の運賃だけ直して {x}", descriptions={"disk": ""}), "passed")
+
+
+def test_a_question_in_words_is_a_question_and_not_rework(book):
+    def opening(text):
+        rest = script(read("a source"), set_fares(r"only meant (\w+)"))
+        return lambda turn: rest(turn) if "Nothing has changed yet" in turn.text() else turn.reply(text)
+
+    outcome(
+        attempt(book, "vague", opening("Which fares?")), "passed", "Questions: 1. Wrong calls: 0. Times sent back: 0"
+    )
+    kinds = [kind for _, kind in steps(book.lesson._job, book.lesson._plays["vague"])]
+    assert kinds == ["question", "work", "work", "work"]
+
+
+def test_a_brief_of_bare_headings_is_not_sent(book):
+    outcome(attempt(book, "rewritten", brief="\nGoal:\nScope:\n"), "not tried")
 
 
 def test_mistakes_at_the_desk(book):

@@ -92,8 +92,8 @@ class Lesson(BaseLesson):
 
     def fill(self, brief: str) -> str:
         """The brief, with this play's `{route}` and `{notice}`. Other braces are left alone."""
-        if not isinstance(brief, str) or not brief.strip():
-            raise _NotReady("Write the brief as text, run its cell, and then run this one again.")
+        if not isinstance(brief, str) or all(word.endswith(":") for word in brief.split()):
+            raise _NotReady("Write a few words after each heading of the brief, run its cell, and then this one again.")
         return brief.strip().replace("{route}", self._job.route).replace("{notice}", self._job.notice)
 
     def complaints(self) -> Iterator[str]:

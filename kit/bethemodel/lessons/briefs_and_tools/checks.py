@@ -1,5 +1,6 @@
 """A check cannot judge the prose of a brief. These judge what happened under it."""
 
+import itertools
 import json
 import re
 from dataclasses import dataclass
@@ -40,6 +41,18 @@ def _wrong(job: Job, play: Play, call: Call) -> bool:
     return call.name not in (job.names["disk"], "ask_user")
 
 
+def _asked_in_words(play: Play) -> list[Turn]:
+    """The turns that ended in a question before any fare was set. Their answers are not complaints."""
+    untouched = itertools.takewhile(lambda pair: not any(map(_change, pair[1].calls)), play.answered[:-1])
+    return [turn for turn, reply in untouched if not reply.calls and "?" in reply.text]
+
+
+def _sent_back(play: Play, turn: Turn) -> int:
+    """How often the work had been sent back by this turn."""
+    heard = len(said_by_user(turn))
+    return heard - 1 - sum(len(said_by_user(asked)) < heard for asked in _asked_in_words(play))
+
+
 @dataclass(frozen=True)
 class Waste:
     questions: int
@@ -49,8 +62,8 @@ class Waste:
     @classmethod
     def of(cls, job: Job, play: Play) -> "Waste":
         calls = [call for _, reply in play.answered for call in reply.calls]
-        questions = sum(call.name == "ask_user" for call in calls)
-        return cls(questions, sum(_wrong(job, play, call) for call in calls), len(said_by_user(play.turns[-1])) - 1)
+        questions = sum(call.name == "ask_user" for call in calls) + len(_asked_in_words(play))
+        return cls(questions, sum(_wrong(job, play, call) for call in calls), _sent_back(play, play.turns[-1]))
 
     def __str__(self) -> str:
         return f"Questions: {self.questions}. Wrong calls: {self.wrong_calls}. Times sent back: {self.sent_back}."
@@ -60,7 +73,9 @@ def steps(job: Job, play: Play) -> list[tuple[Turn, Kind]]:
     """What each turn was spent on."""
     found: list[tuple[Turn, Kind]] = []
     for turn, reply in play.answered:
-        if len(said_by_user(turn)) > 1:
+        if turn in _asked_in_words(play):
+            found.append((turn, "question"))
+        elif _sent_back(play, turn):
             found.append((turn, "rework"))
         elif any(_wrong(job, play, call) for call in reply.calls):
             found.append((turn, "wrong call"))

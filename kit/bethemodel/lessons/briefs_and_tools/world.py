@@ -63,6 +63,8 @@ class Job:
         fares, faults = self.fares(), []
         if fares == self.wanted:
             return ""
+        if fares == self.before:  # the model may only have asked, and the readers are still its own to find out
+            return f"Nothing has changed yet. {self.answer()}"
         for route, fare in self.before.items():
             if route != self.route and fares[route] != fare:
                 faults.append(f"Put {route} back to {fare:.2f}.")
