@@ -11,7 +11,8 @@ _LOOKS = {"true": (COLOURS["results"], "✓"), "unchecked": (GREY, "?"), "false"
 def _summary(verdicts: Sequence[str]) -> str:
     true, unchecked, total = verdicts.count("true"), verdicts.count("unchecked"), len(verdicts)
     share = f"{true / total:.0%}" + (f" to {(true + unchecked) / total:.0%}" if unchecked else "")
-    return f"{share} true, {total - unchecked} of {total} checked"
+    accuracy = f", accuracy {true / (total - unchecked):.0%}" if 0 < unchecked < total else ""
+    return f"{share} true, {total - unchecked} of {total} checked{accuracy}"
 
 
 def true_false_unchecked(rows: Mapping[str, Sequence[str]]) -> Chart:

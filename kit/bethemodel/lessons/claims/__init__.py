@@ -120,7 +120,10 @@ class Lesson(BaseLesson):
         here = self._handover.here
         claims = "\n".join(f"{number}. {text}" for number, text in enumerate(self.claims, 1))
         files = [f"`{name}`\n{here.read(name).strip()}" for name in ("board.txt", "sync.log")]
-        others = "`site.db` has a table `notices`, with the columns `id` and `state`.\n`NOTES.md` repeats the claims."
+        others = (
+            "`site.db` has a table `notices`, with the columns `id` and `state`. A state is `live` or `rejected`.\n"
+            "`NOTES.md` repeats the claims."
+        )
         return Note("The claims:", "\n" + "\n\n".join([claims, *files, others]))
 
     def picture(self) -> Chart | Verdict:
