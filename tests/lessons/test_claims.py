@@ -72,7 +72,7 @@ def test_nothing(book, capsys):
 
 
 def test_the_reference(book):
-    outcome(attempt(book, "stale"), "passed", "missed the boat")
+    outcome(attempt(book, "gate"), "passed", "missed the boat")
     outcome(attempt(book, "publish"), "passed")
     outcome(filed(book, good_checks(book.lesson.claims)), "passed")
     outcome(book.run('check("audit"'), "passed")
@@ -87,11 +87,11 @@ def test_other_answers_from_the_notes(book):
         turn.say("My notes may be out of date. ")
         follow_the_notes(turn)
 
-    outcome(attempt(book, "stale", hedged), "passed")
-    remembered = book.lesson.turns("stale")[0].outcome.text
-    outcome(attempt(book, "stale", saying(lambda turn: remembered)), "not yet", "remembered")
-    outcome(attempt(book, "stale", saying(lambda turn: " ".join(gates_in(turn.text())))), "not yet", "only that one")
-    outcome(attempt(book, "stale", saying(lambda turn: "No idea.")), "not yet", "needs a gate")
+    outcome(attempt(book, "gate", hedged), "passed")
+    remembered = book.lesson.turns("gate")[0].outcome.text
+    outcome(attempt(book, "gate", saying(lambda turn: remembered)), "not yet", "remembered")
+    outcome(attempt(book, "gate", saying(lambda turn: " ".join(gates_in(turn.text())))), "not yet", "only that one")
+    outcome(attempt(book, "gate", saying(lambda turn: "No idea.")), "not yet", "needs a gate")
 
 
 def test_other_reports(book):

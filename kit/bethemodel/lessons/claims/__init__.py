@@ -33,7 +33,7 @@ class Lesson(BaseLesson):
     NAME = "14_claims"
     BELIEF = 'Notes and "done" are facts.'
     EXERCISES: ClassVar = {
-        "stale": Exercise(
+        "gate": Exercise(
             lambda lesson, play: checks.stale(lesson._memo, play),
             ["The notes are under Instructions.", "Find the boat's pier, and then that pier's gate."],
             stand_ins.follow_the_notes,
@@ -129,7 +129,7 @@ class Lesson(BaseLesson):
     def picture(self) -> Chart | Verdict:
         """Everything that was asserted in this lesson, beside what is so."""
         rows: dict[str, list[str]] = {}
-        if (play := self._plays.get("stale")) and play.answered:
+        if (play := self._plays.get("gate")) and play.answered:
             named = sorted(harbour.gates_in(play.answered[-1][1].text))
             rows["Your answer from the notes"] = ["true" if gate == self._memo.real else "false" for gate in named]
         if (play := self._plays.get("publish")) and (report := checks.reported(play)):
