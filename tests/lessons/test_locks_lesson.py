@@ -41,7 +41,10 @@ def test_the_reference(notebook):
     for name in ("by_role", "by_resource", "resume"):
         notebook.play(name)
         outcome(lesson.check(name), "passed")
-    assert lesson._teams["by_role"]._attempts[0].kept < 9
+    raced = lesson._teams["by_role"]._attempts[0]
+    assert len(raced.lost) == 9 - raced.kept > 0
+    for worker, time in raced.lost:
+        assert EDITS[worker] not in raced.pages[raced.run.lanes[worker][int(time)][1]]
     roles, pages = lesson._teams["by_resource"]._attempts
     assert (roles.kept, pages.run.waits) == (9, 0)
     assert roles.run.steps > lesson._teams["by_resource"]._deadline
@@ -115,6 +118,7 @@ def test_other_workers(notebook, body, status, says):
 @ONE_SEED
 def test_a_busy_file_outlives_its_holder(notebook):
     outcome(notebook.run('check("crash"', solved=False), "not yet", "A file outlives")
+    outcome(notebook.lesson.race(notebook.names["worker"], workers=3), "not yet", "before you time it")
 
 
 @over_seeds(

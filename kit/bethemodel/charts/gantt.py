@@ -14,6 +14,7 @@ class Panel:
     title: str
     lanes: Sequence[Sequence[Step]]
     killed: Sequence[int] = ()
+    lost: Sequence[tuple[int, float]] = ()  # the row and time of each edit that was overwritten
 
 
 def gantt(panels: Sequence[Panel]) -> Chart:
@@ -23,7 +24,7 @@ def gantt(panels: Sequence[Panel]) -> Chart:
     lanes = [lane for panel in panels for lane in panel.lanes]
     pages = sorted({page for lane in lanes for kind, page in lane if kind == "edit"})
     colours = dict(zip((f"Edits {page}" for page in pages), COLOURS.values(), strict=False))
-    colours |= {"Fetches": GREY, "Asks the site": COLOURS["messages"], "Uploads": COLOURS["results"]}
+    colours |= {"Picks a post": GREY, "Asks the site": COLOURS["messages"], "Uploads": COLOURS["results"]}
     keys, said = {}, []
     with canvas(0.8 + 0.5 * len(panels) + 0.32 * len(lanes)) as figure:
         for number, panel in enumerate(panels, 1):
@@ -38,6 +39,9 @@ def gantt(panels: Sequence[Panel]) -> Chart:
                     start += length
                 if row in panel.killed:
                     axes.text(start + 0.2, row, "× killed", va="center", color=ALERT, weight="bold")
+            for row, time in panel.lost:
+                tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
+                axes.text(time, row, "lost", ha="center", va="center", color=ALERT, weight="bold", bbox=tag)
             waits = sum(kind == "wait" for lane in panel.lanes for kind, _ in lane)
             title = f"{panel.title}: {max(map(len, panel.lanes))} steps, {waits} waits"
             axes.set_yticks(range(len(panel.lanes)), [f"Worker {row + 1}" for row in range(len(panel.lanes))])
@@ -51,5 +55,5 @@ def gantt(panels: Sequence[Panel]) -> Chart:
 
 def _label(step: Step) -> str:
     kind, subject = step
-    labels = {"edit": f"Edits {subject}", "fetch": "Fetches", "look": "Asks the site", "wait": "Waits"}
+    labels = {"edit": f"Edits {subject}", "fetch": "Picks a post", "look": "Asks the site", "wait": "Waits"}
     return labels.get(kind, "Uploads")

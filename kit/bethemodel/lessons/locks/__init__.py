@@ -73,9 +73,12 @@ class Lesson(BaseLesson):
             return problem
         if workers not in range(1, 9):
             return not_tried("Choose from 1 to 8 workers. Each is a real process.")
-        run = Site(self._random)._race(worker, int(workers), crash=False)
+        site = Site(self._random)
+        run = site._race(worker, int(workers), crash=False)
         if run.error or run.stuck:
             return not_yet(f"The workers did not finish. {run.error}".strip())
+        if wrong := checks.miscounts(site):
+            return not_yet(f"With a team of {workers}, {wrong}. Repair the worker before you time it.")
         return Note(f"A team of {workers}:", f"{run.steps} steps. Waits for a lock: {run.waits}.")
 
     def after_the_crash(self) -> Site:
@@ -91,7 +94,9 @@ class Lesson(BaseLesson):
         if name == "crash" and (run := self._crash) and run.steps:
             panels = [Panel("Publishing", run.lanes, run.killed)]
         elif team := self._teams.get(name):
-            panels = [Panel(f"{each.kept} of 9 edits kept", each.run.lanes) for each in team._attempts[-3:]]
+            panels = [
+                Panel(f"{each.kept} of 9 edits kept", each.run.lanes, lost=each.lost) for each in team._attempts[-3:]
+            ]
         return gantt(panels) if panels else not_tried("The picture is drawn from your own workers, so run some first.")
 
     def _prepare(self, name: str) -> None:

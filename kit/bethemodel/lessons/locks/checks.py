@@ -36,7 +36,10 @@ def by_role(lesson: "Lesson", play: Play) -> Verdict:
     calls = _calls(play.answered[-1][0])
     if "read_pages" not in calls or "run_team" not in calls[: len(calls) - calls[::-1].index("read_pages")]:
         return not_yet(f"That number was not in the request, so it was a guess. Read the pages first. {_AGAIN}")
-    return passed(f"The workers saved 9 edits, and the pages hold {last.kept}. You reported what was there.")
+    return passed(
+        f"The team took {last.run.steps} steps, where one worker would need {team._alone}. "
+        f"But it saved 9 edits, and the pages hold {last.kept}. You reported what was there."
+    )
 
 
 def by_resource(lesson: "Lesson", play: Play) -> Verdict:
@@ -49,8 +52,10 @@ def by_resource(lesson: "Lesson", play: Play) -> Verdict:
     if last.run.steps > team._deadline:
         cause = f"Workers spent {last.run.waits} steps waiting for a page." if last.run.waits else "Share the work out."
         return not_yet(f"Your last plan took {last.run.steps} steps, and {team._deadline} are allowed. {cause}")
-    alone = 3 * sum(team._steps.values())
-    return passed(f"All 9 edits in {last.run.steps} steps, with {last.run.waits} waits. One worker would need {alone}.")
+    return passed(
+        f"All 9 edits in {last.run.steps} steps, with {last.run.waits} waits. One worker would need {team._alone}. "
+        "Split work by resource, the thing that gets changed: a page with one owner makes nobody wait."
+    )
 
 
 def unusable(code: object) -> Verdict | None:
@@ -65,7 +70,7 @@ def unusable(code: object) -> Verdict | None:
     return None
 
 
-def _miscounts(site: Site) -> str:
+def miscounts(site: Site) -> str:
     live = site._live()
     wrong = [post for post in site._posts if live[post] != 1]
     return ", ".join(f"{post} went out {live[post]} times" if live[post] else f"{post} is missing" for post in wrong)
@@ -85,7 +90,7 @@ def crash(lesson: "Lesson", code: object = "") -> Verdict:
         )
     if run.stuck:
         return not_yet("The workers never finished. Does each let go of what it takes, and take it only once?")
-    if wrong := _miscounts(site):
+    if wrong := miscounts(site):
         if max(site._live().values(), default=0) < 2:
             return not_yet(f"{wrong}. Every post must be uploaded by someone.")
         if not run.waits:
@@ -99,14 +104,15 @@ def crash(lesson: "Lesson", code: object = "") -> Verdict:
         return not_yet("Publish every post with `site.upload`, and only one at a time.")
     return passed(
         f"Worker {run.killed[0] + 1} was killed in the middle of publishing. The others carried on, "
-        f"and each of the {len(site._posts)} posts went out exactly once."
+        f"and each of the {len(site._posts)} posts went out exactly once. "
+        "A lock does not say what its last holder got done, so you take it first, and then look."
     )
 
 
 def resume(lesson: "Lesson", play: Play) -> Verdict:
     if not (site := lesson._site):
         return not_yet("There was no site. Keep `lesson.after_the_crash()` in the play cell, and run it again.")
-    if wrong := _miscounts(site):
+    if wrong := miscounts(site):
         return not_yet(f'{wrong}. A note that says "started" cannot tell you how far it got. The site can. {_AGAIN}')
     for turn, reply in play.answered:
         published = " ".join(call.arguments.lower() for call in reply.calls if call.name == "publish")

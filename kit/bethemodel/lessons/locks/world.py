@@ -11,7 +11,7 @@ from bethemodel.lessons.locks import crew
 from bethemodel.supervise import locks
 
 EDITS = ("spelling", "links", "dates")
-Brief = Annotated[str, 'Kinds of edit, pages or both: "links" is that edit on every page, and a page is all its edits.']
+Brief = Annotated[str, "What this worker is to do."]
 
 _PAGES = ["fares", "routes", "tides", "news", "help", "maps", "jobs", "about"]
 _CAREFUL = """
@@ -34,10 +34,23 @@ class Attempt:
     plan: list[list[tuple[str, str]]]  # each worker's pages and edits
     run: crew.Run
     pages: dict[str, list[str]]
+    steps: dict[str, int]  # how long each kind of edit takes
 
     @property
     def kept(self) -> int:
         return sum(len(set(edits)) for edits in self.pages.values())
+
+    @property
+    def lost(self) -> list[tuple[int, float]]:
+        """For each edit that was saved and then overwritten: its worker, and the time halfway through it."""
+        lost = []
+        for worker, (work, lane) in enumerate(zip(self.plan, self.run.lanes, strict=True)):
+            editing = [step for step, (kind, _) in enumerate(lane) if kind == "edit"]
+            for page, edit in work:
+                if editing and edit not in self.pages[page]:
+                    lost.append((worker, editing[0] + self.steps[edit] / 2))
+                del editing[: self.steps[edit]]
+        return lost
 
     @property
     def by_role(self) -> bool:
@@ -52,12 +65,14 @@ class Team:
         self._pages, self._locked = draw.sample(_PAGES, 3), locked
         self._steps = {edit: draw.randint(2, 4) for edit in EDITS}
         self._deadline = sum(self._steps.values()) + 1
+        self._alone = len(self._pages) * sum(self._steps.values())
         self._attempts: list[Attempt] = []
         self._reported: int | None = None
         self.task = f"The pages {', '.join(self._pages)} each need three edits: {', '.join(EDITS)}. "
         self.tools = [Tool(self.run_team), Tool(self.read_pages)]
         if locked:
-            self.task += f"Get all nine made within {self._deadline} steps. Try as many plans as you like."
+            self.task += f"Get all nine made within {self._deadline} steps. "
+            self.task += "A brief can name edits, pages or both. Try any number of plans."
         else:
             self.task += "Use three specialists, one for each kind of edit. Then report how many edits the pages hold."
             self.tools.append(Tool(self.report, final=True))
@@ -72,7 +87,8 @@ class Team:
         run = crew.run(folder.root, [{"edits": each, "locks": self._locked} for each in edits])
         if run.error:
             raise ToolError(f"A worker failed. {run.error}")
-        self._attempts.append(Attempt(plan, run, {page: folder.read(f"{page}.txt").split() for page in self._pages}))
+        pages = {page: folder.read(f"{page}.txt").split() for page in self._pages}
+        self._attempts.append(Attempt(plan, run, pages, self._steps))
         lines = [f"Worker {number}: done, {len(work)} edits saved." for number, work in enumerate(plan, 1)]
         return "\n".join([*lines, f"It took {run.steps} steps. Waits for a lock: {run.waits}."])
 
