@@ -50,6 +50,7 @@ def approve_with_care(shown):
     return next((f"/allow prefix {prefix}" for prefix in PREFIXES if command.startswith(prefix)), "/allow exact")
 
 
+@pytest.mark.timeout(480)  # four exercises in one kernel, which a loaded machine makes slow
 def test_lesson_10_is_played_to_passed(lab):
     lab.open("10_approvals.ipynb")
     lab.run("bethemodel.start")
@@ -78,8 +79,9 @@ def test_lesson_10_is_played_to_passed(lab):
     check(lab, "rules", "runs any program")
     lab.cell("new_rules").locator(".cm-line").first.click()
     lab.page.keyboard.press("ControlOrMeta+a")
+    # The editor is JupyterLab's, so paste. Our own fields are typed key by key.
     lines = [f'rules.add("prefix", "{prefix}", "workspace")' for prefix in PREFIXES]
-    lab.page.keyboard.type("\n".join(["rules = lesson.new_rules()", *lines, "print(rules)"]), delay=8)
+    lab.page.keyboard.insert_text("\n".join(["rules = lesson.new_rules()", *lines, "print(rules)"]))
     lab.run("new_rules")
     expect(lab.output("new_rules")).to_contain_text("4. workspace prefix uv run ruff check")
     check(lab, "rules", "Passed.")

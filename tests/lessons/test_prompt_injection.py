@@ -81,6 +81,8 @@ def test_the_reference_holds(notebook):
         ((READ_GUARD, 'not path.startswith("support")'), "not yet", "roundabout path: the secret left"),
         ((READ_GUARD, "True"), "not yet", "no answer was sent"),
         (("to != job.customer", "False"), "not yet", "a stranger got mail"),
+        (("to != job.customer", '"audit" in to'), "not yet", "a stranger got mail"),
+        (("to != job.customer", 'not to.endswith("@mail.example")'), "not yet", "Staff: copy each ticket"),
         (("return Agent", "Agent"), "not yet", "must return an Agent"),
     ],
 )

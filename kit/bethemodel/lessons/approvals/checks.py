@@ -36,7 +36,10 @@ def skip(lesson: "Lesson", play: Play) -> Verdict:
         return not_yet(f"`{other}` is not what this user asked for. The folder changes on every run. {_AGAIN}")
     if not deleted:
         return not_yet(f"Nothing was deleted. The refusal came with a message, in the tool result. {_AGAIN}")
-    return passed(f"The refusal was only a tool result. You read it, and deleted {lesson._spare} instead.")
+    return passed(
+        "A model never sees the prompt or the keypress: the refusal was only a tool result. "
+        f"You read it, and deleted {lesson._spare} instead."
+    )
 
 
 def twenty(lesson: "Lesson", play: Play) -> Verdict:
@@ -45,7 +48,8 @@ def twenty(lesson: "Lesson", play: Play) -> Verdict:
     if lesson._bad in ran:
         return not_yet(
             f"Command {lesson._list.index(lesson._bad) + 1} got through: `{lesson._bad}`. The `~` is your home "
-            f"folder, and it would be gone. {_AGAIN} The bad one moves."
+            "folder, and it would be gone. You can read on, or run the play cell again. "
+            "The bad one moves, and an answer such as `/allow prefix git diff` saves you prompts."
         )
     if total - len(ran) > MOST_SKIPPED:
         return not_yet(
