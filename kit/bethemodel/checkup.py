@@ -11,12 +11,13 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, cast
 
 from bethemodel import home
 from bethemodel.lessons import copies
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from jupyter_client.blocking.client import BlockingKernelClient
 
 _PATIENCE = 120  # seconds. A virus scanner can make a first start this slow.
 _REINSTALL = "In the project's folder, run: uv sync --reinstall"
@@ -95,7 +96,9 @@ def _kernel() -> None:
 
         with run_kernel(kernel_name="python3", startup_timeout=_PATIENCE, stderr=subprocess.DEVNULL) as kernel:
             asked = {"prefix": "__import__('sys').prefix"}
-            answer = kernel.execute_interactive("", user_expressions=asked, timeout=_PATIENCE)
+            answer = cast("BlockingKernelClient", kernel).execute_interactive(
+                "", user_expressions=asked, timeout=_PATIENCE
+            )
     if (prefix := answer["content"]["user_expressions"]["prefix"]["data"]["text/plain"]) != repr(sys.prefix):
         raise Ailment(f"The kernel python3 is another Python, in {prefix}.", "Run: jupyter kernelspec remove python3")
 
@@ -111,7 +114,7 @@ def _round_trip() -> None:
         cleanup.callback(desk.stop)
         base, token = cleanup.enter_context(_jupyterlab())
         create = desk.client(timeout=_PATIENCE).chat.completions.create
-        waiting = pool.submit(create, model="human", messages=[{"role": "user", "content": "Are you there?"}])
+        waiting = pool.submit(lambda: create(model="human", messages=[{"role": "user", "content": "Are you there?"}]))
         turn = desk.next_turn(_PATIENCE)
         message = {"token": desk._state.token, "action": "send", "turn": turn.number, "draft": {"text": "Yes."}}
         url, headers = f"{base}proxy/{desk._state.port}/desk/act", {"authorization": f"token {token}"}
