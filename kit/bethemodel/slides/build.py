@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -65,11 +66,20 @@ def export(page: Path, pdf: Path) -> None:
         printed = Path(scratch, "slides.pdf")
         flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
         flags += ["--disable-component-update", f"--user-data-dir={scratch}", "--no-pdf-header-footer"]
-        flags += ["--virtual-time-budget=20000", "--run-all-compositor-stages-before-draw", f"--print-to-pdf={printed}"]
+        flags.append(f"--print-to-pdf={printed}")
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             flags.append("--no-sandbox")  # it will not start as root without this
         try:
-            subprocess.run([chromium, *flags, f"{page.as_uri()}?print-pdf"], capture_output=True, timeout=300)
+            subprocess.run([chromium, *flags, _on_paper(page).as_uri()], capture_output=True, timeout=300)
             shutil.copyfile(printed, pdf)
         except (OSError, subprocess.TimeoutExpired) as error:
             raise NotBuilt(f"{pdf} could not be made with {chromium}: {error}") from None
+
+
+def _on_paper(page: Path) -> Path:
+    """A copy that is laid out by CSS alone. Chromium would print a blank page before reveal.js had finished."""
+    html = re.sub(r"<link [^>]*/reveal\.css[^>]*>", "", page.read_text(encoding="utf-8"))
+    html = html.replace("Reveal.initialize(revealjsConfig);", "RevealHighlight().hljs.highlightAll();")
+    paper = page.with_suffix(".paper.html")
+    paper.write_text(html.replace('<div class="reveal">', '<div class="reveal paper">'), encoding="utf-8")
+    return paper

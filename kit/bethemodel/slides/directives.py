@@ -80,7 +80,7 @@ def output(reference: str, lines: list[str], options: Json) -> str:
     if "image/png" in last and not options:
         png = "".join(last["image/png"]).strip()
         width, height = struct.unpack(">II", base64.b64decode(png)[16:24])
-        return macro("slides.html", "picture", png, "".join(last["text/plain"]), tall=width < 1.4 * height)
+        return macro("slides.html", "picture", png, "".join(last["text/plain"]), tall=width < 1.5 * height)
     if "text/html" in last and not options:
         return macro("slides.html", "view", "".join(last["text/html"]))
     return macro("slides.html", "code", _excerpt(_plain(found), options), "plaintext")
