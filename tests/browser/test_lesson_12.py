@@ -69,6 +69,7 @@ def propose(pane, text, boat):
     call(pane, "propose", line=line, kg=re.search(rf"spec\.md:\d+\W+{boat}\D+(\d+)", text)[1])
 
 
+@pytest.mark.timeout(600)  # twelve typed turns, which take minutes on a busy machine
 def test_lesson_12_is_played_to_passed(lab):
     learner = Learner(lab)
     lab.open("12_subagents.ipynb")

@@ -1,5 +1,6 @@
 import math
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,9 @@ from bethemodel.lessons.subagents.evidence import asked, citations, results
 from bethemodel.lessons.subagents.stand_ins import answer
 from bethemodel.lessons.subagents.world import CODE, REASONS, SPEC
 from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.room.seats import strangers
+
+ALONE = 'room = Room(desk, host="0.0.0.0") if with_a_room else None'
 
 
 @pytest.fixture(params=SEEDS)
@@ -150,6 +154,44 @@ MISTAKES = {
 def test_each_mistake_in_split_has_its_own_message(book):
     for message, seats in MISTAKES.items():
         outcome(played(book, "split", **seats), "not yet", message)
+
+
+def test_a_run_is_costed_if_it_did_the_job(book):
+    outcome(played(book, "split", **MISTAKES["never named a boat"]), "not yet")
+    outcome(book.lesson.picture(), "not tried", "pass `alone` first")
+    played(book, "alone")
+    assert book.lesson.costs().team.workers > 0
+    for mistake in ("a worker for each file", "never read", "is not the limit"):
+        played(book, "split", **MISTAKES[mistake])
+        outcome(book.lesson.costs(), "not tried", "pass `split` first")
+
+
+def test_a_room_of_strangers_does_the_job(book, capsys):
+    def stranger(turn):
+        """The stand-in, but it gives the fix in words: this parent has no `propose`."""
+        sent = {}
+        answer(SimpleNamespace(request=turn.request, reply=lambda text="", calls=(): sent.update({text: calls})))
+        [(text, calls)] = sent.items()
+        cards = [(call.name, call.arguments) for call in calls]
+        return ("Line {line}: {kg}".format(**cards[0][1]), []) if "propose" in dict(cards) else (text, cards)
+
+    assert book.run("with_a_room") is None
+    book.run("room.relay()")
+    assert not book.desk.history
+
+    room = book.run("with_a_room", edit=(ALONE, 'room = Room(desk, host="127.0.0.1", port=0)'))
+    book.run("room.relay()", edit=("parent.run(", "raise KeyboardInterrupt("))
+    assert "No turns yet" in capsys.readouterr().out
+    order = strangers(room, stranger)
+    book.run("room.relay()")
+    world = book.lesson._world
+    assert book.desk.history[-1].outcome.text == f"Line {line(world, CODE)}: {kg(world, SPEC)}"
+    assert len(order) == 6
+    assert len(set(order)) >= 3
+    assert order[0] is not order[-1]
+    shown = capsys.readouterr().out
+    assert "for workers" in shown
+    assert all(f"{boat} may carry" in shown for boat in world.boats)
 
 
 def test_why(book):

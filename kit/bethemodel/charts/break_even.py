@@ -14,7 +14,7 @@ def break_even_curve(alone: int, parent: int, workers: int, curves: Mapping[str,
     title = f"Your team used {team / alone:.1f} times the tokens of one agent"
     words = [f"{title}. Alone: {alone:,}. Team: {parent:,} for the parent and {workers:,} for workers."]
     with canvas(5.0) as figure:
-        bars, axes = figure.subplots(2, height_ratios=[1, 3])
+        bars, axes = figure.subplots(2, height_ratios=[1, 3], gridspec_kw={"hspace": 0.08})
         bars.barh(["Team", "Alone"], [parent, alone], color=COLOURS["messages"])
         bars.barh(["Team"], [workers], left=[parent], color=COLOURS["tools"])
         for middle, name in ((parent / 2, "parent"), (parent + workers / 2, "workers")):

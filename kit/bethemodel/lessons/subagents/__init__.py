@@ -14,7 +14,6 @@ from bethemodel.lessons.subagents.costs import Costs, break_even, judge, scaled
 from bethemodel.lessons.subagents.world import World, propose
 
 _OVERHEAD = 10_000  # an example of a full-sized agent's instructions and tool definitions
-_PLAY_FIRST = "This is worked out from your own turns, so pass `split` and `alone` first."
 
 
 def _played(name: str, check: Callable[[World, Play, set[int]], Verdict], hints: list[str]) -> Exercise:
@@ -46,8 +45,8 @@ class Lesson(BaseLesson):
             "split",
             checks.split,
             [
-                "As the parent, call `delegate` with two tasks: one for the role `spec`, and one for `code`.",
-                "A worker sees only its brief, so name the boat and the file in each.",
+                "As a worker, look at all of your request. Does it say which boat, and which file?",
+                "Call `delegate` with a task for `spec` and one for `code`. Name the boat and the file in each brief.",
                 "As a worker, call `read_file`. Then reply with the boat's `file:line` and its limit.",
                 "As the parent again, call `propose` with the code worker's line and the spec worker's limit.",
             ],
@@ -104,12 +103,13 @@ class Lesson(BaseLesson):
     def costs(self) -> Costs | Verdict:
         """The learner's two runs, scaled up to longer files and a full-sized agent."""
         runs = self._runs()
-        return scaled(*runs, self._reading, _OVERHEAD) if runs else not_tried(_PLAY_FIRST)
+        return runs if isinstance(runs, Verdict) else scaled(*runs, self._reading, _OVERHEAD)
 
     def picture(self) -> Chart | Verdict:
         """Both runs as they were, and the break-even curve that follows from them."""
-        if not (runs := self._runs()):
-            return not_tried(_PLAY_FIRST)
+        runs = self._runs()
+        if isinstance(runs, Verdict):
+            return runs
         real = scaled(*runs)
         curves: dict[str, Callable[[int], float]] = {
             "Your small agent": lambda reading: break_even(scaled(*runs, reading)),
@@ -117,10 +117,9 @@ class Lesson(BaseLesson):
         }
         return break_even_curve(real.alone.parent, real.team.parent, real.team.workers, curves)
 
-    def _runs(self) -> tuple[Play, Play] | None:
+    def _runs(self) -> tuple[Play, Play] | Verdict:
         """Costs can be compared only if both runs did the job."""
-        for name in ("alone", "split"):
-            play = self._plays.get(name, Play())
-            if not play.answered or self.EXERCISES[name].judge(self, play).status != "passed":
-                return None
+        for name, team in (("split", True), ("alone", False)):
+            if name not in self._worlds or not checks.did_the_job(self._worlds[name], self._plays[name], team):
+                return not_tried(f"This is worked out from your own turns, so pass `{name}` first.")
         return self._plays["alone"], self._plays["split"]

@@ -61,6 +61,13 @@ def alone(world: World, play: Play, drawn: set[int]) -> Verdict:
     return passed(f"The same job, done in {len(play.answered)} requests with no workers.")
 
 
+def did_the_job(world: World, play: Play, team: bool) -> bool:
+    """The right side read both files, and the fix is right. A thin brief fails `split`, but it can still be costed."""
+    readers = [turn for turn, _ in play.answered if bool(turn.request.role) == team]
+    read = {name for turn in readers for name, _ in citations(results(turn))}
+    return read == {SPEC, CODE} and bool(_reports(play)) == team and not _wrong_fix(world, play)
+
+
 def _reports(play: Play) -> list[tuple[Turn, Reply]]:
     return [(turn, reply) for turn, reply in play.answered if turn.request.role and not reply.calls]
 

@@ -57,10 +57,10 @@ def judge(costs: Costs, turns: object) -> Verdict:
             "Your team's parent ended with as large a context as the lone agent's, so it never catches up. "
             "Play `split` again, and leave the reading to the workers."
         )
+    if 0 < turns == math.floor(right) < right:
+        return not_yet("Nearly: the team is still a little behind then. Round up.")
     if right - 0.1 <= turns <= math.ceil(right) or (not right and turns < 0):
         return passed(f"Counting both sides, the team has caught up after {math.ceil(right)} more turns.")
-    if turns == math.floor(right) and turns:
-        return not_yet("Nearly: the team is still a little behind then. Round up.")
     parent_only = (costs.team.parent - costs.alone.parent) / (costs.alone.context - costs.team.context)
     if turns <= 0 or abs(turns - parent_only) < 1:
         return not_yet("That is what you get from the parent's side only. The workers' tokens are billed too.")
