@@ -24,7 +24,7 @@ def test_each_way_of_saving_gives_the_same_text(mark, ending, encoding, padding)
         ("one\n潮".encode()[:-1], "line 2: it ends in the middle", "one\n"),
         ("one\ntwo".encode("utf-16")[:-1], "line 2: it ends in the middle", "one\ntw"),
         (b"a first line\nand\x00another", "line 2: it has a zero byte", "a first line\nand"),
-        (gzip.compress(b"one"), "is a gzip file", ""),
+        (gzip.compress(b"one", mtime=0), "is a gzip file", ""),
     ],
 )
 def test_the_rest_are_refused_by_name(tmp_path, data, said, readable):
