@@ -16,6 +16,7 @@ SEATS, ROUNDS = 200, 5
 def attend(join_url, deliveries):
     def sit(number):
         seat, revision, times = Attendee(join_url, f"Seat {number}"), None, []
+        seat.act("open")
         while len(times) < ROUNDS:
             if snapshot := seat.act("poll", after=revision, wait=True)["result"]:
                 revision = snapshot["revision"]

@@ -22,13 +22,13 @@ from bethemodel.server.store import Store
 from bethemodel.server.stored import Stored
 from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
 from bethemodel.tokens.cache import Entry, PromptCache
-from bethemodel.tokens.count import count_request
+from bethemodel.tokens.count import count_request, uncounted
 from bethemodel.wire import agents, chat, messages, models, responses
 from bethemodel.wire.base import Wire, dump
 from bethemodel.wire.responses import compaction
 
 PATIENT_HEADER = "x-bethemodel-patient"  # sent by a client that never times out
-_QUICK_TO_COUNT = 100_000  # bytes. A larger request goes on the desk first, and its counts follow.
+_QUICK_TO_COUNT = 100_000  # characters. A request with more that are new goes on the desk first, and its counts follow.
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 log = logging.getLogger("bethemodel")
@@ -162,7 +162,7 @@ async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
     def prepare() -> Turn:
         request = parse(body.decode(data, http.headers.get("content-encoding", "")))
         turn = Turn(agents.recognise(request, http.headers), count_request)
-        if len(data) < _QUICK_TO_COUNT and "content-encoding" not in http.headers:
+        if uncounted(request) < _QUICK_TO_COUNT:
             _ = turn.tokens
         return turn
 

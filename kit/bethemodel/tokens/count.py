@@ -35,6 +35,13 @@ def count_text(text: str) -> int:
     return count_texts([text])[0] if known is None else known
 
 
+def uncounted(request: Request) -> int:
+    """Roughly how many of a request's characters have not been counted before."""
+    new = sum(len(item.text) for item in request.items if (len(item.text), hash(item.text)) not in _known)
+    images = sum(len(image.data) for item in request.items for image in item.images)
+    return new + images + sum(len(tool.description) for tool in request.tools)
+
+
 def count_item(item: Item) -> int:
     count = count_text(item.text) + sum(map(count_image, item.images))
     if not item.continues:

@@ -36,7 +36,11 @@ SLICE = 50_000  # tiktoken fails on a very long run of one character
 _DIVIDER, _DIVIDER_TOKEN = f"\x00{secrets.token_hex(12)}", 300_000
 _WORTH_A_THREAD = 100_000  # characters
 
+_THREADS = min(os.cpu_count() or 1, 4)
+
 _loading = threading.Lock()
+# These are kept, since tiktoken warms up a pattern matcher for each new thread.
+_counters = ThreadPoolExecutor(_THREADS, "bethemodel-count")
 
 
 def encoding() -> "tiktoken.Encoding":
@@ -54,14 +58,13 @@ def lengths(texts: Sequence[str]) -> list[int]:
     """`len(encode(text))` for each text. A call for each would spend most of its time waiting to get the GIL back."""
     sliced = [list(_slices(text)) for text in texts]
     pieces = [piece for slices in sliced for piece in slices]
-    threads = min(os.cpu_count() or 1, 4, sum(map(len, texts)) // _WORTH_A_THREAD)
+    threads = min(_THREADS, sum(map(len, texts)) // _WORTH_A_THREAD)
     if threads < 2:
         counts = _count_together(pieces)
     else:
         counts = [0] * len(pieces)
-        with ThreadPoolExecutor(threads) as pool:
-            for first, share in enumerate(pool.map(_count_together, [pieces[n::threads] for n in range(threads)])):
-                counts[first::threads] = share
+        for first, share in enumerate(_counters.map(_count_together, [pieces[n::threads] for n in range(threads)])):
+            counts[first::threads] = share
     remaining = iter(counts)
     return [sum(itertools.islice(remaining, len(slices))) for slices in sliced]
 
