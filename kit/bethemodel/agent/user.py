@@ -165,6 +165,12 @@ class ScriptedUser(User):
         self._answers = deque([answers] if isinstance(answers, str) else answers)
         self.asked: list[str] = []
 
+    def next_answer(self) -> str:
+        """The answer to the last of `asked`."""
+        if not self._answers:
+            raise ToolError(AWAY)
+        return self._answers.popleft()
+
     def _question(self, subject: str, entry: str) -> None:
         self.asked.append(subject)
         super()._question(subject, entry)
@@ -174,9 +180,7 @@ class ScriptedUser(User):
             super()._put(question)
 
     def _read(self, prompt: str) -> str:
-        if not self._answers:
-            raise ToolError(AWAY)
-        answer = self._answers.popleft().strip()
+        answer = self.next_answer().strip()
         self.show("user", answer)
         return answer
 

@@ -21,7 +21,7 @@ def chat(
     offered: list[Any] = [{"type": "function", "function": tool.definition} for tool in tools]
     completion = client.chat.completions.create(
         model=model,
-        messages=system + [_chat_message(message) for message in history],
+        messages=system + [chat_message(message) for message in history],
         tools=offered or openai.omit,
         extra_headers=headers,
     )
@@ -35,7 +35,7 @@ def chat(
     return Reply(message.content or message.refusal or "", tuple(calls), cut_short, usage=usage)
 
 
-def _chat_message(message: Message) -> dict[str, Any]:
+def chat_message(message: Message) -> dict[str, Any]:
     match message:
         case Prompt(text):
             return {"role": "user", "content": text}
@@ -64,7 +64,7 @@ def responses(
     response = client.responses.create(
         model=model,
         instructions=instructions or openai.omit,
-        input=[item for message in history for item in _responses_items(message)],
+        input=[item for message in history for item in responses_items(message)],
         tools=offered or openai.omit,
         store=False,  # the history is ours to keep
         extra_headers=headers,
@@ -81,7 +81,7 @@ def responses(
     return Reply(response.output_text or refusal, tuple(calls), cut_short, usage=usage)
 
 
-def _responses_items(message: Message) -> list[Any]:
+def responses_items(message: Message) -> list[Any]:
     match message:
         case Prompt(text):
             return [{"role": "user", "content": text}]

@@ -16,9 +16,8 @@ class Reader(ScriptedUser):
         super().__init__(**options)
         self._decide = decide
 
-    def _question(self, subject: str, entry: str) -> None:
-        self._answers.append(self._decide(subject))
-        super()._question(subject, entry)
+    def next_answer(self) -> str:
+        return self._decide(self.asked[-1])
 
 
 def careful(subject: str) -> str:

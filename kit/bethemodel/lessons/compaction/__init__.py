@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from bethemodel.agent import Agent, Prompt, Result
 from bethemodel.agent.messages import Message
-from bethemodel.agent.wires import _chat_message
+from bethemodel.agent.wires import chat_message
 from bethemodel.api import Desk
 from bethemodel.charts.chart import Chart
 from bethemodel.charts.window import facts_kept, window_over_time
@@ -86,7 +86,7 @@ class Lesson(BaseLesson):
         """The `messages` and `tools` of a half-done job, whole."""
         agent = self._agent(self._begin(stories.half_done))
         return {
-            "messages": [{"role": "system", "content": agent.system_prompt()}, *map(_chat_message, agent.history)],
+            "messages": [{"role": "system", "content": agent.system_prompt()}, *map(chat_message, agent.history)],
             "tools": [{"type": "function", "function": tool.definition} for tool in agent.tools.values()],
         }
 
