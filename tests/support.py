@@ -1,6 +1,7 @@
 """Small helpers that many tests use."""
 
 import json
+import socket
 import time
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -8,6 +9,13 @@ from urllib.parse import parse_qs, urlsplit
 import httpx2
 
 HELLO = [{"role": "user", "content": "hello"}]
+PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses", "messages": "/v1/messages"}
+
+
+def hello(wire, text="hello"):
+    """The smallest body that a wire takes."""
+    said = [{"role": "user", "content": text}]
+    return {"model": "human"} | ({"input": said} if wire == "responses" else {"messages": said, "max_tokens": 500})
 
 
 def until(condition, timeout=20):
@@ -24,10 +32,21 @@ def origin(desk):
 
 
 def post(desk, body, path="/v1/chat/completions", headers=None, timeout=30):
-    """A plain HTTP request with the desk's key. `body` is JSON, or bytes to send as they are."""
-    content = body if isinstance(body, bytes) else json.dumps(body).encode()
+    """A plain HTTP request with the desk's key. `body` is JSON, or else bytes or an iterator of them to send as is."""
+    content = json.dumps(body).encode() if isinstance(body, (dict, list)) else body
     headers = {"authorization": f"Bearer {desk.api_key}", **(headers or {})}
-    return httpx2.post(origin(desk) + path, content=content, headers=headers, timeout=timeout, trust_env=False)
+    # It is plain HTTP, and loading certificates would take longer than the request.
+    options = {"timeout": timeout, "trust_env": False, "verify": False}
+    return httpx2.post(origin(desk) + path, content=content, headers=headers, **options)
+
+
+def connect(desk, body, path="/v1/chat/completions"):
+    """A socket that has sent its request, and hangs up when it is closed."""
+    data = json.dumps(body).encode()
+    head = f"POST {path} HTTP/1.1\r\nHost: x\r\nConnection: close\r\nx-api-key: {desk.api_key}\r\n"
+    client = socket.create_connection(("127.0.0.1", urlsplit(desk.base_url).port), timeout=60)
+    client.sendall(f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data)
+    return client
 
 
 def token(desk):

@@ -10,9 +10,8 @@ from bethemodel import Desk, ToolCall
 from bethemodel.experiment import compare, editing, rewind
 from bethemodel.wire import chat
 from bethemodel.wire.translate import as_body
-from tests.support import HELLO, act, function, post, until
+from tests.support import HELLO, PATHS, act, function, post, until
 
-PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses", "messages": "/v1/messages"}
 CALL = {"id": "c1", "type": "function", "function": {"name": "look", "arguments": '{"at": "sky"}'}}
 STORY = {
     "model": "m",

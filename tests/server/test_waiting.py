@@ -1,25 +1,12 @@
-import json
-import socket
-
-import httpx2
 import openai
 import pytest
 
 from bethemodel import TurnClosed
-from tests.support import HELLO, act, post, until
+from tests.support import HELLO, act, connect, post, until
 
 
 def ask(client, **options):
     return client.chat.completions.create(model="human", messages=HELLO, **options)
-
-
-def connect(desk, body):
-    """A client that has sent its request, and hangs up when it is closed."""
-    data = json.dumps(body).encode()
-    head = f"POST /v1/chat/completions HTTP/1.1\r\nHost: x\r\nx-api-key: {desk.api_key}\r\nContent-Length: {len(data)}"
-    client = socket.create_connection(("127.0.0.1", httpx2.URL(desk.base_url).port))
-    client.sendall(head.encode() + b"\r\n\r\n" + data)
-    return client
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -8,6 +8,7 @@ from typing import Any
 Json = dict[str, Any]
 
 MAX_NESTING = 200
+_COSTLY = 2_000_000  # characters. As Python objects, JSON can take 25 times its size, so look before parsing more.
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -21,6 +22,8 @@ def whole(text: str) -> str:
 def read_json(text: str) -> Any:
     """Parse strict JSON into a value that is safe to show and to write again, or raise ValueError saying why not."""
     too_deep = f"it is nested more than {MAX_NESTING} levels deep"
+    if len(text) > _COSTLY and _bracket_depth(text) > MAX_NESTING:
+        raise ValueError(too_deep)
     try:
         value = json.loads(text, parse_constant=_finite, parse_float=_finite)
     except json.JSONDecodeError as error:
@@ -53,6 +56,22 @@ def _nesting(value: Any) -> int:
         depth += 1
         level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
     return depth
+
+
+def _bracket_depth(text: str) -> int:
+    """The nesting, from the text alone."""
+    import numpy
+
+    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    # An opening becomes 1, a closing -1 and a quote 2. All else goes.
+    marks = unescaped.translate(bytes.maketrans(b'[{]}"', b"\1\1\xff\xff\2"), bytes(set(range(256)) - set(b'[{]}"')))
+    depth, deepest, in_string = 0, 0, False
+    for start in range(0, len(marks), 1 << 20):
+        chunk = numpy.frombuffer(marks[start : start + (1 << 20)], numpy.int8)
+        quoted = numpy.bitwise_xor.accumulate(chunk == 2) ^ in_string
+        depths = numpy.cumsum(chunk * ((chunk != 2) & ~quoted), dtype=numpy.int32) + depth
+        depth, deepest, in_string = int(depths[-1]), max(deepest, int(depths.max())), bool(quoted[-1])
+    return deepest
 
 
 def _mended(value: Any) -> Any:

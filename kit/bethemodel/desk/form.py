@@ -10,9 +10,9 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from bethemodel.core.jsontext import Json, compact, pretty, read_json
-from bethemodel.desk.schema import alternatives, expand, kind_of
+from bethemodel.desk.schema import MAX_OPTIONS, Reader, kind_of
 
-_MAX_DEPTH, _MAX_FIELDS, _MAX_OPTIONS = 8, 400, 500  # past these, a value is typed as JSON
+_MAX_DEPTH, _MAX_FIELDS = 8, 400  # past these, a value is typed as JSON
 
 _ABSENT: Any = object()
 
@@ -65,26 +65,26 @@ class Field:
 
 def build(schema: object, values: dict[str, str]) -> Field:
     root = schema if isinstance(schema, dict) else {"type": "object", "additionalProperties": False}
-    return _Builder(root, values).field(root, "", "", required=True, depth=0)
+    return _Builder(Reader(root), values).field(root, "", "", required=True, depth=0)
 
 
 def fill(schema: object, value: Any) -> dict[str, str]:
     """The form state that shows `value`, as far as the form has a place for it."""
     root = schema if isinstance(schema, dict) else {}
-    return _fill(root, root, "", value, 0)
+    return _fill(root, Reader(root), "", value, 0)
 
 
 class _Builder:
-    def __init__(self, root: Json, values: dict[str, str]) -> None:
-        self._root, self._values, self._room = root, values, _MAX_FIELDS
+    def __init__(self, reader: Reader, values: dict[str, str]) -> None:
+        self._reader, self._values, self._room = reader, values, _MAX_FIELDS
 
     def field(self, schema: object, key: str, label: str, *, required: bool, depth: int) -> Field:
         self._room -= 1
-        schema = expand(schema, self._root)
-        choices, nullable = alternatives(schema, self._root)
+        schema = self._reader.expand(schema)
+        choices, nullable = self._reader.alternatives(schema)
         description = schema.get("description") or (choices[0].get("description") if len(choices) == 1 else "")
         made = Field(key, "json", label, str(description or ""), required, nullable, self._values.get(key, ""))
-        if depth >= _MAX_DEPTH or not 0 < len(choices) <= _MAX_OPTIONS:
+        if depth >= _MAX_DEPTH or not choices:
             return made
         if len(choices) == 1:
             self._shape(made, choices[0], depth)
@@ -125,15 +125,15 @@ class _Builder:
             made.children.sort(key=lambda child: not child.required)
 
 
-def _fill(schema: object, root: Json, key: str, value: Any, depth: int) -> dict[str, str]:
-    choices, nullable = alternatives(expand(schema, root), root)
+def _fill(schema: object, reader: Reader, key: str, value: Any, depth: int) -> dict[str, str]:
+    choices, nullable = reader.alternatives(reader.expand(schema))
     if value is None and nullable:
         return {}
-    if depth >= _MAX_DEPTH or not 0 < len(choices) <= _MAX_OPTIONS:
+    if depth >= _MAX_DEPTH or not choices:
         return {key: pretty(value)}
     if len(choices) > 1:
         index = next((i for i, choice in enumerate(choices) if _suits(choice, value)), 0)
-        return {key: str(index)} | _fill(choices[index], root, f"{key}|{index}", value, depth + 1)
+        return {key: str(index)} | _fill(choices[index], reader, f"{key}|{index}", value, depth + 1)
     chosen, kind = choices[0], kind_of(choices[0])
     if _options(chosen) or kind in ("number", "integer"):
         return {key: compact(value)} if kind in ("number", "integer") or value in _options(chosen) else {}
@@ -142,12 +142,12 @@ def _fill(schema: object, root: Json, key: str, value: Any, depth: int) -> dict[
     if kind == "array" and isinstance(value, list):
         filled = {key: ",".join(map(str, range(len(value))))}
         for row, child in enumerate(value):
-            filled |= _fill(chosen.get("items"), root, f"{key}/{row}", child, depth + 1)
+            filled |= _fill(chosen.get("items"), reader, f"{key}/{row}", child, depth + 1)
         return filled
     if _is_record(chosen, depth) and isinstance(value, dict):
         filled = {key: "open"}
         for name in _properties(chosen).keys() & value.keys():
-            filled |= _fill(chosen["properties"][name], root, _child_key(key, name), value[name], depth + 1)
+            filled |= _fill(chosen["properties"][name], reader, _child_key(key, name), value[name], depth + 1)
         return filled
     return {key: pretty(value)}
 
@@ -164,7 +164,7 @@ def _suits(schema: Json, value: Any) -> bool:
 def _options(schema: Json) -> list[Any]:
     if "const" in schema:
         return [schema["const"]]
-    if isinstance(values := schema.get("enum"), list) and len(values) <= _MAX_OPTIONS:
+    if isinstance(values := schema.get("enum"), list) and len(values) <= MAX_OPTIONS:
         return values
     return [True, False] if kind_of(schema) == "boolean" else []
 

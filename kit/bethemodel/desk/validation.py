@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +15,7 @@ from jsonschema.exceptions import ValidationError, best_match
 from bethemodel.core.jsontext import compact
 
 _SECONDS, _MAX_PROBLEMS = 0.5, 8
+_MAX_PATTERN, _MAX_UNROLLED = 5000, 500_000  # characters
 
 _TYPES = {
     "string": "text",
@@ -60,8 +62,23 @@ def problems(value: Any, schema: Any, subject: str) -> list[str]:
 
 
 def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and not regex.search(pattern, value, timeout=_SECONDS):
+    if not isinstance(value, str):
+        return
+    if _unrolled_size(pattern) > _MAX_UNROLLED:
+        raise TimeoutError
+    if not regex.search(pattern, value, timeout=_SECONDS):
         yield ValidationError("does not match")
+
+
+def _unrolled_size(pattern: str) -> float:
+    """At least the pattern's size with its repeats written out, as `regex` does before its time limit starts."""
+    if len(pattern) > _MAX_PATTERN or regex.search(
+        r"\(\?\w*x", pattern
+    ):  # in verbose mode, a comment may hide a repeat
+        return math.inf
+    longest = max(map(int, regex.findall(r"(?<!\))\{(\d+)", pattern)), default=1)
+    groups = [int(least or 1) + 1 for least in regex.findall(r"\)(?:\+|\{(\d+))", pattern)]
+    return (len(pattern) + longest * pattern.count("{")) * math.prod(groups)
 
 
 def _tamed(schema: Any) -> Any:

@@ -1,8 +1,10 @@
 """uvicorn in a background thread."""
 
+import contextlib
 import logging
 import os
 import socket
+import sys
 import threading
 import time
 
@@ -10,6 +12,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 HOST = "127.0.0.1"
+_OPEN_FILES = 4096
 _PATIENCE = 2  # seconds that a half-sent request may delay a stop
 
 # Without a handler, Python prints log records to stderr, and from this thread they would land in any running cell.
@@ -27,8 +30,20 @@ def listen(port: int, host: str = HOST) -> socket.socket:
         return socket.create_server((host, 0), backlog=2048)
 
 
+def _allow_enough_sockets() -> None:
+    """Each waiting turn holds one, and a process starts with room for 256 on macOS and 1,024 on Linux."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:  # a negative limit is none
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard) if hard >= 0 else _OPEN_FILES, hard))
+
+
 class ServerThread:
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
+        _allow_enough_sockets()
         # h11, since httptools loses the body of a request that offers an HTTP/2 upgrade, as Java clients do.
         config = uvicorn.Config(
             app,

@@ -54,7 +54,7 @@ def _type(schema: Any, depth: int) -> str:
         return " | ".join(_type(option, depth + 1) for option in options)
     match schema.get("type"):
         case [*names]:
-            distinct = dict.fromkeys(name for name in names if isinstance(name, str))
+            distinct = dict.fromkeys(name for name in names[:7] if isinstance(name, str))
             return " | ".join(_type({**schema, "type": name}, depth + 1) for name in distinct)
         case "array":
             return _type(schema.get("items"), depth + 1) + "[]"
