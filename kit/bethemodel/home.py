@@ -1,9 +1,11 @@
 """The user's private folder, and the API key that is kept there."""
 
+import contextlib
 import os
 import re
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
@@ -38,16 +40,26 @@ def write_whole(path: Path, text: str, *, durable: bool = True) -> None:
 
     A file that means nothing after a power cut need not be `durable`, which saves waiting for the disk.
     """
-    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    with naming(path):
+        handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            Path(temporary).replace(path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Make an error name `path`. A full disk's names no file, and a temporary one would mean nothing to the reader."""
     try:
-        with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        Path(temporary).replace(path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
 
 
 def _stored(path: Path) -> str | None:

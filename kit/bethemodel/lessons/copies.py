@@ -4,7 +4,6 @@ import itertools
 import json
 import os
 import re
-import shutil
 from pathlib import Path
 
 from bethemodel.home import write_whole
@@ -74,6 +73,11 @@ def restore(source: Path, folder: Path) -> Path | None:
     if target.exists() and target.read_bytes() != fresh.encode():
         names = (target.with_stem(f"{target.stem}-edited-{number}") for number in itertools.count(1))
         kept = next(name for name in names if not os.path.lexists(name))
-        shutil.copy2(target, kept)
-    write_whole(target, fresh)
+        target.rename(kept)  # a copy could be cut short by a full disk
+    try:
+        write_whole(target, fresh)
+    except OSError:
+        if kept:
+            kept.rename(target)
+        raise
     return kept

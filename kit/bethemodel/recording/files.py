@@ -38,6 +38,5 @@ def _write(path: File, text: str) -> None:
     try:
         home.write_whole(Path(os.path.realpath(Path(path).expanduser())), text)  # through a link, not over it
     except OSError as error:
-        # The original names a temporary file, which would mean nothing to the reader.
         problem = f"{os.fspath(path)} could not be written: {error.strerror or error}."
         raise type(error)(error.errno, f"{problem} Nothing was changed, so try another place.") from None

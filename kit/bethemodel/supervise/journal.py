@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from bethemodel import home
+
 FORMAT = 1
 _START = b'{"ledger": '
 
@@ -24,14 +26,18 @@ def writing(path: Path) -> Iterator[None]:
 def append(path: Path, entry: dict[str, Any]) -> None:
     """When this returns, the entry is on the disk. Call it inside `writing`."""
     line = json.dumps({"ledger": FORMAT, **entry}, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
-    with path.open("a+b") as file:
-        if file.seek(0, os.SEEK_END):
+    with home.naming(path), path.open("a+b", buffering=0) as file:
+        if end := file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":  # a writer died mid-line, and its scrap must not swallow this entry
                 line = b"\n" + line
-        file.write(line)
-        file.flush()
-        os.fsync(file.fileno())
+        try:
+            while line:
+                line = line[file.write(line) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(end)  # the caller is told that it failed, so leave no part of it
+            raise
 
 
 def read(path: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
