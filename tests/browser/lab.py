@@ -16,11 +16,13 @@ START = "import bethemodel\ndesk = bethemodel.start()\nclient = desk.client()"
 
 
 class LabServer:
-    def __init__(self, scratch, *flags):
-        self.folder, self.log = scratch / "lessons", scratch / "lab.log"
+    def __init__(self, scratch, *flags, folder="lessons", prefix=()):
+        """`prefix` is a command that starts the launcher, such as `env NAME=VALUE`."""
+        self.folder, self.log = scratch / folder, scratch / "lab.log"
         private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
         variables = os.environ | {name: str(scratch / name.lower()) for name in private}
-        command = [sys.executable, "-m", "bethemodel", "--dir", self.folder, "--no-browser", "--port=0", *flags]
+        command = [*prefix, sys.executable, "-m", "bethemodel", "--dir", self.folder, "--no-browser", "--port=0"]
+        command += flags
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(command, env=variables, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
 

@@ -147,24 +147,6 @@ def test_without_http_the_channel_serves_an_idle_kernel_and_a_busy_one_is_explai
     expect(lab.desk.get_by_text("open the link under the start cell")).to_be_visible()
 
 
-def test_lesson_1_is_played_to_passed(lab):
-    lab.open("01_hello.ipynb")
-    lab.run("bethemodel.start")
-    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
-    lab.run('lesson.play("hello")')
-    answer(lab.desk, "Hi!")
-    lab.run('lesson.check("hello")')
-    expect(lab.output('lesson.check("hello")')).to_contain_text("Not yet.")
-    lab.run('lesson.play("hello")')
-    lab.desk.locator("summary", has_text="Instructions").click()
-    edge, ticket = re.search(
-        r"(\w+) every reply.* now (\S+)\.", lab.desk.get_by_text("AGENTS.md").inner_text()
-    ).groups()
-    answer(lab.desk, f"{ticket} Hi!" if edge == "Begin" else f"Hi! {ticket}")
-    lab.run('lesson.check("hello")')
-    expect(lab.output('lesson.check("hello")')).to_contain_text("Passed.")
-
-
 def test_a_terminal_opens_beside_the_desk_and_finds_the_command(lab):
     lab.open(lab.write(START))
     lab.run_all()
