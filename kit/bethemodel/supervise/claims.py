@@ -10,7 +10,7 @@ from typing import Any, Literal
 from bethemodel.supervise import journal
 from bethemodel.supervise.checks import KINDS, Check, Command, File, Query, Text
 
-__all__ = ["Claim", "Command", "Comparison", "File", "Ledger", "Query", "Report", "Text", "reconcile"]
+__all__ = ["Command", "File", "Ledger", "Query", "Text", "reconcile"]
 
 Verdict = Literal["true", "false", "unchecked"]
 

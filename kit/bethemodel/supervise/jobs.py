@@ -17,7 +17,7 @@ from bethemodel.home import write_whole
 from bethemodel.supervise.identity import Identity, State, identify, look
 from bethemodel.textfile import read_text
 
-__all__ = ["Process", "Started", "recording", "start"]
+__all__ = ["recording", "start"]
 
 FORMAT = 1
 _PATIENCE = 5.0  # seconds that a living parent gets to write down how its job ended

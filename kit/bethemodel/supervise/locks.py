@@ -23,7 +23,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from bethemodel import home
 from bethemodel.supervise.identity import Identity, identify, look
 
-__all__ = ["Busy", "Holder", "hold", "holders"]
+__all__ = ["Busy", "hold", "holders"]
 
 FORMAT = 1
 _GATE_TIMEOUT = 30

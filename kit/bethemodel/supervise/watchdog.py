@@ -9,7 +9,7 @@ from bethemodel.supervise import database, jobs
 from bethemodel.supervise.config import Job, read_jobs
 from bethemodel.supervise.times import moment, spoken
 
-__all__ = ["Finding", "Job", "Progress", "examine", "probe_process", "probe_progress", "read_jobs"]
+__all__ = ["Job", "examine", "read_jobs"]
 
 Verdict = Literal["working", "starting", "stalled", "finished", "crashed", "unknown"]
 _SKEW = 2.0  # seconds by which a file system's clock may run ahead of ours

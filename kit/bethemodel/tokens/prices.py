@@ -10,7 +10,7 @@ from typing import Any
 from bethemodel.core.billing import EXAMPLE_PRICES, RATES, CacheRules, Prices
 from bethemodel.textfile import read_text
 
-__all__ = ["EXAMPLE_PRICES", "CacheRules", "Prices", "parse_prices", "read_prices", "write_prices"]
+__all__ = ["EXAMPLE_PRICES", "Prices", "read_prices"]
 
 FORMAT = 1
 _RULES = [field.name for field in dataclasses.fields(CacheRules)]
