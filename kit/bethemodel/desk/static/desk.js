@@ -34,6 +34,7 @@ export class Desk {
     this.closed = true;
     removeEventListener("pagehide", this.flush);
     clearInterval(this.ticker);
+    this.onClose?.();
   }
 
   part(name) {

@@ -1,7 +1,9 @@
 // What is particular to Jupyter's own front ends.
 
+const pageConfig = () => JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+
 export function jupyterBase() {
-  return JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}").baseUrl;
+  return pageConfig().baseUrl;
 }
 
 export function xsrfHeader() {
@@ -14,9 +16,37 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 export async function settleIn(model, el, desk) {
   const manager = model.widget_manager;
   if (!model.get("panel") || !manager.context) return;
+  const inNotebook7 = pageConfig().notebookPage === "notebooks";
+  const inSidecar = () => el.closest(".jupyterlab-sidecar");
   // A view is drawn before it is attached, and a busy machine can take seconds over that.
-  for (let tries = 0; !el.isConnected && tries < 1200; tries++) await pause(50);
-  if (!el.closest(".jupyterlab-sidecar")) return;
+  for (let tries = 0; !el.isConnected && !(inNotebook7 && inSidecar()) && tries < 1200; tries++) await pause(50);
+  if (!inSidecar()) return;
+  if (inNotebook7) takeHalfOfThePage(desk);
+  else await joinTheDock(model, el, desk);
+  // A widget cannot come back after a reload while a cell blocks. The start cell's link can, if it has been saved.
+  await pause(300);
+  if (manager.context.model.dirty && manager.context.contentsModel?.writable) await manager.context.save();
+}
+
+// Notebook 7 has room for one document, and silently drops a panel that asks to be beside it.
+function takeHalfOfThePage(desk) {
+  const page = document.getElementById("main");
+  const setWidth = (width) => {
+    page.style.width = width;
+    dispatchEvent(new Event("resize"));
+  };
+  document.querySelector(".btm-half")?.remove();
+  desk.root.classList.add("btm-half");
+  document.body.append(desk.root);
+  setWidth("50%");
+  desk.onClose = () => {
+    desk.root.remove();
+    if (!document.querySelector(".btm-half")) setWidth("");
+  };
+}
+
+async function joinTheDock(model, el, desk) {
+  const manager = model.widget_manager;
   const sidecar = await manager.get_model(model.get("panel"));
   const views = await Promise.all(Object.values(sidecar.views));
   const panel = views.map((view) => view._outputView).find((output) => output?.node.contains(el));
@@ -27,9 +57,6 @@ export async function settleIn(model, el, desk) {
   const notebook = [...dock.widgets()].find((widget) => widget.context === manager.context);
   arrange(shell, dock, panel, notebook);
   desk.offerTerminal(terminalOpener(shell, dock, notebook));
-  // A widget cannot come back after a reload while a cell blocks. The start cell's link can, if it has been saved.
-  await pause(300);
-  if (manager.context.model.dirty && manager.context.contentsModel?.writable) await manager.context.save();
 }
 
 // Each notebook has its own desk. Keep them as tabs of one panel, with the current notebook's in front.

@@ -1,0 +1,26 @@
+"""Notebook 7 has no split panels, so the desk needs another place there."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import START, answer
+
+pytestmark = pytest.mark.browser
+
+ASK = 'client.chat.completions.create(model="m", messages=[{"role": "user", "content": "Hm?"}]).choices[0].message'
+
+
+def test_a_blocking_cell_is_answered_beside_the_notebook(lab):
+    name, server = lab.write(START, ASK), lab.server
+    lab.page.goto(f"{server.origin}/notebooks/{name}?token={server.token}")
+    expect(lab.page.locator(".jp-NotebookKernelStatus-fade")).to_have_text("", timeout=90_000)  # the kernel is idle
+    lab.run_all()
+    answer(lab.desk, "In Notebook 7")
+    expect(lab.output("Hm?")).to_contain_text("In Notebook 7")
+    desk, cell = lab.desk.bounding_box(), lab.cell("Hm?").bounding_box()
+    assert desk["width"] > 500 and desk["height"] > 500 and desk["x"] >= cell["x"] + cell["width"]
+
+    lab.run("bethemodel.start")
+    lab.run("Hm?")
+    expect(lab.desk.get_by_role("heading", name="Turn 2")).to_be_visible()
+    expect(lab.desk).to_have_count(1)
