@@ -1,6 +1,7 @@
 """Every turn of one desk, in order of arrival."""
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -86,8 +87,9 @@ class Inbox:
                 return pending[0]
             raise TimeoutError(STOPPED if self.closed else f"No request arrived within {timeout} seconds.")
 
-    def report(self, notice: str) -> None:
-        self.notice, self._noticed = notice, time.time()
+    def report(self, notice: str, *, lasting: bool = False) -> None:
+        """Show a notice until a later turn is answered, or until it is dismissed if it is `lasting`."""
+        self.notice, self._noticed = notice, math.inf if lasting else time.time()
         self.changed()
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from copy import copy
+from functools import partial
 
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import Turn
@@ -22,8 +23,9 @@ def traced(inbox: Inbox) -> Iterator[None]:
     if not _wanted():
         yield
         return
+    report = partial(inbox.report, lasting=True)  # answering a turn mends none of this
     if (protocol := _setting("PROTOCOL")) not in ("", "http/protobuf"):
-        inbox.report(f"No spans are sent by {protocol!r}. Set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf.")
+        report(f"No spans are sent by {protocol!r}. Set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf.")
         yield
         return
     changed, stopping = threading.Event(), threading.Event()
@@ -32,9 +34,9 @@ def traced(inbox: Inbox) -> Iterator[None]:
         try:
             _export(inbox, changed, stopping)
         except ImportError as error:
-            inbox.report(f"An OpenTelemetry endpoint is set, but spans need the otel extra ({error}). {_INSTALL}")
+            report(f"An OpenTelemetry endpoint is set, but spans need the otel extra ({error}). {_INSTALL}")
         except Exception as error:  # uncaught, it would be printed into a cell
-            inbox.report(f"No more spans will be sent. Check the OTEL_* variables ({type(error).__name__}).")
+            report(f"No more spans will be sent. Check the OTEL_* variables ({type(error).__name__}).")
         finally:
             atexit.unregister(finish)
 
