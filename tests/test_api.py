@@ -53,8 +53,11 @@ def test_next_turn_times_out(desk):
 
 def test_the_client_ignores_proxies_and_real_keys(desk, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:1")
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-real")
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "WEBHOOK_SECRET"):
+        monkeypatch.setenv(f"OPENAI_{name}", "really-mine")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer really-mine\nX-Gateway-Key: really-mine")
     client = desk.client()
+    assert "really-mine" not in str(client.models.with_raw_response.list().http_request.headers.raw)
     assert (type(client), client.timeout, client.max_retries) == (openai.OpenAI, None, 0)
     assert client.models.retrieve("any/name").id == "any/name"
 
@@ -86,6 +89,12 @@ def test_the_key_is_private_and_the_same_for_racing_kernels(tmp_path, monkeypatc
     racers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert {racer.communicate()[0].strip() for racer in racers} == {home.api_key()}
     assert os.name != "posix" or (home.folder() / "api-key").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_later_releases_key_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path))
+    (tmp_path / "api-key").write_text(key := f"btm2-{'Z' * 50}", encoding="utf-8")
+    assert home.api_key() == key
 
 
 def test_a_desk_starts_even_if_the_key_cannot_be_stored(tmp_path, monkeypatch):

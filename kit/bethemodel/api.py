@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from bethemodel import home
+from bethemodel.connect import client
 from bethemodel.connect.running import Record
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import Turn
 from bethemodel.desk.state import DeskState
 from bethemodel.server.app import create_app
 from bethemodel.server.pages import TOKEN_PARAMETER, Pages
-from bethemodel.server.provider import PATIENT_HEADER, Provider
+from bethemodel.server.provider import Provider
 from bethemodel.server.thread import HOST, ServerThread, listen
 from bethemodel.server.waiting import Pace
 from bethemodel.tokens import vocabulary
@@ -89,19 +90,7 @@ class Desk:
 
     def client(self, **options: Any) -> "openai.OpenAI":
         """A real OpenAI client for this desk, with no timeout, no retries and no proxy. `options` go to `OpenAI`."""
-        import openai
-
-        defaults: dict[str, Any] = {
-            "base_url": self.base_url,
-            "api_key": self.api_key,
-            "timeout": None,
-            "max_retries": 0,
-            # No connection is kept open, so a client that a cell has dropped leaves no socket behind.
-            "http_client": openai.DefaultHttpxClient(trust_env=False, headers={"connection": "close"}),
-        }
-        if options.get("timeout") is None:
-            options["default_headers"] = {PATIENT_HEADER: "1", **(options.get("default_headers") or {})}
-        return openai.OpenAI(**defaults | options)
+        return client.for_desk(self.base_url, self.api_key, **options)
 
     def next_turn(self, timeout: float | None = None) -> Turn:
         """The oldest turn still waiting. Raises TimeoutError if none comes in time, or if the desk stops."""

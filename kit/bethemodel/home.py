@@ -10,7 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
-_KEY = re.compile(r"btm1-[0-9a-f]{40}")  # the prefix is the format's version
+# The prefix is the format's version. A later release's key is used as it is, so that neither replaces the other's.
+_KEY = re.compile(r"btm1-[0-9a-f]{40}|btm(?!1-)\d+-[!-~]{40,}")
 
 
 def folder() -> Path:

@@ -9,7 +9,7 @@ import click
 
 from bethemodel.cli import desks
 from bethemodel.cli.connect import prepare_project
-from bethemodel.server.provider import PATIENT_HEADER
+from bethemodel.connect.client import anonymous, for_desk
 
 if TYPE_CHECKING:
     import openai
@@ -65,7 +65,7 @@ def agent(
         raise click.UsageError("--api-key-env goes with --base-url. The desk's key is found for you.")
     if base_url is not None and (port or not model):
         raise click.UsageError("--base-url needs --model, and does not go with --port.")
-    with _desk(port) if base_url is None else _provider(base_url, api_key_env) as client:
+    with for_desk(*desks.choose(port)) if base_url is None else _provider(base_url, api_key_env) as client:
         folder, is_practice = prepare_project(project)
         click.echo(f"Working in {folder}", err=True)
         if base_url is None:
@@ -92,23 +92,7 @@ def agent(
         raise SystemExit(0 if _converse(worker, task.strip()) else 1)
 
 
-def _desk(port: int | None) -> "openai.OpenAI":
-    import openai
-
-    base_url, key = desks.choose(port)
-    return openai.OpenAI(
-        base_url=base_url,
-        api_key=key,
-        timeout=None,  # a person is slow
-        max_retries=0,
-        default_headers={PATIENT_HEADER: "1"},
-        http_client=openai.DefaultHttpxClient(trust_env=False),
-    )
-
-
 def _provider(base_url: str, key_name: str | None) -> "openai.OpenAI":
-    import openai
-
     try:
         address = urlsplit(base_url)
         if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
@@ -119,7 +103,7 @@ def _provider(base_url: str, key_name: str | None) -> "openai.OpenAI":
     key = os.environ.get(key_name, "").strip() if key_name else "none"
     if not key or not (key.isascii() and key.isprintable()):  # the name is not repeated, in case it is the key itself
         raise click.UsageError("--api-key-env takes the name of a variable that holds a key, such as OPENAI_API_KEY.")
-    return openai.OpenAI(base_url=base_url, api_key=key)
+    return anonymous(base_url=base_url, api_key=key)
 
 
 def _ask_before_tests(worker: "Agent") -> None:

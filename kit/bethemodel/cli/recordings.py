@@ -65,7 +65,7 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
 
 def _variables(desk: bethemodel.Desk) -> dict[str, str]:
     unproxied = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]))
-    return {**settings._standard(desk.base_url, desk.api_key).variables, "NO_PROXY": unproxied, "no_proxy": unproxied}
+    return {**settings.standard(desk.base_url, desk.api_key).variables, "NO_PROXY": unproxied, "no_proxy": unproxied}
 
 
 def _serve(desk: bethemodel.Desk) -> None:

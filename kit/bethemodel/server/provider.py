@@ -11,6 +11,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 from starlette.routing import Route
 
+from bethemodel.connect.client import PATIENT_HEADER
 from bethemodel.core.billing import CacheUse
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.jsontext import Json, whole
@@ -27,7 +28,6 @@ from bethemodel.wire import agents, chat, messages, models, responses
 from bethemodel.wire.base import Wire, dump
 from bethemodel.wire.responses import compaction
 
-PATIENT_HEADER = "x-bethemodel-patient"  # sent by a client that never times out
 _QUICK_TO_COUNT = 100_000  # characters. A request with more that are new goes on the desk first, and its counts follow.
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
