@@ -22,6 +22,7 @@ def report(rows):
 def main(rounds):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(BETHEMODEL_HOME=scratch, BETHEMODEL_PORT="0")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would be timed with the compiler's work
         os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
         with LabServer(Path(scratch)) as server, sync_playwright() as playwright:
             report(painting.measure(playwright.chromium.launch(executable_path=find_chromium()), server, rounds))

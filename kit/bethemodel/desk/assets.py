@@ -1,9 +1,9 @@
 """The desk's JavaScript and CSS. A page loads them as files; a widget needs each kind as one string."""
 
+import base64
 import functools
 import re
 from pathlib import Path
-from urllib.parse import quote
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("theme.css", *sorted(path.name for path in STATIC.glob("*.css") if path.name != "theme.css"))
@@ -18,7 +18,12 @@ def files() -> dict[str, str]:
 
 def module(name: str) -> str:
     """A module with its imports inlined as data URLs, since anywidget gives it no address to resolve them from."""
-    return _IMPORT.sub(lambda m: f'from "data:text/javascript;charset=utf-8,{quote(module(m[1]))}"', files()[name])
+
+    def inlined(found: re.Match[str]) -> str:
+        source = base64.b64encode(module(found[1]).encode()).decode()
+        return f'from "data:text/javascript;charset=utf-8;base64,{source}"'
+
+    return _IMPORT.sub(inlined, files()[name])
 
 
 def styles(*names: str) -> str:

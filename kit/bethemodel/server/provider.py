@@ -22,6 +22,7 @@ from bethemodel.server import body, guards
 from bethemodel.server.store import Store
 from bethemodel.server.stored import Stored
 from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
+from bethemodel.tokens import vocabulary
 from bethemodel.tokens.cache import Entry, PromptCache
 from bethemodel.tokens.count import count_request, uncounted
 from bethemodel.wire import agents, chat, messages, models, responses
@@ -29,6 +30,7 @@ from bethemodel.wire.base import Wire, dump
 from bethemodel.wire.responses import compaction
 
 _QUICK_TO_COUNT = 100_000  # characters. A request with more that are new goes on the desk first, and its counts follow.
+_NOT_WORTH_A_THREAD = 10_000  # bytes
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 log = logging.getLogger("bethemodel")
@@ -157,16 +159,17 @@ class Provider:
 
 
 async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
-    data = await body.receive(http)
+    data, encoding = await body.receive(http), http.headers.get("content-encoding", "")
 
     def prepare() -> Turn:
-        request = parse(body.decode(data, http.headers.get("content-encoding", "")))
+        request = parse(body.decode(data, encoding))
         turn = Turn(agents.recognise(request, http.headers), count_request)
         if uncounted(request) < _QUICK_TO_COUNT:
             _ = turn.tokens
         return turn
 
-    return await asyncio.to_thread(prepare)
+    at_once = len(data) < _NOT_WORTH_A_THREAD and not encoding and vocabulary.loaded()
+    return prepare() if at_once else await asyncio.to_thread(prepare)
 
 
 async def _count(http: HttpRequest, parse: Callable[[Json], Request]) -> int:

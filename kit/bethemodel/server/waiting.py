@@ -16,6 +16,8 @@ from bethemodel.core.turn import Turn
 from bethemodel.tokens.count import count_reply
 from bethemodel.wire.base import Event, Stamp, Wire, dump
 
+_PAINTING = 0.04  # seconds
+
 
 @dataclass(frozen=True)
 class Pace:
@@ -77,6 +79,7 @@ class TurnResponse(Response):
         self._send = send
         listener = asyncio.create_task(self._notice_hang_up(receive))
         try:
+            await self._let_the_desk_paint()
             self._cache = self.turn.cache = self.turn.cache or await asyncio.to_thread(self._use_cache)
             match await self._wait():
                 case Reply() as reply:
@@ -88,6 +91,14 @@ class TurnResponse(Response):
             if not self._gone:
                 self.turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
             self.turn.changed()
+
+    async def _let_the_desk_paint(self) -> None:
+        """Working out the cache would take the GIL from the thread that draws the turn and its counts."""
+        if not self.turn.counted:
+            await asyncio.to_thread(lambda: self.turn.tokens)
+        deadline = asyncio.get_running_loop().time() + _PAINTING
+        while self.turn.state == "waiting" and await self._alarm.wait(deadline):
+            pass
 
     async def _notice_hang_up(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":

@@ -48,6 +48,10 @@ def encoding() -> "tiktoken.Encoding":
         return _load(TABLE)
 
 
+def loaded() -> bool:
+    return bool(_load.cache_info().currsize)
+
+
 def encode(text: str) -> list[int]:
     """The tokens of any text. Spellings such as <|endoftext|> are ordinary text."""
     encode_slice = encoding().encode_ordinary

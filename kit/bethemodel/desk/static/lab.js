@@ -46,6 +46,8 @@ function takeHalfOfThePage(desk) {
 }
 
 async function joinTheDock(model, el, desk) {
+  // A rule with :has() would do, but the browser would test it again at every change inside the desk.
+  for (let up = el; !up.matches(".jupyterlab-sidecar"); up = up.parentElement) up.classList.add("btm-holder");
   const manager = model.widget_manager;
   const sidecar = await manager.get_model(model.get("panel"));
   const views = await Promise.all(Object.values(sidecar.views));
