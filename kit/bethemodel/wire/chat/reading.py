@@ -1,12 +1,10 @@
-"""OpenAI Chat Completions."""
+"""From a Chat Completions body to a request."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from bethemodel.core.jsontext import Json
-from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.request import Item, Request, Tool, ToolChoice
-from bethemodel.wire.base import Event, Stamp
 from bethemodel.wire.blobs import image_at
 from bethemodel.wire.fields import (
     as_text,
@@ -20,7 +18,6 @@ from bethemodel.wire.fields import (
     string,
     unknown,
 )
-from bethemodel.wire.openai_errors import error as error
 
 NAME = "chat"
 
@@ -35,7 +32,7 @@ def parse(body: Json) -> Request:
         raise invalid("functions", "is not supported. Send them as 'tools'.")
     if "audio" in (optional(body, "modalities", list) or ()):
         raise invalid("modalities", "cannot include audio: this model only types.")
-    if not 1 <= _choices(body) <= _MAX_CHOICES:
+    if not 1 <= choices(body) <= _MAX_CHOICES:
         raise invalid("n", f"must be from 1 to {_MAX_CHOICES}.")
     optional(body, "stream_options", dict)
     return Request(
@@ -51,7 +48,7 @@ def parse(body: Json) -> Request:
     )
 
 
-def _choices(body: Json) -> int:
+def choices(body: Json) -> int:
     n = optional(body, "n", int)
     return 1 if n is None else n
 
@@ -131,82 +128,3 @@ def _output_schema(body: Json) -> Json | None:
         case {"type": "json_schema", "json_schema": dict(spec)}:
             return optional(spec, "schema", dict, "response_format.json_schema") or {}
     raise invalid("response_format", "must have the type 'text', 'json_object' or 'json_schema' (with its schema).")
-
-
-def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
-    refused = reply.stop == "refusal"
-    message: Json = {
-        "role": "assistant",
-        "content": None if refused or (reply.calls and not reply.text) else reply.text,
-        "refusal": reply.text if refused else None,
-    }
-    if reply.calls:
-        message["tool_calls"] = [_call(stamp.request, call) for call in reply.calls]
-    choice = {"message": message, "finish_reason": _finish_reason(reply)}
-    return _envelope(stamp, "chat.completion", choice) | {"usage": _usage(stamp, usage)}
-
-
-class Stream:
-    def __init__(self, stamp: Stamp) -> None:
-        self._stamp = stamp
-
-    def open(self, input_usage: Usage) -> list[Event]:
-        return [self._chunk({"role": "assistant"})]
-
-    def heartbeat(self) -> list[Event]:
-        return [self._chunk({})]
-
-    def text(self, text: str) -> list[Event]:
-        return [self._chunk({"content": text})]
-
-    def finish(self, reply: Reply, unsent: str, usage: Usage) -> list[Event]:
-        events = [self._chunk({"refusal" if reply.stop == "refusal" else "content": unsent})] if unsent else []
-        # The chunk type has no form for a custom call, so every streamed call is written as a function.
-        events += [self._chunk({"tool_calls": [{"index": i, **_function(call)}]}) for i, call in enumerate(reply.calls)]
-        events.append(self._chunk({}, _finish_reason(reply)))
-        if (self._stamp.request.body.get("stream_options") or {}).get("include_usage"):
-            last = _envelope(self._stamp, "chat.completion.chunk", {})
-            events.append(Event(last | {"choices": [], "usage": _usage(self._stamp, usage)}))
-        return [*events, Event("[DONE]")]
-
-    def fail(self, failure: Failure) -> list[Event]:
-        return [Event(error(failure))]
-
-    def _chunk(self, delta: Json, finish_reason: str | None = None) -> Event:
-        return Event(_envelope(self._stamp, "chat.completion.chunk", {"delta": delta, "finish_reason": finish_reason}))
-
-
-def _envelope(stamp: Stamp, kind: str, choice: Json) -> Json:
-    """With n above 1, every choice is the one reply that the learner wrote."""
-    return {
-        "id": f"chatcmpl-{stamp.id}",
-        "object": kind,
-        "created": stamp.created,
-        "model": stamp.request.model,
-        "choices": [{"index": index, **choice, "logprobs": None} for index in range(_choices(stamp.request.body))],
-    }
-
-
-def _call(request: Request, call: Call) -> Json:
-    if (tool := request.tool(call.name)) and tool.kind == "custom":
-        return {"id": call.id, "type": "custom", "custom": {"name": call.name, "input": call.arguments}}
-    return _function(call)
-
-
-def _function(call: Call) -> Json:
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-
-
-def _finish_reason(reply: Reply) -> str:
-    return "length" if reply.stop == "length" else "tool_calls" if reply.calls else "stop"
-
-
-def _usage(stamp: Stamp, usage: Usage) -> Json:
-    output = usage.output * _choices(stamp.request.body)
-    return {
-        "prompt_tokens": usage.input,
-        "completion_tokens": output,
-        "total_tokens": usage.input + output,
-        "prompt_tokens_details": {"cached_tokens": usage.cache_read, "cache_write_tokens": usage.cache_written},
-        "completion_tokens_details": {"reasoning_tokens": 0},
-    }
