@@ -47,6 +47,12 @@ def test_each_mistake_has_its_own_sentence(fields, text, calls, expected):
     assert [expected in problem for problem in found] == ([True] if expected else [])
 
 
+def test_a_wrong_name_does_not_hide_broken_arguments():
+    request = chat.parse({"model": "m", "messages": HELLO, "tools": [READ]})
+    name, arguments = review(request, "", [Call("id", "readFile", "{path}")])
+    assert ("no tool named" in name, "not valid JSON" in arguments) == (True, True)
+
+
 @pytest.mark.parametrize("schema", [{"$ref": "#"}, {"pattern": "(a|aa)+$"}, {"type": "wrong"}])
 def test_a_schema_that_cannot_be_checked_says_so(schema):
     [problem] = problems("a" * 80 + "!", schema, "It")

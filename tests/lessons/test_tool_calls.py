@@ -102,4 +102,4 @@ def test_a_skipped_cell_and_odd_text(notebook, capsys):
     assert "claim: requests 1" in notebook.lesson.picture("claim").description
     del notebook.names["run"]
     outcome(attempt(notebook, "edit"), "not tried")
-    assert "Run the cell that defines it" in capsys.readouterr().out
+    assert "run the cell that defines it" in capsys.readouterr().out

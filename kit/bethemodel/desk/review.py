@@ -37,7 +37,8 @@ def _in_call(request: Request, call: Call) -> list[str]:
         names = {offered.name.lower(): offered.name for offered in request.tools if offered.kind != "hosted"}
         near = difflib.get_close_matches(call.name.lower()[:200], names, n=1)
         advice = f" Did you mean “{names[near[0]]}”?" if near else "" if names else " It offers no tools at all."
-        return [f"This request offers no tool named “{call.name}”.{advice}"]
+        unknown = f"This request offers no tool named “{call.name}”.{advice}"
+        return [unknown, *_in_json(call.arguments, {"type": "object"}, "The arguments", "The arguments are")]
     if tool.kind == "custom":
         return []
     schema = {"type": "object"} | (tool.schema or {})

@@ -55,14 +55,6 @@ def refill(workspace: Workspace, files: Mapping[str, str]) -> None:
         workspace.write_file(name, text)
 
 
-@contextlib.contextmanager
-def minding_skipped_cells() -> Iterator[None]:
-    try:
-        yield
-    except NameError as error:
-        print(f"Not tried: {error}. Run the cell that defines it, further up, and then this one again.")
-
-
 def offer(tools: Sequence[Tool]) -> list[Json]:
     return [{"type": "function", "function": tool.definition} for tool in tools]
 

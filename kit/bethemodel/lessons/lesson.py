@@ -86,6 +86,8 @@ class BaseLesson:
         except KeyboardInterrupt:
             play.interrupted = True
             print("Interrupted. Run this cell again when you are ready.")
+        except NameError as error:
+            print(f"Not tried: {error}. Check its spelling, or run the cell that defines it, and then this one again.")
         except openai.APIConnectionError:
             print("The connection to the desk was lost. If the desk has stopped, run the first cell again.")
         except openai.APIError as error:

@@ -190,7 +190,7 @@ class Lesson(BaseLesson):
 
     @contextlib.contextmanager
     def play(self, name: str) -> Iterator[None]:
-        with super().play(name), harbour.minding_skipped_cells():
+        with super().play(name):
             self._set_up(name)
             yield
         self._left[name] = self.workspace.files()

@@ -117,7 +117,7 @@ class Lesson(BaseLesson):
 
     @contextlib.contextmanager
     def play(self, name: str) -> Iterator[None]:
-        with super().play(name), harbour.minding_skipped_cells():
+        with super().play(name):
             yield
         if name == "fix":  # now, because the next play clears the folder
             self._left = (self.workspace.files(), checks.passes_test(self.workspace))

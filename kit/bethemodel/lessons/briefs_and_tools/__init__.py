@@ -12,7 +12,6 @@ from bethemodel.charts.completion import cost_to_completion
 from bethemodel.lessons.briefs_and_tools import checks, stand_ins
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, READERS, Job
 from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.harbour import minding_skipped_cells
 from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
 
 _MAX_STEPS = 8
@@ -66,7 +65,7 @@ class Lesson(BaseLesson):
 
     @contextlib.contextmanager
     def play(self, name: str) -> Iterator[None]:
-        with super().play(name), minding_skipped_cells():
+        with super().play(name):
             try:
                 yield
             except _NotReady as reason:
