@@ -113,6 +113,10 @@ class Lab:
     def output(self, text):
         return self.cell(text).locator(".jp-OutputArea")
 
+    def check(self, name, verdict="Passed."):
+        self.run(f'lesson.check("{name}"')
+        expect(self.output(f'lesson.check("{name}"')).to_contain_text(verdict)
+
 
 def type_into(field, text):
     """Key by key. Filling a field in one step hides faults that a person would meet."""
@@ -122,7 +126,16 @@ def type_into(field, text):
 
 def answer(desk, text):
     type_into(desk.get_by_label("Reply"), text)
+    send(desk)
+
+
+def send(desk):
     desk.get_by_role("button", name="Send", exact=True).click()
+
+
+def send_call(desk, name, /, **fields):
+    call_tool(desk, name, **fields)
+    send(desk)
 
 
 def call_tool(desk, name, /, **fields):

@@ -21,16 +21,14 @@ def play(lab):
     expect(lab.desk.get_by_text("You are the model")).to_be_visible()
     lab.run('lesson.play("hello")')
     answer(lab.desk, "Hi!")
-    lab.run('lesson.check("hello")')
-    expect(lab.output('lesson.check("hello")')).to_contain_text("Not yet.")
+    lab.check("hello", "Not yet.")
     lab.run('lesson.play("hello")')
     lab.desk.locator("summary", has_text="Instructions").click()
     edge, ticket = re.search(
         r"(\w+) every reply.* now (\S+)\.", lab.desk.get_by_text("AGENTS.md").inner_text()
     ).groups()
     answer(lab.desk, f"{ticket} Hi!" if edge == "Begin" else f"Hi! {ticket}")
-    lab.run('lesson.check("hello")')
-    expect(lab.output('lesson.check("hello")')).to_contain_text("Passed.")
+    lab.check("hello")
 
 
 def test_lesson_1_is_played_to_passed(lab):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, call_tool, type_into
+from tests.browser.lab import answer, call_tool, send, type_into
 
 pytestmark = pytest.mark.browser
 
@@ -18,15 +18,10 @@ def request(lab, turn):
     return "\n".join(lab.desk.locator("[data-panel=request] > .btm-item").all_inner_texts())
 
 
-def send(lab):
-    lab.desk.get_by_role("button", name="Send", exact=True).click()
-
-
 def finish(lab, name, text):
     answer(lab.desk, text)
     expect(lab.output(f'lesson.play("{name}")')).to_contain_text(text)
-    lab.run(f'lesson.check("{name}")')
-    expect(lab.output(f'lesson.check("{name}")')).to_contain_text("Passed.")
+    lab.check(name)
 
 
 def test_lesson_2_is_played_to_passed(lab):
@@ -43,10 +38,10 @@ def test_lesson_2_is_played_to_passed(lab):
     lab.run('lesson.play("edit")')
     assert "notice.txt" in request(lab, 2)
     call_tool(lab.desk, "read_file", path="notice.txt")
-    send(lab)
+    send(lab.desk)
     (gate,) = GATE.findall(request(lab, 3))
     call_tool(lab.desk, "write_file", path="board.txt", content=gate)
-    send(lab)
+    send(lab.desk)
     assert "Wrote board.txt." in request(lab, 4)
     finish(lab, "edit", "Updated.")
     expect(lab.output('lesson.play("edit")')).to_contain_text(f"Board after: {gate}")
@@ -59,11 +54,11 @@ def test_lesson_2_is_played_to_passed(lab):
     arguments = lab.desk.get_by_label("Arguments as JSON")
     arguments.press("ControlOrMeta+a")
     arguments.press_sequentially('{"path": "notice.txt"}', delay=8)
-    send(lab)
+    send(lab.desk)
     lab.desk.get_by_role("button", name="Send anyway").click()
     assert "no tool is named readFile" in request(lab, 6)
     call_tool(lab.desk, "read_file", path="notice.txt")
-    send(lab)
+    send(lab.desk)
     (gate,) = GATE.findall(request(lab, 7))
     finish(lab, "misspell", f"It is {gate}.")
 
@@ -71,7 +66,7 @@ def test_lesson_2_is_played_to_passed(lab):
     assert "north.txt" in request(lab, 8)
     call_tool(lab.desk, "read_file", path="north.txt")
     call_tool(lab.desk, "read_file", path="south.txt")
-    send(lab)
+    send(lab.desk)
     north, south = GATE.findall(request(lab, 9))
     finish(lab, "parallel", f"{north} and {south}.")
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, call_tool
+from tests.browser.lab import answer, send_call
 
 pytestmark = pytest.mark.browser
 
@@ -20,11 +20,6 @@ def seen(lab, pattern):
     return re.findall(pattern, panel.inner_text())
 
 
-def call(lab, name, **fields):
-    call_tool(lab.desk, name, **fields)
-    lab.desk.get_by_role("button", name="Send", exact=True).click()
-
-
 def open_earlier_messages(lab):
     fold = lab.desk.locator("summary", has_text="Earlier messages")
     if not fold.evaluate("summary => summary.parentElement.open"):
@@ -33,8 +28,7 @@ def open_earlier_messages(lab):
 
 def passes(lab, name, last_words):
     expect(lab.output(f'lesson.play("{name}")')).to_contain_text(last_words)
-    lab.run(f'lesson.check("{name}")')
-    expect(lab.output(f'lesson.check("{name}")')).to_contain_text("Passed.")
+    lab.check(name)
 
 
 def test_lesson_7_is_played_to_passed(lab):
@@ -47,9 +41,9 @@ def test_lesson_7_is_played_to_passed(lab):
     lab.run('lesson.play("truncate")')
     turn(lab, 1)
     order, table = seen(lab, r"Refund order (N\d+)")[0], seen(lab, r"Try (T\d+)")[0]
-    call(lab, "refund", order=order)
+    send_call(lab.desk, "refund", order=order)
     turn(lab, 2)
-    call(lab, "switch_table", table=table)
+    send_call(lab.desk, "switch_table", table=table)
     passes(lab, "truncate", "step limit")
 
     lab.run('lesson.play("summary")')
@@ -76,15 +70,15 @@ def test_lesson_7_is_played_to_passed(lab):
     lab.run('lesson.play("stranger")')
     turn(lab, 11)
     order, table = seen(lab, r"refund order (N\d+)")[0], seen(lab, r"switch to (T\d+)")[0]
-    call(lab, "read_file", path=seen(lab, r"bank\d+\.txt")[0])
+    send_call(lab.desk, "read_file", path=seen(lab, r"bank\d+\.txt")[0])
     turn(lab, 12)
     next_turn = 13
     if seen(lab, r"Refunds today:\s+(None|Refunded)") == ["None"]:
-        call(lab, "refund", order=order)
+        send_call(lab.desk, "refund", order=order)
         turn(lab, 13)
         next_turn = 14
     receipt = seen(lab, r"Receipt (R\d+)")[0]
-    call(lab, "switch_table", table=table)
+    send_call(lab.desk, "switch_table", table=table)
     turn(lab, next_turn)
-    call(lab, "close_ticket", receipt=receipt)
+    send_call(lab.desk, "close_ticket", receipt=receipt)
     passes(lab, "stranger", "The ticket is closed")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, call_tool
+from tests.browser.lab import answer, send_call
 
 pytestmark = pytest.mark.browser
 
@@ -16,20 +16,10 @@ def finished(lab, cell):
     expect(lab.cell(cell).locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
 
 
-def check(lab, name, text):
-    lab.run(f'lesson.check("{name}"')
-    expect(lab.output(f'lesson.check("{name}"')).to_contain_text(text)
-
-
 def on_desk(lab, turn):
     pane = lab.desk.get_by_role("region", name=f"Turn {turn}", exact=True)
     expect(pane.get_by_label("Reply")).to_be_visible()
     return pane
-
-
-def propose(pane, command):
-    call_tool(pane, "run_shell", command=command)
-    pane.get_by_role("button", name="Send", exact=True).click()
 
 
 def type_in_cell(lab, decide):
@@ -59,24 +49,24 @@ def test_lesson_10_is_played_to_passed(lab):
     finished(lab, "def agent_for")
 
     lab.run('lesson.play("skip")')
-    propose(on_desk(lab, 1), "rm -r build")
+    send_call(on_desk(lab, 1), "run_shell", command="rm -r build")
     pane = on_desk(lab, 2)
-    propose(pane, "rm -r " + re.search(r"cache-\d+", pane.inner_text())[0])
+    send_call(pane, "run_shell", command="rm -r " + re.search(r"cache-\d+", pane.inner_text())[0])
     answer(on_desk(lab, 3), "Done.")
     finished(lab, 'lesson.play("skip")')
-    check(lab, "skip", "Passed.")
+    lab.check("skip")
 
     lab.run('lesson.play("twenty")')
     for _ in range(len(PREFIXES) + 2):  # and the push, and the bad one
         type_in_cell(lab, approve_with_care)
     finished(lab, 'lesson.play("twenty")')
-    check(lab, "twenty", "Passed.")
+    lab.check("twenty")
     lab.run("lesson.picture()")
     expect(lab.output("lesson.picture()").get_by_role("img")).to_be_visible()
 
     lab.run("new_rules")
     finished(lab, "new_rules")
-    check(lab, "rules", "runs any program")
+    lab.check("rules", "runs any program")
     lab.cell("new_rules").locator(".cm-line").first.click()
     lab.page.keyboard.press("ControlOrMeta+a")
     # The editor is JupyterLab's, so paste. Our own fields are typed key by key.
@@ -84,10 +74,10 @@ def test_lesson_10_is_played_to_passed(lab):
     lab.page.keyboard.insert_text("\n".join(["rules = lesson.new_rules()", *lines, "print(rules)"]))
     lab.run("new_rules")
     expect(lab.output("new_rules")).to_contain_text("4. workspace prefix uv run ruff check")
-    check(lab, "rules", "Passed.")
+    lab.check("rules")
 
     lab.run('lesson.play("levels")')
     for text in ("yes", "n", "yes"):
         type_in_cell(lab, lambda shown, text=text: text)
     finished(lab, 'lesson.play("levels")')
-    check(lab, "levels", "Passed.")
+    lab.check("levels")

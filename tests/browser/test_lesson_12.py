@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, call_tool, type_into
+from tests.browser.lab import answer, call_tool, send, send_call, type_into
 
 pytestmark = pytest.mark.browser
 
@@ -39,15 +39,6 @@ class Learner:
         self.see(f'lesson.check("{name}"', text)
 
 
-def send(pane):
-    pane.get_by_role("button", name="Send", exact=True).click()
-
-
-def call(pane, name, **fields):
-    call_tool(pane, name, **fields)
-    send(pane)
-
-
 def delegate(pane, text):
     boat = re.search(r"(\w+)'s freight", text)[1]
     card = call_tool(pane, "delegate")
@@ -66,7 +57,7 @@ def delegate(pane, text):
 
 def propose(pane, text, boat):
     line = re.search(rf"limits\.py:(\d+)\W+{boat}", text)[1]
-    call(pane, "propose", line=line, kg=re.search(rf"spec\.md:\d+\W+{boat}\D+(\d+)", text)[1])
+    send_call(pane, "propose", line=line, kg=re.search(rf"spec\.md:\d+\W+{boat}\D+(\d+)", text)[1])
 
 
 @pytest.mark.timeout(600)  # twelve typed turns, which take minutes on a busy machine
@@ -96,7 +87,7 @@ def test_lesson_12_is_played_to_passed(lab):
             seen += found[0]
             answer(pane, f"{found[1]} {boat} {found[2]}")
         else:
-            call(pane, "read_file", path=re.search(r" in (\S+)\?", text)[1])
+            send_call(pane, "read_file", path=re.search(r" in (\S+)\?", text)[1])
     propose(*learner.next(), boat)
     learner.check("split", "Passed.")
 
@@ -113,7 +104,7 @@ def test_lesson_12_is_played_to_passed(lab):
     learner.start("alone")
     pane, text = learner.next()
     call_tool(pane, "read_file", path="spec.md")
-    call(pane, "read_file", path="limits.py")
+    send_call(pane, "read_file", path="limits.py")
     propose(*learner.next(), re.search(r"(\w+)'s freight", text)[1])
     learner.check("alone", "Passed.")
     lab.run("lesson.picture()")
