@@ -95,7 +95,7 @@ def test_lesson_12_is_played_to_passed(lab):
     answer(learner.next()[0], re.search(r"after the (\w+)", seen)[1])
     learner.check("why", "nowhere in that request")
     learner.start("why")
-    call(learner.next()[0], "read_file", path="limits.py")
+    send_call(learner.next()[0], "read_file", path="limits.py")
     pane, text = learner.next()
     answer(pane, re.search(rf"{boat}.*after the (\w+)", text)[1])
     learner.check("why", "Passed.")
