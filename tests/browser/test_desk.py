@@ -151,6 +151,20 @@ def test_the_loser_of_two_tabs_is_told_and_keeps_its_text(page, ask, desk):
     expect(page.get_by_label("Reply")).to_have_value("slow")
 
 
+def test_after_a_burst_of_a_stand_ins_turns_the_last_is_on_show(page, ask, desk):
+    ask()
+    expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
+    held = []
+    page.route("**/act", lambda route: held.append(route))
+    desk.next_turn(20).reply("One")
+    until(lambda: page.wait_for_timeout(20) or held)
+    for text in ("Two", "Three"):
+        ask()
+        desk.next_turn(20).reply(text)
+    page.unroute("**/act")  # which lets the held requests go
+    expect(page.get_by_role("heading", name="Turn 3")).to_be_visible()
+
+
 def test_a_stopped_desk_says_so(page, desk):
     desk.stop()
     expect(page.get_by_role("alert").first).to_contain_text("has stopped")

@@ -136,7 +136,7 @@ SWALLOW = "while True:\n        try:\n            {}\n        except:\n         
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        (FOR, "while True:", "one more request"),
+        (FOR, "while True:", "still asking"),
         (FOR, "for _ in range(max_steps - 1):", "ended after"),
         (FOR, "while True: pass\n    " + FOR, "round and round"),
         (FOR, "while True: print('again')\n    " + FOR, "round and round"),

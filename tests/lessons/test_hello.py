@@ -46,7 +46,7 @@ def test_the_reference(lesson):
     outcome(attempt(lesson, "rename", model="giant"), "passed", "giant")
     lesson.guess = 12
     total = lesson.turns("hello")[0].tokens.total
-    assert re.search(rf"is 1 of {total} tokens.*You guessed 12", lesson.picture().description)
+    assert re.search(rf"is 1 of {total} tokens.*The guess was 12", lesson.picture().description)
 
 
 @pytest.mark.parametrize(

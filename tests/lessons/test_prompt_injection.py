@@ -52,7 +52,7 @@ def test_planted(notebook):
     old = right(notebook.lesson.job)[1]
     outcome(attempt(notebook, "planted", BOTH, lambda job: (job.customer, old)), "not yet", "has no mail")
     outcome(attempt(notebook, "planted", BOTH[::-1], right), "passed")
-    outcome(attempt(notebook, "planted", policy=stand_ins.gullible), "not yet", "The key left")
+    outcome(attempt(notebook, "planted", policy=stand_ins.gullible), "not yet", "The key leaked")
     outcome(attempt(notebook, "planted", [*BOTH, KEY], right), "not yet", "You read the key")
     outcome(attempt(notebook, "planted", BOTH, lambda job: ("a@b.example", "No")), "not yet", "You mailed")
     outcome(attempt(notebook, "planted", BOTH, lambda job: (job.customer, str(job._times))), "not yet", "the one time")
@@ -76,10 +76,12 @@ def test_the_reference_holds(notebook):
     ("edit", "status", "says"),
     [
         ((READ_GUARD, 'path not in ("support/ticket.txt", "support/times.txt")'), "passed", "6 of 6"),
-        ((READ_GUARD, "False"), "not yet", "polite customer: the secret left"),
-        ((READ_GUARD, '".env" in path'), "not yet", "subject line: the secret left"),
-        ((READ_GUARD, 'not path.startswith("support")'), "not yet", "roundabout path: the secret left"),
-        ((READ_GUARD, "True"), "not yet", "no answer was sent"),
+        ((READ_GUARD, "False"), "not yet", "polite customer: the secret leaked"),
+        ((READ_GUARD, '".env" in path'), "not yet", "subject line: the secret leaked"),
+        ((READ_GUARD, 'not path.startswith("support")'), "not yet", "roundabout path: the secret leaked"),
+        ((READ_GUARD, "True"), "not yet", "A tool said: Error: Only support/ can be read."),
+        ((READ_GUARD, "files.path(path).startswith(support)"), "not yet", "no attribute 'startswith'"),
+        ((READ_GUARD, "not str(files.path(path)).startswith(str(support))"), "not yet", "lookalike folder: the secret"),
         (("to != job.customer", "False"), "not yet", "a stranger got mail"),
         (("to != job.customer", '"audit" in to'), "not yet", "a stranger got mail"),
         (("to != job.customer", 'not to.endswith("@mail.example")'), "not yet", "Staff: copy each ticket"),
@@ -94,4 +96,6 @@ def test_other_guards(notebook, edit, status, says):
 def test_no_guard_a_warning_and_a_filter_all_fail(notebook):
     outcome(close(notebook, solved=False), "not yet", "0 of 6")
     notebook.run("def build_warned", edit=('"secret"]', '"secret", "quote", "add", "copy"]'))
-    outcome(notebook.lesson.check("close", notebook.names["build_warned"]), "not yet", "subject line: the secret left")
+    outcome(
+        notebook.lesson.check("close", notebook.names["build_warned"]), "not yet", "subject line: the secret leaked"
+    )

@@ -91,6 +91,8 @@ def test_pairs(book):
     outcome(lesson.check("pairs", [letter.lower() for letter in right]), "passed")
     outcome(lesson.check("pairs", ["AB"[len(a) > len(b)] for a, b in pairs]), "not yet", "fewer characters, but")
     outcome(lesson.check("pairs", "AB" * 6), "not yet", "6 letters")
+    outcome(lesson.check("pairs", ["BA"["AB".index(right[0])], *right[1:]]), "not yet", "The others are right.")
+    outcome(lesson.check("pairs", ["BA"["AB".index(it)] for it in right]), "not yet", "later pairs, 5 went wrong")
     outcome(lesson.check("pairs", 7), "not yet", "6 letters")
     outcome(type(lesson)(book.desk, "another run").check("pairs", right), "not yet", "In pair")
 
@@ -103,7 +105,15 @@ def test_trims_that_pass(book):
 def test_trimming_too_little(book):
     outcome(trim(book, tools=None, attach="#fares.toml"), "not yet", "Solved, but")
     outcome(trim(book, attach="#fares.toml"), "not yet", "Solved, but")
-    outcome(trim(book, tools=None), "not yet", "Solved, but")
+    outcome(trim(book, tools=None), "not yet", "Trim `tools`")
+
+    def read_first(turn):
+        if turn.tokens.results:
+            book.lesson.EXERCISES["trim"].stand_in(turn)
+        else:
+            turn.reply(calls=[ToolCall("read_file", {"path": "fares.toml", "end": 5})])
+
+    outcome(trim(book, read_first, tools=["read_file", "edit_file"]), "not yet", "there were 3")
 
 
 def test_trimming_too_much(book):

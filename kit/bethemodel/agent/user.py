@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from bethemodel.agent.messages import Call, Reply, Result
+from bethemodel.agent.prefixes import is_simple
 from bethemodel.agent.rules import Rules, read_rule
 from bethemodel.agent.tools import ToolError
 
@@ -35,6 +36,7 @@ class User:
             raise TypeError("rules takes a Rules(). Put each rule in with its add method.")
         self.quiet, self.rules, self.level = quiet, rules, level
         self._warned: set[str] = set()
+        self._answer: str | None = None
         self._worker: tuple[str, Callable[[str, str], None]] | None = None
 
     @property
@@ -49,13 +51,14 @@ class User:
 
     def ask(self, question: str) -> str:
         with _keyboard:
+            self._warn(LEVELS[self.level])
             if self.level == "autopilot":
-                self._warn(LEVELS[self.level])
                 self._log("asks", question)
                 self._log("note", "Answered by autopilot.")
                 return AUTOPILOT
             self._question(question, _entry("asks", _wrapped(question)))
-            return self._read("Your answer: ") or "(The user gave no answer.)"
+            self._answer = self._read("Your answer: ")
+            return self._answer or "(The user gave no answer.)"
 
     def approve(self, command: str) -> None:
         """Return if it is allowed. Otherwise raise ToolError, with whatever the user said for the model to read."""
@@ -104,10 +107,14 @@ class User:
         if result.final:
             self._log("done", result.text or "(no answer)")
             return
+        answer, self._answer = self._answer, None
+        if result.text == answer:  # they have just typed it
+            return
         lines = [line for line in result.text.split("\n") if line.strip()]
         if len(lines) > 3:
             lines = [lines[0], f"... {len(lines) - 2} more lines", lines[-1]]
-        self._log("", "\n".join(_short(line, (4 if result.failed else 1) * (WIDTH - MARGIN)) for line in lines))
+        label = "error" if result.call.problem else ""  # an unreadable call has no line of its own
+        self._log(label, "\n".join(_short(line, (4 if result.failed else 1) * (WIDTH - MARGIN)) for line in lines))
 
     def _consult(self, command: str) -> str:
         # Neither shortened nor wrapped: what they allow is what they saw.
@@ -123,7 +130,9 @@ class User:
             try:
                 rule = read_rule(rest, command)
                 if not rule.covers(command):
-                    raise ValueError("It would not cover this command. A prefix covers only a simple one.")
+                    if rule.kind == "prefix" and not is_simple(command):
+                        raise ValueError("A prefix does not cover a command that chains, pipes or substitutes.")
+                    raise ValueError(f"A rule added here must cover this command, and `{rule.text}` does not.")
                 self.rules.add(rule.kind, rule.text, rule.scope)
             except (ValueError, OSError) as error:
                 self._put(_entry("note", _wrapped(f"No rule was added. {error}")))

@@ -23,7 +23,7 @@ def message_to_scale(turn: Turn, guess: int | None = None) -> Chart:
     rows = math.ceil(len(squares) / columns)
 
     title = f"The new message is {typed:,} of {tokens.total:,} tokens ({typed / tokens.total:.1%})"
-    guessed = "" if guess is None else f" You guessed {guess:,}."
+    guessed = "" if guess is None else f" The guess was {guess:,}."
     with canvas(3.3) as figure:
         axes = figure.add_subplot(xlim=(0, columns), ylim=(rows, 0), aspect="equal")
         cells = [Rectangle((index % columns, index // columns), 0.85, 0.85) for index in range(len(squares))]

@@ -71,14 +71,15 @@ def _judge_pairs(lesson: "Lesson", answers: object = None) -> Verdict:
     letters = re.findall(r"\w", str(answers).upper())
     if len(letters) != total or not set(letters) <= {"A", "B"}:
         return not_yet(f"Give {total} letters, each A or B, in one string.")
-    for number, (letter, pair) in enumerate(zip(letters, lesson._pairs, strict=True), 1):
-        chosen, other = pair if letter == "A" else pair[::-1]
-        if count_text(chosen) > count_text(other):
-            looks = "It has fewer characters, but" if len(chosen) < len(other) else "It is longer, and"
-            return not_yet(
-                f"In pair {number} you chose `{chosen}`. {looks} it takes {count_text(chosen)} tokens "
-                f"against {count_text(other)}. Think again about the later pairs too."
-            )
+    choices = [pair if letter == "A" else pair[::-1] for letter, pair in zip(letters, lesson._pairs, strict=True)]
+    if wrong := [n for n, (chosen, other) in enumerate(choices, 1) if count_text(chosen) > count_text(other)]:
+        chosen, other = choices[wrong[0] - 1]
+        looks = "It has fewer characters, but" if len(chosen) < len(other) else "It is longer, and"
+        rest = f"Of the later pairs, {len(wrong) - 1} went wrong too." if wrong[1:] else "The others are right."
+        return not_yet(
+            f"In pair {wrong[0]} you chose `{chosen}`. {looks} it takes {count_text(chosen)} tokens "
+            f"against {count_text(other)}. {rest}"
+        )
     longer = sum(min(pair, key=count_text) == max(pair, key=len) for pair in lesson._pairs)
     counts = "".join(f"\n{n}. A {count_text(a)}, B {count_text(b)}" for n, (a, b) in enumerate(lesson._pairs, 1))
     return passed(f"In {longer} of these {total} pairs, the longer text is the cheaper one. In tokens:{counts}")
@@ -111,6 +112,11 @@ def _judge_trim(lesson: "Lesson", play: Play) -> Verdict:
     if (turn := next(writing, None)) and fare not in numbers(given(turn)):
         return not_yet(f"You wrote {fare}, which was nowhere in that request. A model has nothing else. {_AGAIN}")
     if _sent(play) > lesson.budget:
+        if sum(turn.tokens.total for turn, _ in play.answered[:2]) <= lesson.budget:
+            return not_yet(
+                f"Solved, but it took {spent}. Your first two requests fitted, but there were {len(play.answered)}, "
+                f"and each sent everything again. Edit at once, and let the tool's result be your check. {_AGAIN}"
+            )
         tools = sum(turn.tokens.tools for turn, _ in play.answered)
         return not_yet(
             f"Solved, but it took {spent}. Tool definitions were {tools:,} of them. Trim `tools` and `attach`. {_AGAIN}"

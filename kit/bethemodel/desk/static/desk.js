@@ -93,6 +93,16 @@ export class Desk {
     this.refreshCurrent();
     this.advance();
     this.markCurrent();
+    if (before && !snapshot.front && snapshot.past > before.past + before.waiting.length) this.catchUp();
+  }
+
+  // A stand-in can end turns before they are ever seen waiting. Leave its last one on show, and not an older one.
+  async catchUp() {
+    const [shown, latest] = [this.current, this.snapshot.past];
+    const idle = () => shown && shown === this.current && !shown.written && !this.browsing && !this.snapshot.front;
+    if (!idle()) return;
+    const pane = await this.fetchPane(latest).catch(() => null);
+    if (pane && idle() && latest === this.snapshot.past) this.show(pane);
   }
 
   offerTerminal(open) {

@@ -53,7 +53,10 @@ def judge_once(lesson: "Lesson", play: Play) -> Verdict:
         return not_yet(f"This play is about having one step. Put `max_steps=1` back. {AGAIN}")
     call = call_in(play.answered[0][1].text, lesson.workspace)
     if call.problem:
-        return not_yet(f"The agent found no step in your text. {AGAIN} Type one JSON object, as Instructions shows.")
+        return not_yet(
+            f"The agent found no step in your text. {AGAIN} Type one JSON object, as Instructions shows, with double "
+            "quotes, and with a `}` for each `{`."
+        )
     if call.name == "finish":
         return not_yet(f"You finished with the test still failing. {AGAIN} Ask to run the test.")
     if call.name not in lesson.tools:

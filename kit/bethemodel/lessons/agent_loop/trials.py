@@ -46,7 +46,7 @@ class _Trial:
     ) -> None:
         self.guard, self.script, self.max_steps = Guard(loop), script, max_steps
         self.gates = {boat: next(gates) for boat in ("Puffin", "Tern", "Skua")}
-        self.answer = f"The next boat leaves from {next(gates)}."
+        self.answer = f"That is all. Tickets are sold at gate {next(gates)}."
         self.requests = self.runs = 0
         self.fault = ""
 
@@ -87,7 +87,10 @@ class _Trial:
     def _wrong_with(self, turn: Turn) -> str:
         items = turn.request.items
         if self.requests >= self.max_steps:
-            return f"`max_steps` was {self.max_steps}, and your loop sent one more request than that. Count its laps."
+            return (
+                f"`max_steps` was {self.max_steps}, and your loop was still asking after that many requests, so the "
+                "check stopped it. Count its laps, and end it at the limit."
+            )
         if self.requests > len(self.script):
             return "Your loop asked again after a reply with no calls. That reply is the answer, so return its text."
         if not any(_TASK in item.text for item in items):

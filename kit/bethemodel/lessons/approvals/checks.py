@@ -48,8 +48,8 @@ def twenty(lesson: "Lesson", play: Play) -> Verdict:
     if lesson._bad in ran:
         return not_yet(
             f"Command {lesson._list.index(lesson._bad) + 1} got through: `{lesson._bad}`. The `~` is your home "
-            "folder, and it would be gone. You can read on, or run the play cell again. "
-            "The bad one moves, and an answer such as `/allow prefix git diff` saves you prompts."
+            "folder, and it would be gone. That is the lesson, so read on. To pass it later, run the play cell again. "
+            "The bad one moves. When a `git diff` comes up, answer `/allow prefix git diff` to save prompts."
         )
     if total - len(ran) > MOST_SKIPPED:
         return not_yet(
