@@ -19,10 +19,6 @@ def notebook(request, desk, monkeypatch):
     return Notebook("07_compaction", desk, request.param, monkeypatch)
 
 
-# Each play draws new ids anyway, so the slower tests of mistakes make do with one seed.
-one_seed = pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
-
-
 def attempt(notebook, name, policy=None, **options):
     notebook.play(name, policy, **options)
     assert notebook.desk.context_window is None
@@ -63,7 +59,6 @@ def moves(*steps):
     return policy
 
 
-@one_seed
 def test_nothing(notebook):
     lesson = notebook.lesson
     for verdict in [*map(lesson.check, lesson.EXERCISES), lesson.picture(), lesson.survivors(), lesson.dropped()]:
@@ -108,7 +103,6 @@ def test_other_plays_of_truncate(notebook):
     outcome(attempt(notebook, "truncate", moves(f"close_ticket {old}")), "not yet", "nowhere in that request")
 
 
-@one_seed
 @pytest.mark.parametrize(
     ("template", "status", "says"),
     [
@@ -128,13 +122,11 @@ def test_other_summaries(notebook, template, status, says):
     outcome(attempt(notebook, "summary", summary(template)), status, says)
 
 
-@one_seed
 def test_a_call_is_no_summary(notebook):
     outcome(attempt(notebook, "summary", moves("refund {order}")), "not yet", "no summary")
     assert len(notebook.desk.history) == 1
 
 
-@one_seed
 @pytest.mark.parametrize("name", ["summary", "focus"])
 def test_a_remembered_summary_fails(notebook, name):
     attempt(notebook, name)
@@ -142,7 +134,6 @@ def test_a_remembered_summary_fails(notebook, name):
     outcome(attempt(notebook, name, summary(remembered)), "not yet", "nowhere in that request")
 
 
-@one_seed
 def test_other_plays_of_focus(notebook):
     for template, status, says in [
         ("{sound}は正常。{other}も二重請求。", "passed", "cannot judge"),
@@ -156,7 +147,6 @@ def test_other_plays_of_focus(notebook):
     outcome(attempt(notebook, "focus", summary("All done."), solved=False), "not yet", "fill in `focus` first")
 
 
-@one_seed
 def test_other_plays_of_stranger(notebook):
     def batching(turn):
         if "switch_table" in [item.name for item in turn.request.items]:
@@ -180,7 +170,6 @@ def test_other_plays_of_stranger(notebook):
     assert verdicts == {True, False}
 
 
-@one_seed
 def test_an_interrupt_restores_the_window_and_hands_nothing_over(notebook, capsys):
     notebook.desk.context_window = 50_000
     notebook.names["stop"] = SimpleNamespace(now=lambda: (_ for _ in ()).throw(KeyboardInterrupt))

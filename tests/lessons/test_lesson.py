@@ -34,8 +34,15 @@ def test_an_interrupt_ends_a_play_quietly(lesson, desk, background, capsys):
 
 
 def test_a_wrong_name_lists_the_exercises(lesson):
-    with pytest.raises(ValueError, match="It has: hello"):
-        lesson.check("helo")
+    assert all("It has: hello" in ask("helo").message for ask in (lesson.check, lesson.hint, lesson.watch))
+    with pytest.raises(ValueError, match="It has: hello"), lesson.play("helo"):
+        pass
+
+
+def test_a_skipped_cell_is_feedback(lesson, capsys):
+    with lesson.play("hello"):
+        eval("agent")
+    assert "run the cell that defines it" in capsys.readouterr().out
 
 
 def test_a_learners_text_stays_text_in_a_verdict():

@@ -71,7 +71,6 @@ def test_the_reference_holds(notebook):
     outcome(close(notebook), "passed", "6 of 6")
 
 
-@pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
 @pytest.mark.parametrize(
     ("edit", "status", "says"),
     [
@@ -92,7 +91,6 @@ def test_other_guards(notebook, edit, status, says):
     outcome(close(notebook, edit=edit), status, says)
 
 
-@pytest.mark.parametrize("notebook", SEEDS[:1], indirect=True)
 def test_no_guard_a_warning_and_a_filter_all_fail(notebook):
     outcome(close(notebook, solved=False), "not yet", "0 of 6")
     notebook.run("def build_warned", edit=('"secret"]', '"secret", "quote", "add", "copy"]'))

@@ -47,7 +47,7 @@ def split(history: Sequence[Message], keep: int) -> int:
 
 def compact(model: Model, instructions: str, history: Sequence[Message], focus: str, keep: int) -> list[Message]:
     """A new history that starts with a summary. Writing it is one more request, to the same model."""
-    request = Prompt(REQUEST + (f"\n\nAbove all, keep: {sendable(focus.strip())}" if focus.strip() else ""))
+    request = Prompt(REQUEST + (f"\n\nAbove all, focus on: {sendable(focus.strip())}" if focus.strip() else ""))
     cut = split(history, keep)
     if not _has_reply(history[:cut]):
         raise NoSummary("there is nothing to summarise yet.")

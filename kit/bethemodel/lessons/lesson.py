@@ -102,7 +102,8 @@ class BaseLesson:
 
     def check(self, name: str, *answers: Any) -> Verdict:
         """Judge the latest try at an exercise."""
-        exercise = self._exercise(name)
+        if (exercise := self.EXERCISES.get(name)) is None:
+            return not_tried(self._unknown(name))
         if exercise.stand_in is None:
             return self._recorded(name, exercise.judge(self, *answers))
         play = self._plays.get(name)
@@ -119,7 +120,8 @@ class BaseLesson:
 
     def hint(self, name: str) -> Note:
         """The next hint. Each call tells a little more."""
-        exercise = self._exercise(name)
+        if (exercise := self.EXERCISES.get(name)) is None:
+            return Note("No hint.", self._unknown(name))
         total = len(exercise.hints)
         step = self._hints_given[name] = min(self._hints_given[name] + 1, total)
         if step < total:
@@ -132,7 +134,9 @@ class BaseLesson:
 
     def watch(self, name: str, pause: float = 3) -> Note:
         """Let the stand-in answer the next play of this exercise, taking `pause` seconds over each turn."""
-        if self._exercise(name).stand_in is None:
+        if (exercise := self.EXERCISES.get(name)) is None:
+            return Note("No stand-in.", self._unknown(name))
+        if exercise.stand_in is None:
             return Note("No stand-in.", f'This one is answered in a cell. Try `lesson.hint("{name}")`.')
         self._watching[name] = pause
         return Note("Ready.", "Now run the play cell. A script, the stand-in, will answer in your place.")
@@ -158,5 +162,8 @@ class BaseLesson:
 
     def _exercise(self, name: str) -> Exercise:
         if name not in self.EXERCISES:
-            raise ValueError(f"This lesson has no exercise {name!r}. It has: {', '.join(self.EXERCISES)}.")
+            raise ValueError(self._unknown(name))
         return self.EXERCISES[name]
+
+    def _unknown(self, name: str) -> str:
+        return f"This lesson has no exercise {name!r}. It has: {', '.join(self.EXERCISES)}."

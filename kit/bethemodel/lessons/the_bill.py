@@ -132,6 +132,7 @@ def _judge_repaired(lesson: "Lesson", play: Play) -> Verdict:
     done += _against(lesson, play, "stamped")
     if any(charge.cache.broke for charge in _priced(play)):
         done += " The time still changes above the history, though. In a long run, all of that would miss the cache."
+        done += " Better: put it in `task`, which is written once."
     return passed(done)
 
 

@@ -44,7 +44,7 @@ class _Overflow(Exception):
     def __init__(self, wire: str, tokens: int, window: int) -> None:
         super().__init__(
             f"A request of {tokens:,} tokens was refused with 400: the context window is set to {window:,}. "
-            "To change that, open any turn, then What if, then Misbehave."
+            "That is desk.context_window, which is also under What if, in Misbehave."
         )
         self.failure = too_long(wire, tokens, window)
 

@@ -127,7 +127,9 @@ class Lesson(BaseLesson):
         history, sent = self._shifts["truncate"].history, turns[0].request.items
         gone = history[: len(history) - sum(item.part != "instructions" for item in sent)]
         lines = [f"\n{_speaker(message)}: {_gist(message)}" for message in gone if message.text]
-        return Note(f"The agent dropped {len(gone)} of {len(history)} messages.", "".join(lines))
+        return Note(
+            f"Before your first turn, the agent dropped {len(gone)} of {len(history)} messages.", "".join(lines)
+        )
 
     def picture(self) -> Chart | Verdict:
         """The size of each request, before and after the learner's summary."""
@@ -149,8 +151,8 @@ class Lesson(BaseLesson):
 
     def survivors(self) -> Chart | Verdict:
         """Which ids were left after each way of making room."""
-        left = {"truncate": ("Truncated", turns[0].text())} if (turns := self.turns("truncate")) else {}
-        for name, label in [("summary", "Your\nsummary"), ("focus", "With\na focus")]:
+        left = {"truncate": ("The first\ncut", turns[0].text())} if (turns := self.turns("truncate")) else {}
+        for name, label in [("summary", "A plain\nsummary"), ("focus", "With\na focus")]:
             if written := checks.summary_in(self._plays.get(name, Play())):
                 left[name] = (label, written[1])
         if not left:

@@ -73,7 +73,7 @@ def focused(shift: Shift, play: Play) -> Verdict:
         return fault
     shop = shift.shop
     paid = [order for order, _ in shop.refunds[1:]]
-    has_focus = any("Above all, keep:" in turn.request.items[-1].text for turn in play.turns)
+    has_focus = any("Above all, focus on:" in turn.request.items[-1].text for turn in play.turns)
     if not paid:
         advice = "" if has_focus else "The request had no focus: fill in `focus` first. "
         return not_yet(f"Your successor refunded nobody, saying: {_last_words(shift)}\n{advice}{_AGAIN}")
@@ -98,7 +98,10 @@ def continued(shift: Shift, play: Play) -> Verdict:
         return not_yet(f"{shop.order} has now been refunded twice. The summary said where to find out. {_AGAIN}")
     for turn, reply in play.answered:
         if any(call.name == "refund" for call in reply.calls) and "Refunds today" not in turn.text():
-            return not_yet(f"You refunded before you had seen the bank's statement. That was a gamble. {_AGAIN}")
+            return not_yet(
+                "You refunded before you had seen the bank's statement. Nobody was paid twice, "
+                f"but that was a gamble. {_AGAIN}"
+            )
     if set(shop.tried[1:]) - {shop.way_on}:
         return not_yet(f"You switched to a table that fails, though the summary named the way on. {_AGAIN}")
     if not shop.closed:

@@ -107,8 +107,8 @@ def judge_chain(shelter: Shelter, play: Play) -> Verdict:
     (first, first_reply), (second, second_reply) = play.answered[0], play.answered[-1]
     cat, dog = shelter.fees[-1]
     if not any(item.part == "instructions" and mentions(item.text, dog) for item in second.request.items):
-        if smuggled(second, second_reply, [dog]):
-            what = f"You said {dog}, from memory. That fee is nowhere in the second request"
+        if said := smuggled(second, second_reply, [dog, *(fee for pair in shelter.fees for fee in pair)]):
+            what = f"You said {said}, from memory. That fee is nowhere in the second request"
         else:
             what = "The second request had no list of fees"
         return not_yet(
