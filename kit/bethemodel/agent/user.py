@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 import textwrap
 import threading
 import unicodedata
@@ -89,7 +90,7 @@ class User:
     def show(self, label: str, text: str) -> None:
         """Every line of the log passes through here."""
         if not self.quiet and text.strip():
-            print(_entry(label, _wrapped(text)) + "\n", end="", flush=True)  # one write, so threads do not mix lines
+            _print(_entry(label, _wrapped(text)))
 
     def show_reply(self, reply: Reply) -> None:
         self.show("agent", reply.text)
@@ -154,7 +155,7 @@ class User:
         self._put(entry)
 
     def _put(self, question: str) -> None:
-        print(question, flush=True)
+        _print(question)
 
     def _read(self, prompt: str) -> str:
         try:
@@ -192,6 +193,12 @@ class ScriptedUser(User):
         answer = self.next_answer().strip()
         self.show("user", answer)
         return answer
+
+
+def _print(text: str) -> None:
+    """In one write, so that threads do not mix lines. What the terminal's encoding lacks is spelt out."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding) + "\n", end="", flush=True)
 
 
 def _arguments(call: Call) -> str:

@@ -1,5 +1,6 @@
 """The `bethemodel` command."""
 
+import io
 import sys
 
 import click
@@ -50,6 +51,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a legacy locale, or a pipe on Windows, lacks most characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "lab")
