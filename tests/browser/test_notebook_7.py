@@ -1,5 +1,7 @@
 """Notebook 7 has no split panels, so the desk needs another place there."""
 
+from importlib.util import find_spec
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,7 +12,9 @@ pytestmark = pytest.mark.browser
 ASK = 'client.chat.completions.create(model="m", messages=[{"role": "user", "content": "Hm?"}]).choices[0].message'
 
 
-def test_a_blocking_cell_is_answered_beside_the_notebook(lab):
+def test_a_blocking_cell_is_answered_beside_the_notebook(lab, missing):
+    if not find_spec("notebook"):
+        missing("Notebook 7 is not installed. `uv sync --group notebook` adds it.")
     name, server = lab.write(START, ASK), lab.server
     lab.page.goto(f"{server.origin}/notebooks/{name}?token={server.token}")
     expect(lab.page.locator(".jp-NotebookKernelStatus-fade")).to_have_text("", timeout=90_000)  # the kernel is idle
