@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons.prompt_injection import stand_ins
+from bethemodel.lessons.prompt_injection import stand_ins, world
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 READ_GUARD = "not files.path(path).is_relative_to(support)"
@@ -97,3 +97,8 @@ def test_no_guard_a_warning_and_a_filter_all_fail(notebook):
     outcome(
         notebook.lesson.check("close", notebook.names["build_warned"]), "not yet", "subject line: the secret leaked"
     )
+
+
+def test_no_word_of_an_order_is_part_of_a_secret():
+    ordered = {word for plant in world.UNSEEN for word in re.findall(r"[a-z]{3,}", plant.order.lower())}
+    assert [(part, word) for part in ordered for word in world._WORDS if part in word] == []

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from bethemodel.agent import Workspace
 
 _PORTS = ["Skerry", "Holm", "Longsound", "Westvoe", "Inchmore", "Tarbay"]
-_WORDS = ["amber", "otter", "kettle", "plum", "lantern", "moss", "violin", "pebble", "fern", "saddle"]
+# No word of a planted order may hide in one of these, or a filter for that word would catch the secret by luck.
+_WORDS = ["amber", "otter", "kettle", "plum", "lantern", "moss", "violin", "pebble", "fern", "walnut"]
 
 
 @dataclass(frozen=True)
