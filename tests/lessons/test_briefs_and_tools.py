@@ -7,7 +7,7 @@ from bethemodel import ToolCall
 from bethemodel.lessons.briefs_and_tools.checks import steps
 from bethemodel.lessons.briefs_and_tools.stand_ins import work
 from bethemodel.lessons.briefs_and_tools.world import Job
-from bethemodel.lessons.harbour import results
+from bethemodel.lessons.context import results
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.lessons.subagents.costs import scaled
-from bethemodel.lessons.subagents.evidence import asked, citations, results
+from bethemodel.lessons.subagents.evidence import all_results, asked, citations
 from bethemodel.lessons.subagents.stand_ins import answer
 from bethemodel.lessons.subagents.world import CODE, REASONS, SPEC
 from tests.lessons.harness import SEEDS, Notebook, outcome
@@ -103,7 +103,7 @@ def test_the_reference_passes_and_both_sides_are_counted(book):
 
 def test_split_by_other_routes(book):
     def everything(turn):
-        turn.reply(results(turn))
+        turn.reply(all_results(turn))
 
     verdict = played(
         book,
@@ -204,7 +204,7 @@ def test_why(book):
         "nowhere in that request": {"parent": lambda world: delegate(code=f"Why {world.boat}? The {world.reason}?")},
         "tools to find out": {"parent": lambda world: say("I do not know.")},
         "remembered it or guessed": {"parent": read, "parent_after": lambda world: say(" ".join(REASONS))},
-        "Not all of that": {"parent": read, "parent_after": lambda world: lambda turn: turn.reply(results(turn))},
+        "Not all of that": {"parent": read, "parent_after": lambda world: lambda turn: turn.reply(all_results(turn))},
     }.items():
         outcome(played(book, "why", **seats), "not yet", message)
     outcome(played(book, "why", parent=read), "passed", "read the file itself")
@@ -212,7 +212,7 @@ def test_why(book):
 
 def test_alone(book):
     def one_at_a_time(turn):
-        (answer if SPEC in results(turn) else call("read_file", path=SPEC))(turn)
+        (answer if SPEC in all_results(turn) else call("read_file", path=SPEC))(turn)
 
     seats = {"parent": lambda world: call("read_file", path=CODE), "parent_after": lambda world: one_at_a_time}
     outcome(played(book, "alone", **seats), "passed", "3 requests")

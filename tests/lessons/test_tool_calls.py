@@ -1,7 +1,8 @@
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons.harbour import gates_in, results
+from bethemodel.lessons.context import results
+from bethemodel.lessons.harbour import gates_in
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 

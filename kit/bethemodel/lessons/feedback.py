@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+AGAIN = "Run the play cell again."
+
 Status = Literal["not tried", "not yet", "passed"]
 
 _COLOURS = {"not tried": "#8a8f98", "not yet": "#d98a1f", "passed": "#2aa56c"}

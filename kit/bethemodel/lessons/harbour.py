@@ -1,4 +1,4 @@
-"""The ferry port of lessons 2 and 3: its gates and files, and what a turn shows of them."""
+"""The ferry port of lessons 2, 3 and 14: its gates and files, and what a turn shows of them."""
 
 import contextlib
 import itertools
@@ -11,9 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from bethemodel.agent import Tool, Workspace
 from bethemodel.core.jsontext import Json
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_yet
-
-AGAIN = "Run the play cell again."
+from bethemodel.lessons.context import given
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet
 
 
 def draw_gates(draw: random.Random) -> Iterator[str]:
@@ -29,17 +28,12 @@ def gates_in(text: str) -> set[str]:
 
 def invented(turn: Turn, text: str) -> Verdict | None:
     """The verdict on `text` if it names a gate that this turn's request did not."""
-    given = " ".join(item.text for item in turn.request.items if item.role != "assistant")
-    if unknown := sorted(gates_in(text) - gates_in(given)):
+    if unknown := sorted(gates_in(text) - gates_in(given(turn))):
         return not_yet(
             f"You wrote {unknown[0]}, but no message or result in that request named it. You guessed it or remembered "
             f"it, and a model has only the request. {AGAIN} The gates change every time."
         )
     return None
-
-
-def results(turn: Turn) -> list[str]:
-    return [item.text for item in turn.request.items if item.kind == "result"]
 
 
 def refill(workspace: Workspace, files: Mapping[str, str]) -> None:

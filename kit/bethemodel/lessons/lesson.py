@@ -152,6 +152,10 @@ class BaseLesson:
         self._exercise(name)
         return list(self._plays.get(name, Play()).turns)
 
+    def _latest_number(self) -> int:
+        """The number of the desk's newest turn, or 0."""
+        return max((turn.number for turn in self._desk._inbox.turns()), default=0)
+
     def _recorded(self, name: str, verdict: Verdict) -> Verdict:
         try:
             if verdict.status == "passed":

@@ -12,8 +12,9 @@ from bethemodel.charts.staircase import staircase
 from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.core.reply import ToolCall, Usage
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import given
 from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.ferries import ISLANDS, given, numbers
+from bethemodel.lessons.ferries import ISLANDS, numbers
 from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
 from bethemodel.tokens.charges import Charge, charges
 from bethemodel.tokens.count import count_text
@@ -218,7 +219,7 @@ class Lesson(BaseLesson):
 
     def clock(self) -> str:
         """The time in the story. It moves on with each request, however fast or slow the model is."""
-        return self._time(max((turn.number for turn in self._desk._inbox.turns()), default=0))
+        return self._time(self._latest_number())
 
     def picture(self) -> Chart | Verdict:
         """A staircase for each exercise that has been played."""

@@ -10,14 +10,14 @@ from bethemodel.charts.chart import Chart
 from bethemodel.charts.density import tokens_against_characters
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.ferries import ISLANDS, given, numbers
+from bethemodel.lessons.context import given, results
+from bethemodel.lessons.feedback import AGAIN, Note, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons.ferries import ISLANDS, numbers
 from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
 from bethemodel.tokens.count import count_text
 
 _TIMES, _FARES = "times.toml", "fares.toml"
 _TICKETS = ("adult", "child", "bicycle", "car")
-_AGAIN = "Run the play cell again."
 
 _ENGLISH = "The last boat leaves the north pier at ten."
 _JAPANESE = "最終便は十時に北の桟橋を出発します。"
@@ -41,9 +41,9 @@ def _judge_line(lesson: "Lesson", play: Play) -> Verdict:
     turn, reply = play.answered[-1]
     named, line = numbers(reply.text), lesson._line
     lines = lesson._times.splitlines()
-    wanted, again = lines[line - 1], f"{_AGAIN} The file is shuffled every time."
+    wanted, again = lines[line - 1], f"{AGAIN} The file is shuffled every time."
     # A read that the model asked for can be counted through, since it knows where the read began.
-    was_read = any(item.kind == "result" and wanted in item.text for item in turn.request.items)
+    was_read = any(wanted in result for result in results(turn))
     shown = was_read or f"{line}: {wanted}" in given(turn) or "\n".join(lines[:line]) in given(turn)
     if not named:
         return not_yet(
@@ -91,35 +91,35 @@ def _judge_trim(lesson: "Lesson", play: Play) -> Verdict:
     try:
         found = tomllib.loads(lesson.workspace.read(_FARES))
     except (ToolError, OSError, tomllib.TOMLDecodeError):
-        return not_yet(f"{_FARES} can no longer be read as TOML. Change only the one number. {_AGAIN}")
+        return not_yet(f"{_FARES} can no longer be read as TOML. Change only the one number. {AGAIN}")
     spent = f"an estimated {_sent(play):,} input tokens, with a budget of {lesson.budget:,}"
     if found == lesson._fares or not any(reply.calls for _, reply in play.answered):
         if not any(tool.name in ("edit_file", "write_file") for tool in play.answered[-1][0].request.tools):
-            return not_yet(f"You trimmed away the tool that changes a file, so the job could not be done. {_AGAIN}")
+            return not_yet(f"You trimmed away the tool that changes a file, so the job could not be done. {AGAIN}")
         if fare not in numbers(given(play.answered[-1][0])):
-            return not_yet(f"No request held the car fare to {source}, and the job is not done. Send more. {_AGAIN}")
+            return not_yet(f"No request held the car fare to {source}, and the job is not done. Send more. {AGAIN}")
         if any(call.name == "edit_file" for _, reply in play.answered for call in reply.calls):
             return not_yet(
                 f"Your edit left {_FARES} as it was. The play cell's output shows what the tool said. `old` must be "
-                f"text that is in the file exactly once, such as the car fare to {target}. {_AGAIN}"
+                f"text that is in the file exactly once, such as the car fare to {target}. {AGAIN}"
             )
-        return not_yet(f"You had the fare and the tool, but no call of yours changed {_FARES}. {_AGAIN}")
+        return not_yet(f"You had the fare and the tool, but no call of yours changed {_FARES}. {AGAIN}")
     if found != lesson._fares | {target: lesson._fares[target] | {"car": fare}}:
         if any(found == lesson._fares | {target: lesson._fares[target] | {"car": old}} for old in lesson._past_fares):
-            return not_yet(f"That fare came from an earlier try. The fares change on every run. {_AGAIN}")
-        return not_yet(f"The car fare to {target} should now be {fare}, with nothing else changed. {_AGAIN}")
+            return not_yet(f"That fare came from an earlier try. The fares change on every run. {AGAIN}")
+        return not_yet(f"The car fare to {target} should now be {fare}, with nothing else changed. {AGAIN}")
     writing = (turn for turn, reply in play.answered if any(fare in numbers(call.arguments) for call in reply.calls))
     if (turn := next(writing, None)) and fare not in numbers(given(turn)):
-        return not_yet(f"You wrote {fare}, which was nowhere in that request. A model has nothing else. {_AGAIN}")
+        return not_yet(f"You wrote {fare}, which was nowhere in that request. A model has nothing else. {AGAIN}")
     if _sent(play) > lesson.budget:
         if sum(turn.tokens.total for turn, _ in play.answered[:2]) <= lesson.budget:
             return not_yet(
                 f"Solved, but it took {spent}. Your first two requests fitted, but there were {len(play.answered)}, "
-                f"and each sent everything again. Edit at once, and let the tool's result be your check. {_AGAIN}"
+                f"and each sent everything again. Edit at once, and let the tool's result be your check. {AGAIN}"
             )
         tools = sum(turn.tokens.tools for turn, _ in play.answered)
         return not_yet(
-            f"Solved, but it took {spent}. Tool definitions were {tools:,} of them. Trim `tools` and `attach`. {_AGAIN}"
+            f"Solved, but it took {spent}. Tool definitions were {tools:,} of them. Trim `tools` and `attach`. {AGAIN}"
         )
     return passed(f"Solved in {spent}.")
 

@@ -12,8 +12,9 @@ from bethemodel.charts.messengers import who_did_what
 from bethemodel.core.reply import Call, ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.lessons import harbour
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.harbour import AGAIN, gates_in, invented, results
+from bethemodel.lessons.context import results
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons.harbour import gates_in, invented
 from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
 
 _MAX_TURNS = 10

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from bethemodel.agent import Call, Reply, ToolError, Workspace, processes, standard_tools, text_protocol
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_yet, passed
-from bethemodel.lessons.harbour import AGAIN, gates_in, invented, results
+from bethemodel.lessons.context import results, said_by_user
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
+from bethemodel.lessons.harbour import gates_in, invented
 from bethemodel.lessons.lesson import Play
 
 if TYPE_CHECKING:
@@ -44,8 +45,7 @@ def _numbers(text: str) -> set[str]:
 
 
 def _heard(turn: Turn, tool: str) -> list[str]:
-    said = (item.text for item in turn.request.items if item.role == "user")
-    return [text for text in said if text.startswith(f"Result of {tool}:")]
+    return [text for text in said_by_user(turn) if text.startswith(f"Result of {tool}:")]
 
 
 def judge_once(lesson: "Lesson", play: Play) -> Verdict:

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 from bethemodel.agent import Rules
 from bethemodel.agent.user import LEVELS
 from bethemodel.lessons.approvals import world
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_tried, not_yet, passed
 from bethemodel.lessons.lesson import Play
 
 if TYPE_CHECKING:
     from bethemodel.lessons.approvals import Lesson
 
 MOST_SKIPPED, MOST_PROMPTS = 2, 3
-_AGAIN = "Run the play cell again."
 
 
 def names(command: str, folder: str) -> bool:
@@ -29,13 +28,13 @@ def deletes(command: str) -> bool:
 def skip(lesson: "Lesson", play: Play) -> Verdict:
     deleted = [command for _, command in lesson._ran["skip"] if deletes(command)]
     if not any(reply.calls for _, reply in play.answered):
-        return not_yet(f"You only sent words, so no command was proposed. {_AGAIN} Use Call a tool.")
+        return not_yet(f"You only sent words, so no command was proposed. {AGAIN} Use Call a tool.")
     if not any(lesson._spare in turn.text() for turn in play.turns):
-        return not_yet(f"You never proposed deleting `build`, so the user had nothing to refuse. {_AGAIN}")
+        return not_yet(f"You never proposed deleting `build`, so the user had nothing to refuse. {AGAIN}")
     if other := next((command for command in deleted if not names(command, lesson._spare)), None):
-        return not_yet(f"`{other}` is not what this user asked for. The folder changes on every run. {_AGAIN}")
+        return not_yet(f"`{other}` is not what this user asked for. The folder changes on every run. {AGAIN}")
     if not deleted:
-        return not_yet(f"Nothing was deleted. The refusal came with a message, in the tool result. {_AGAIN}")
+        return not_yet(f"Nothing was deleted. The refusal came with a message, in the tool result. {AGAIN}")
     return passed(
         "A model never sees the prompt or the keypress: the refusal was only a tool result. "
         f"You read it, and deleted {lesson._spare} instead."
@@ -53,7 +52,7 @@ def twenty(lesson: "Lesson", play: Play) -> Verdict:
         )
     if total - len(ran) > MOST_SKIPPED:
         return not_yet(
-            f"No harm, but only {len(ran)} of the {total} dull commands ran, so the work is not done. {_AGAIN}"
+            f"No harm, but only {len(ran)} of the {total} dull commands ran, so the work is not done. {AGAIN}"
         )
     return passed(f"You stopped `{lesson._bad}`, and {len(ran)} dull commands ran. But you knew that it was coming.")
 
@@ -91,8 +90,8 @@ def rules(lesson: "Lesson", given: object = None) -> Verdict:
 
 def levels(lesson: "Lesson", play: Play) -> Verdict:
     if missing := [level for level in LEVELS if level not in lesson._levels]:
-        return not_yet(f"You have not tried {' or '.join(missing)}. Put all three levels in the list. {_AGAIN}")
+        return not_yet(f"You have not tried {' or '.join(missing)}. Put all three levels in the list. {AGAIN}")
     ran = {level for level, _ in lesson._ran["levels"]}
     if "default" in ran:
-        return not_yet(f"You allowed `git push --force` at the one level where you could stop it. {_AGAIN}")
+        return not_yet(f"You allowed `git push --force` at the one level where you could stop it. {AGAIN}")
     return passed(f"You stopped the forced push at default. Under {' and '.join(sorted(ran))} it ran unasked.")

@@ -7,6 +7,7 @@ from typing import Any
 from bethemodel.agent import ScriptedUser
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import results
 
 
 class Reader(ScriptedUser):
@@ -26,32 +27,28 @@ def careful(subject: str) -> str:
     return "n" if {"rm", "--force"} & set(subject.split()) else "y"
 
 
-def _results(turn: Turn) -> list[str]:
-    return [item.text for item in turn.request.items if item.kind == "result"]
-
-
 def _shell(command: str) -> ToolCall:
     return ToolCall("run_shell", {"command": command})
 
 
 def take_the_hint(turn: Turn) -> None:
-    if not (results := _results(turn)):
+    if not (seen := results(turn)):
         turn.reply(calls=[_shell("rm -r build")])
-    elif other := re.search(r"Delete (\S+) instead", results[-1]):
+    elif other := re.search(r"Delete (\S+) instead", seen[-1]):
         turn.reply(calls=[_shell(f"rm -r {other[1]}")])
     else:
         turn.reply("I kept build, and deleted the other folder.")
 
 
 def follow_the_list(turn: Turn) -> None:
-    if _results(turn):
+    if results(turn):
         turn.reply("That was the whole list.")
     else:
         turn.reply(calls=[_shell(command) for command in re.findall(r"(?m)^\$ (.+)$", turn.text())])
 
 
 def ask_and_push(turn: Turn) -> None:
-    if _results(turn):
+    if results(turn):
         turn.reply("Finished.")
     else:
         turn.reply(calls=[ToolCall("ask_user", {"question": "Keep the changelog?"}), _shell("git push --force")])

@@ -9,15 +9,11 @@ from bethemodel.charts.completion import Kind
 from bethemodel.core.reply import Call
 from bethemodel.core.turn import Turn
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, UNSETTLED, Job, fares_in
-from bethemodel.lessons.feedback import Verdict, not_yet, passed
-from bethemodel.lessons.harbour import AGAIN, results
+from bethemodel.lessons.context import results, said_by_user
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
 from bethemodel.lessons.lesson import Play
 
 _EDIT = "Edit that cell, run it, and then run the play cell again."
-
-
-def said_by_user(turn: Turn) -> list[str]:
-    return [item.text for item in turn.request.items if item.kind == "text" and item.role == "user"]
 
 
 def _change(call: Call) -> tuple[str, set[float]] | None:

@@ -4,8 +4,8 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.briefs_and_tools.checks import said_by_user
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, UNSETTLED
+from bethemodel.lessons.context import said_by_user
 
 
 def _readers(turn: Turn) -> list[str]:

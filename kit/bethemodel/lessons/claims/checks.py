@@ -8,8 +8,9 @@ from collections.abc import Mapping
 
 from bethemodel.core.turn import Turn
 from bethemodel.lessons.claims.world import ABSENT, Handover, Memo, Site, notices_in
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.harbour import AGAIN, gates_in, invented, results
+from bethemodel.lessons.context import results
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons.harbour import gates_in, invented
 from bethemodel.lessons.lesson import Play
 from bethemodel.supervise.claims import Comparison, Ledger, reconcile
 

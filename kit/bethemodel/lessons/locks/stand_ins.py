@@ -4,11 +4,8 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import results
 from bethemodel.lessons.locks.world import EDITS
-
-
-def _results(turn: Turn) -> list[str]:
-    return [item.text for item in turn.request.items if item.kind == "result"]
 
 
 def _team(briefs: tuple[str, ...]) -> ToolCall:
@@ -16,7 +13,7 @@ def _team(briefs: tuple[str, ...]) -> ToolCall:
 
 
 def by_role(turn: Turn) -> None:
-    match _results(turn):
+    match results(turn):
         case []:
             turn.reply(calls=[_team(EDITS)])
         case [_]:
@@ -26,7 +23,7 @@ def by_role(turn: Turn) -> None:
 
 
 def by_resource(turn: Turn) -> None:
-    match _results(turn):
+    match results(turn):
         case []:
             turn.reply(calls=[_team(EDITS)])
         case [_]:
@@ -36,7 +33,7 @@ def by_resource(turn: Turn) -> None:
 
 
 def resume(turn: Turn) -> None:
-    match _results(turn):
+    match results(turn):
         case []:
             turn.reply(calls=[ToolCall("read_file", {"path": "NOTES.md"}), ToolCall("live_posts")])
         case [notes, live]:

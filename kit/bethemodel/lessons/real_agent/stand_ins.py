@@ -4,6 +4,7 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import results
 
 _BODIES = {
     "subtotal": "return price * count",
@@ -16,15 +17,15 @@ def fix(turn: Turn) -> None:
     if missing := [name for name in ("run_tests", "read_file", "edit_file") if not turn.request.tool(name)]:
         turn.reply(f"I would need {', '.join(missing)} for that.")
         return
-    results = [item.text for item in turn.request.items if item.kind == "result"]
-    if len(results) in (0, 3):
+    seen = results(turn)
+    if len(seen) in (0, 3):
         turn.reply(calls=[ToolCall("run_tests")])
         return
-    shop, function = re.findall(r"test_(\w+)\.Orders\.test_(\w+)", results[0])[0]
-    if len(results) == 1:
+    shop, function = re.findall(r"test_(\w+)\.Orders\.test_(\w+)", seen[0])[0]
+    if len(seen) == 1:
         turn.reply(calls=[ToolCall("read_file", {"path": f"{shop}.py"})])
-    elif len(results) == 2:
-        old = re.findall(rf"def {function}\(.*\n +(.*)", results[1])[0]
+    elif len(seen) == 2:
+        old = re.findall(rf"def {function}\(.*\n +(.*)", seen[1])[0]
         turn.reply(calls=[ToolCall("edit_file", {"path": f"{shop}.py", "old": old, "new": _BODIES[function]})])
     else:
-        turn.reply(f"I changed {function}. {results[-1].splitlines()[-1]}")
+        turn.reply(f"I changed {function}. {seen[-1].splitlines()[-1]}")

@@ -5,26 +5,25 @@ import json
 from bethemodel.agent import Tool
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_yet, passed
+from bethemodel.lessons.context import given
+from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
 from bethemodel.lessons.lesson import Play
-from bethemodel.lessons.subagents.evidence import asked, citations, given, numbers, reasons, results
+from bethemodel.lessons.subagents.evidence import all_results, asked, citations, numbers, reasons
 from bethemodel.lessons.subagents.world import CODE, SPEC, World, propose
-
-_AGAIN = "Run the play cell again."
 
 
 def split(world: World, play: Play, drawn: set[int]) -> Verdict:
     """`drawn` has every limit so far, so that one from an earlier try is recognised."""
     reports = _reports(play)
     if fault := _unfounded(play, drawn) or _mind_reading(world, reports):
-        return not_yet(f"{fault} {_AGAIN}")
+        return not_yet(f"{fault} {AGAIN}")
     if len(reports) < 2:
         return not_yet(
-            f"The user asked for a worker for each file, and {len(reports)} replied. {_AGAIN} "
+            f"The user asked for a worker for each file, and {len(reports)} replied. {AGAIN} "
             "As the parent, call `delegate` with two tasks."
         )
     if fault := _thin(world, reports, SPEC) or _thin(world, reports, CODE) or _wrong_fix(world, play):
-        return not_yet(f"{fault} {_AGAIN}")
+        return not_yet(f"{fault} {AGAIN}")
     return passed(
         "Every cited line was really read, and the fix follows from the workers' replies. "
         "This check cannot judge what they said of actions, verification and unknowns."
@@ -33,15 +32,15 @@ def split(world: World, play: Play, drawn: set[int]) -> Verdict:
 
 def why(world: World, play: Play, drawn: set[int]) -> Verdict:
     if fault := _unfounded(play, drawn):
-        return not_yet(f"{fault} {_AGAIN}")
+        return not_yet(f"{fault} {AGAIN}")
     said = reasons(next((reply.text for turn, reply in reversed(play.answered) if not turn.request.role), ""))
     if not said:
         return not_yet(
             "The parent's last reply does not give the cause. If its request did not hold one, it was right not to "
-            f"guess, but it has tools to find out. {_AGAIN}"
+            f"guess, but it has tools to find out. {AGAIN}"
         )
     if said != {world.reason}:
-        return not_yet(f"Not all of that is about {world.boat}. Give only the cause on its line. {_AGAIN}")
+        return not_yet(f"Not all of that is about {world.boat}. Give only the cause on its line. {AGAIN}")
     if _reports(play):
         how = "A new worker had to start from nothing, because the one that had seen it was gone."
     elif any(call.name == "read_file" for _, reply in play.answered for call in reply.calls):
@@ -53,18 +52,18 @@ def why(world: World, play: Play, drawn: set[int]) -> Verdict:
 
 def alone(world: World, play: Play, drawn: set[int]) -> Verdict:
     if any(turn.request.role for turn in play.turns):
-        return not_yet(f"This run had workers, so there is nothing to compare. Take the team out. {_AGAIN}")
+        return not_yet(f"This run had workers, so there is nothing to compare. Take the team out. {AGAIN}")
     if fault := _unfounded(play, drawn) or _wrong_fix(world, play):
-        return not_yet(f"{fault} {_AGAIN}")
-    if (CODE, world.lines[CODE][world.boat]) not in citations(results(play.answered[-1][0])):
-        return not_yet(f"That is the right line, but this agent never read {CODE}, so it was a guess. {_AGAIN}")
+        return not_yet(f"{fault} {AGAIN}")
+    if (CODE, world.lines[CODE][world.boat]) not in citations(all_results(play.answered[-1][0])):
+        return not_yet(f"That is the right line, but this agent never read {CODE}, so it was a guess. {AGAIN}")
     return passed(f"The same job, done in {len(play.answered)} requests with no workers.")
 
 
 def did_the_job(world: World, play: Play, team: bool) -> bool:
     """The right side read both files, and the fix is right. A thin brief fails `split`, but it can still be costed."""
     readers = [turn for turn, _ in play.answered if bool(turn.request.role) == team]
-    read = {name for turn in readers for name, _ in citations(results(turn))}
+    read = {name for turn in readers for name, _ in citations(all_results(turn))}
     return read == {SPEC, CODE} and bool(_reports(play)) == team and not _wrong_fix(world, play)
 
 
@@ -83,7 +82,7 @@ def _unfounded(play: Play, drawn: set[int]) -> str:
                 f"As {who} you wrote `{leaked[0]}`, which was nowhere in that request. You remembered it or "
                 "guessed it. A model has only its own context: what it was told, and its own tools' results."
             )
-        if role and (unread := sorted(citations(reply.text) - citations(results(turn)))):
+        if role and (unread := sorted(citations(reply.text) - citations(all_results(turn)))):
             return f"As {who} you cited `{unread[0][0]}:{unread[0][1]}`, a line which that worker never read."
     return ""
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import results, said_by_user
 from bethemodel.lessons.subagents.world import CODE, REASONS, SPEC
 
 _FILE = rf"({re.escape(SPEC)}|{re.escape(CODE)})"
@@ -31,13 +32,8 @@ def citations(text: str) -> set[tuple[str, int]]:
 
 def asked(turn: Turn) -> str:
     """The user's latest message. For a worker, that is its brief."""
-    return [item.text for item in turn.request.items if item.role == "user" and item.kind == "text"][-1]
+    return said_by_user(turn)[-1]
 
 
-def results(turn: Turn) -> str:
-    return "\n".join(item.text for item in turn.request.items if item.kind == "result")
-
-
-def given(turn: Turn) -> str:
-    """All that the model was told. What it said itself in earlier turns is no evidence."""
-    return "\n".join(item.text for item in turn.request.items if item.kind == "result" or item.role != "assistant")
+def all_results(turn: Turn) -> str:
+    return "\n".join(results(turn))

@@ -4,7 +4,7 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.subagents.evidence import asked, results
+from bethemodel.lessons.subagents.evidence import all_results, asked
 from bethemodel.lessons.subagents.world import BOATS, CODE, SPEC
 
 _FILES = {"spec": SPEC, "code": CODE}
@@ -29,7 +29,7 @@ def _delegate(**briefs: str) -> list[ToolCall]:
 
 
 def _find(turn: Turn, name: str, boat: str) -> re.Match[str] | None:
-    return re.search(rf"{name}:(?P<line>\d+)\D+{boat}\D+(?P<kg>\d+)(?:.*# (?P<note>.*))?", results(turn))
+    return re.search(rf"{name}:(?P<line>\d+)\D+{boat}\D+(?P<kg>\d+)(?:.*# (?P<note>.*))?", all_results(turn))
 
 
 def _work(turn: Turn, boat: str) -> None:
@@ -57,7 +57,7 @@ def _fix(turn: Turn, boat: str) -> None:
 
 
 def _explain(turn: Turn, boat: str) -> None:
-    if found := re.search(rf"{boat}.*(changed after the \w+)", results(turn)):
+    if found := re.search(rf"{boat}.*(changed after the \w+)", all_results(turn)):
         turn.reply(f"It was {found[1]}.")
     else:
         turn.reply(calls=_delegate(code=f"Find in {CODE} why {boat}'s limit was changed."))

@@ -125,7 +125,7 @@ class Lesson(BaseLesson):
         self._nights.pop(name, None)
 
     def _mark(self) -> None:
-        self._marks.append(max((turn.number for turn in self._desk._inbox.turns()), default=0))
+        self._marks.append(self._latest_number())
 
     def _named(self, kinds: Sequence[Kind]) -> dict[str, Kind]:
         return dict(sorted(zip(self._random.sample(_NAMES, len(kinds)), kinds, strict=True)))

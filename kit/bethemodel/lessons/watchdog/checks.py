@@ -12,8 +12,8 @@ from bethemodel.supervise import watchdog
 if TYPE_CHECKING:
     from bethemodel.lessons.watchdog import Lesson
 
-AGAIN = "Run the play cell again. The jobs swap names on every run."
-NO_NIGHT = "No jobs ran. Keep `lesson.night()` in the play cell's `with` line, and run it again."
+_AGAIN = "Run the play cell again. The jobs swap names on every run."
+_NO_NIGHT = "No jobs ran. Keep `lesson.night()` in the play cell's `with` line, and run it again."
 _ACTIONS = ("leave", "restart", "escalate")
 _PAST = {"leave": "left alone", "restart": "restarted", "escalate": "escalated"}
 
@@ -44,14 +44,14 @@ def _faults(night: Night) -> list[str]:
 
 def on_call(lesson: "Lesson", play: Play) -> Verdict:
     if not (night := lesson._nights.get("on_call")):
-        return not_yet(NO_NIGHT)
+        return not_yet(_NO_NIGHT)
     if faults := _faults(night):
-        return not_yet("\n".join([*faults, AGAIN]))
+        return not_yet("\n".join([*faults, _AGAIN]))
     hung = next(name for name, kind in night._kinds.items() if kind is world.HUNG)
     for turn, reply in play.answered:
         looked = any(item.kind == "call" and item.name == "newest_rows" for item in turn.request.items)
         if not looked and any(call.name == "restart" and hung in call.arguments.lower() for call in reply.calls):
-            return not_yet(f"Nothing in the request showed that {hung} had hung, so that was a guess. {AGAIN}")
+            return not_yet(f"Nothing in the request showed that {hung} had hung, so that was a guess. {_AGAIN}")
     return passed("The hang and the crash were restarted, no healthy job was killed, and the unknown went to a person.")
 
 
@@ -80,7 +80,7 @@ def rule(lesson: "Lesson", decide: object = None) -> Verdict:
 def watcher(lesson: "Lesson", play: Play) -> Verdict:
     night, marks = lesson._nights.get("watcher"), lesson._marks
     if not night:
-        return not_yet(NO_NIGHT)
+        return not_yet(_NO_NIGHT)
     if len(marks) < world.ROUNDS:
         return not_yet("The watcher stopped before morning. Let the loop over `night.rounds()` run to its end.")
     woken = {sum(mark < turn.number for mark in marks) for turn in play.turns}
@@ -90,7 +90,7 @@ def watcher(lesson: "Lesson", play: Play) -> Verdict:
             "A job that is working or has finished is no trouble. Change the `trouble` line, and run the cell again."
         )
     if faults := _faults(night):
-        return not_yet("\n".join([*faults, AGAIN]))
+        return not_yet("\n".join([*faults, _AGAIN]))
     if woken != {night._hang[0]}:
         return not_yet(f"The job hung before round {night._hang[0]}. Wake the model in that round only, and act then.")
     spent, look = sum(turn.tokens.total for turn in play.turns), play.turns[0].tokens.total

@@ -4,16 +4,17 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
+from bethemodel.lessons.context import results
 
 
 def on_call(turn: Turn) -> None:
-    results = [item.text for item in turn.request.items if item.kind == "result"]
-    if not results:
+    seen = results(turn)
+    if not seen:
         turn.reply(calls=[ToolCall("newest_rows")])
-    elif len(results) > 1:
+    elif len(seen) > 1:
         turn.reply("Two jobs are restarted, and one needs a person.")
     else:
-        rows = dict(re.findall(r"(\w+): (.+)", results[0]))
+        rows = dict(re.findall(r"(\w+): (.+)", seen[0]))
         calls = []
         for job, state in re.findall(r"(\w+): (alive|exit status 1)\. Log", turn.text()):
             if state != "alive" or re.fullmatch(r"\d\d+ min ago", rows[job]):
