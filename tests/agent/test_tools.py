@@ -48,6 +48,14 @@ def test_reading_searching_and_editing():
     assert workspace.files() == {"a/b.txt": "one\ntwo\fx\naaa\n"}
 
 
+@pytest.mark.parametrize("path", [r"\\host.invalid\share\a.txt", "//host.invalid/share/a.txt"])
+def test_a_network_share_is_refused_before_it_is_looked_up(path, monkeypatch):
+    workspace, looked_up = Workspace(), []
+    monkeypatch.setattr(os.path, "realpath", lambda name, **_: looked_up.append(name) or name)
+    assert "outside the project" in use(workspace, "read_file", path=path)
+    assert looked_up == []
+
+
 @posix
 def test_paths_outside_are_refused(tmp_path):
     (tmp_path / "in").mkdir()

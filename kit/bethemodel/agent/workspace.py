@@ -9,7 +9,7 @@ import tempfile
 import unicodedata
 import weakref
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
 from bethemodel.agent import processes, rulefile
@@ -50,10 +50,15 @@ class Workspace:
 
     def path(self, name: str) -> Path:
         """Where a name leads once `..` and links are followed. Every file tool starts here."""
+        outside = ToolError(f"{name} is outside the project. Use a path inside it.")
+        # To follow a path on a network share, Windows would connect to its host and offer the user's login.
+        drive = PureWindowsPath(name).drive
+        if drive.startswith("\\\\") and drive.casefold() != self.root.drive.casefold():
+            raise outside
         target = Path(os.path.realpath(self.root / name))
         # realpath gives up at a loop of links, and may then leave a link in its answer. A second pass shows that.
         if not target.is_relative_to(self.root) or Path(os.path.realpath(target)) != target:
-            raise ToolError(f"{name} is outside the project. Use a path inside it.")
+            raise outside
         return target
 
     def read(self, name: str) -> str:
