@@ -7,6 +7,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -88,6 +89,17 @@ def test_a_killed_job_has_crashed_though_its_progress_is_fresh(job, hung):
 def test_a_job_can_keep_its_own_record(job, python, ending, verdict):
     python("-c", OWN_RECORD).communicate(ending + "\n")
     assert examine(job).verdict == verdict
+
+
+def test_on_windows_a_kill_also_waits_for_descendants(job, until, monkeypatch):
+    waited = []
+    monkeypatch.setattr(jobs, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(psutil, "wait_procs", lambda processes, timeout: waited.extend(processes))
+    launcher = "import subprocess, sys; subprocess.call([sys.executable, '-c', sys.argv[1]])"
+    with jobs.start(job.record, [sys.executable, "-c", launcher, HANG]) as started:
+        until(job.file.exists)
+        descendants = psutil.Process(started.pid).children(recursive=True)
+    assert waited == descendants != []
 
 
 def test_a_zombie_is_not_alive(job, python, until):

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from bethemodel.agent.tools import ToolError, clip
+from bethemodel.supervise.programs import located
 
 MAX_BYTES = 1_000_000  # a program that writes more is stopped
 MAX_OUTPUT = 10_000  # characters that the model gets
@@ -27,11 +28,12 @@ def run(command: str | list[str], folder: Path, timeout: float) -> tuple[int, st
     """The exit status and output of a shell line, or of a program and its arguments. Raises ToolError at a cap."""
     # A file, unlike a pipe, never blocks the program, and nothing left in the background can hold it open against us.
     with tempfile.TemporaryFile() as log:
+        variables = _environment()
         process = psutil.Popen(
-            command,
+            command if isinstance(command, str) else located(command, variables),
             shell=isinstance(command, str),
             cwd=folder,
-            env=_environment(),
+            env=variables,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=subprocess.STDOUT,

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ import psutil
 
 from bethemodel.home import write_whole
 from bethemodel.supervise.identity import Identity, State, identify, look
+from bethemodel.supervise.programs import located
 from bethemodel.textfile import read_text
 
 __all__ = ["recording", "start"]
@@ -67,6 +69,9 @@ class Started:
         for child in children:
             with contextlib.suppress(psutil.Error):
                 child.kill()
+        if sys.platform == "win32":  # a virtual environment's python.exe is a launcher, and its child holds the locks
+            with contextlib.suppress(psutil.Error):
+                psutil.wait_procs(children, timeout=5)
         self.wait()
 
     def __enter__(self) -> Self:
@@ -82,7 +87,7 @@ def start(record: str | os.PathLike[str], command: Sequence[str | os.PathLike[st
         raise ValueError('Give the command as a list, such as ["python", "crawl.py"].')
     path = Path(record).absolute()
     with _vacant(path):
-        process = subprocess.Popen(command, **options)
+        process = subprocess.Popen(command if options.get("shell") else located(command, options.get("env")), **options)
         try:
             entry = _Record(identify(process.pid), identify(os.getpid()), time.time())
             _write(path, entry)
