@@ -32,6 +32,20 @@ def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path, mo
         build.build(["old"], tmp_path)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no order to end that a program can catch.")
+def test_a_show_that_is_told_to_end_removes_its_pages(tmp_path):
+    command = [sys.executable, "-u", "-m", "bethemodel", "slides", "1", "--no-browser"]
+    variables = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=variables) as process:
+        try:
+            assert process.stdout.readline().startswith("The slides are at")
+            assert list(tmp_path.glob("*/index.html"))
+        finally:
+            process.terminate()
+        assert process.wait(30) == 0
+    assert not list(tmp_path.glob("*/index.html"))
+
+
 def test_a_wrong_name_lists_the_decks():
     assert [decks.find(name) for name in ("1", "hello", "01_hello.md")] == ["01_hello"] * 3
     result = CliRunner().invoke(slides, ["nonsense"])

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import click
 
 from bethemodel.cli import desks
-from bethemodel.cli.connect import prepare_project
+from bethemodel.cli.connect import prepare_project, project_option
 from bethemodel.connect.client import anonymous, for_desk
 
 if TYPE_CHECKING:
@@ -28,11 +28,7 @@ _COMMANDS = "Type a message, /continue, /compact [focus], /context, /rules, /cle
     default="native",
     help="Tool calls by the API (the default), or as JSON in the reply's text.",
 )
-@click.option(
-    "--project",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder.",
-)
+@project_option
 @desks.port_option
 @click.option("--base-url", help="Use this provider instead of the desk. Needs --model.")
 @click.option("--model", help="The model's name.")

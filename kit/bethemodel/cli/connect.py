@@ -13,17 +13,18 @@ wire_option = click.option(
     type=click.Choice(["chat", "responses", "messages"]),
     help="The API format. Copilot CLI takes chat (the default) or responses; the others have one each.",
 )
+project_option = click.option(
+    "--project",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder.",
+)
 
 
 @click.command()
 @click.argument("name", type=click.Choice(list(agents.KNOWN)))
 @wire_option
 @desks.port_option
-@click.option(
-    "--project",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder.",
-)
+@project_option
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-- AGENT_ARGUMENTS]")
 def connect(name: str, wire: str | None, port: int | None, project: Path | None, arguments: tuple[str, ...]) -> None:
     """Start a real agent in a practice project, with the running desk as its model.

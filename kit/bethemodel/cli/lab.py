@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from bethemodel.cli.foreground import has_screen
 from bethemodel.lessons import copies
 
 SETTINGS = Path(__file__).with_name("jupyter")  # opens lesson 1, and turns off whatever would use the network
@@ -67,10 +68,6 @@ def _copy(folder: Path) -> None:
 
 def _given(flags: list[str], *names: str) -> bool:
     return any(flag.partition("=")[0] in names for flag in flags)
-
-
-def has_screen() -> bool:
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def _prepend(variable: str, path: Path) -> None:

@@ -3,16 +3,16 @@
 import contextlib
 import os
 import re
-import signal
 import subprocess
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 import bethemodel
+from bethemodel.cli import foreground
 from bethemodel.connect import settings
+from bethemodel.supervise.programs import located
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -56,7 +56,7 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
         cleanup.callback(desk.stop)
         with recording.replay(desk, file, ignore=ignore):
             if command:
-                status = subprocess.call(command, env=os.environ | _variables(desk))
+                status = subprocess.call(located(command), env=os.environ | _variables(desk))
             else:
                 _serve(desk)
     click.echo("Every request matched the recording.", err=True)
@@ -69,15 +69,13 @@ def _variables(desk: bethemodel.Desk) -> dict[str, str]:
 
 
 def _serve(desk: bethemodel.Desk) -> None:
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.default_int_handler)
+    foreground.stop_as_on_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
         for remark in desk._state.remarks:
             click.echo(remark)
         click.echo(f"Replaying at {desk.base_url}\nWatch it at  {desk.page_url}")
         click.echo("`bethemodel env` prints the settings for your agent. Press Ctrl+C to stop and see the result.")
-        while True:
-            time.sleep(3600)
+        foreground.wait_until_stopped()
 
 
 @contextlib.contextmanager

@@ -1,13 +1,11 @@
 """`bethemodel room`: a room, and the kit's agent for it to be the model of."""
 
 import contextlib
-import threading
-import webbrowser
 
 import click
 
 import bethemodel
-from bethemodel.cli.lab import has_screen
+from bethemodel.cli import foreground
 
 
 @click.command()
@@ -35,8 +33,8 @@ def room(task: str | None, host: str, port: int, poll: bool, window: int | None,
         except ValueError as error:
             raise click.ClickException(str(error)) from None
         click.echo(f"{opened!r}\nYour own desk: {desk.page_url}")
-        if not no_browser and has_screen():
-            threading.Thread(target=webbrowser.open, args=(opened.projector_url,), daemon=True).start()
+        if not no_browser:
+            foreground.open_in_browser(opened.projector_url)
         click.echo(
             "For a different round, type `relay` or `poll`, and then a task if you like. Ctrl+C closes the room."
         )

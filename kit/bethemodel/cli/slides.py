@@ -2,14 +2,11 @@
 
 import contextlib
 import tempfile
-import threading
-import time
-import webbrowser
 from pathlib import Path
 
 import click
 
-from bethemodel.cli.lab import has_screen
+from bethemodel.cli import foreground
 from bethemodel.slides import build, decks
 
 
@@ -32,7 +29,7 @@ def slides(deck: str | None, pdf: bool, no_browser: bool) -> None:
         except build.NotBuilt as error:
             raise click.ClickException(str(error)) from None
         if not pdf:
-            _show(Path(scratch), f"{names[0]}.html" if deck else "", has_screen() and not no_browser)
+            _show(Path(scratch), f"{names[0]}.html" if deck else "", not no_browser)
 
 
 def _show(folder: Path, page: str, open_browser: bool) -> None:
@@ -45,10 +42,10 @@ def _show(folder: Path, page: str, open_browser: bool) -> None:
     listener = listen(0)
     url = f"http://{HOST}:{listener.getsockname()[1]}/{page}"
     server = ServerThread(Starlette(routes=[Mount("/", StaticFiles(directory=folder, html=True))]), listener)
+    foreground.stop_as_on_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
         click.echo(f"The slides are at {url}\nPress S there for the speaker view, and Ctrl+C here to stop.")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        while True:
-            time.sleep(3600)
+            foreground.open_in_browser(url)
+        foreground.wait_until_stopped()
     server.stop()
