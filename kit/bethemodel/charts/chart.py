@@ -35,7 +35,7 @@ class Chart:
 
 
 @contextlib.contextmanager
-def canvas(height: float, width: float = 6.0) -> Iterator["Figure"]:
+def canvas(height: float) -> Iterator["Figure"]:
     """A figure sized for half of a laptop's screen. It has its own white ground, so it reads in a dark theme too."""
     import matplotlib
     from matplotlib.figure import Figure
@@ -52,7 +52,7 @@ def canvas(height: float, width: float = 6.0) -> Iterator["Figure"]:
         "legend.frameon": False,
     }
     with matplotlib.rc_context(style):
-        yield Figure(figsize=(width, height), layout="constrained", facecolor="white")
+        yield Figure(figsize=(6.0, height), layout="constrained", facecolor="white")
 
 
 def finish(figure: "Figure", description: str) -> Chart:
