@@ -5,13 +5,13 @@ import os
 import re
 from pathlib import Path
 
-_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 _PACKED = {b"\x1f\x8b": "a gzip file", b"PK\x03\x04": "a zip or Office file", b"%PDF-": "a PDF", b"{\\rtf": "rich text"}
 _LINE_END = re.compile(r"\r+\n?")  # Windows writes \r\r\n when text is converted twice
 _PADDING = "\x00\x1a"  # left at the end by a crash, or by `copy`
@@ -57,7 +57,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    if marked := next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None):
+    if marked := next((encoding for mark, encoding in MARKS.items() if data.startswith(mark)), None):
         return marked
     # With no mark, UTF-16 shows by the zero half of each ASCII character.
     start = data[:4096].rstrip(b"\x00") + b"\x00" * (len(data) <= 4096 and data.endswith(b"\x00"))

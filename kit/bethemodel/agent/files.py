@@ -1,22 +1,15 @@
 """Changing a text file without changing how it is stored."""
 
-import codecs
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from bethemodel.agent.tools import ToolError
+from bethemodel.textfile import MARKS
 
 MAX_BYTES = 5_000_000
 LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 @dataclass(frozen=True)
@@ -32,8 +25,8 @@ class TextFile:
         if file.stat().st_size > MAX_BYTES:
             raise ToolError(f"{name} is over {MAX_BYTES:,} bytes, which is too large for the file tools.")
         data = file.read_bytes()
-        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        encoding = _MARKS.get(mark, "utf-8")
+        mark = next((mark for mark in MARKS if data.startswith(mark)), b"")
+        encoding = MARKS.get(mark, "utf-8")
         # A legacy code page is never guessed: the wrong guess reads without an error, and ruins the file when saved.
         refusal = ToolError(f"{name} is binary or in an unknown encoding, so it was left alone. Save it as UTF-8.")
         try:

@@ -40,7 +40,7 @@ def room(task: str | None, host: str, port: int, poll: bool, window: int | None,
         )
         while True:
             typed = click.prompt("\nPress Enter to start a round", default="", show_default=False)
-            polling, asked = _round(typed) if typed.strip() else (poll, task)
+            polling, asked = _round(typed, poll) if typed.strip() else (poll, task)
             drawn = errand.draw()
             workspace = Workspace({} if asked else drawn.files)
             agent = Agent(desk.client(), workspace, tools=FILE_TOOLS, window=window)
@@ -55,7 +55,7 @@ def room(task: str | None, host: str, port: int, poll: bool, window: int | None,
     click.echo("\nThe room has closed.")
 
 
-def _round(typed: str) -> tuple[bool, str]:
+def _round(typed: str, poll: bool) -> tuple[bool, str]:
     """Whether to poll, and the task."""
     first, _, rest = typed.strip().partition(" ")
-    return (first.lower() == "poll", rest.strip()) if first.lower() in ("poll", "relay") else (False, typed.strip())
+    return (first.lower() == "poll", rest.strip()) if first.lower() in ("poll", "relay") else (poll, typed.strip())

@@ -59,8 +59,16 @@ def find_chromium() -> str | None:
     return os.environ.get("BETHEMODEL_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
+def _desktop_browser() -> str | None:
+    """On macOS and Windows, a browser is seldom on PATH."""
+    places = ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"]
+    for root in filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)"))):
+        places += [f"{root}/Google/Chrome/Application/chrome.exe", f"{root}/Microsoft/Edge/Application/msedge.exe"]
+    return next(filter(None, map(shutil.which, places)), None)
+
+
 def export(page: Path, pdf: Path) -> None:
-    if not (chromium := find_chromium()):
+    if not (chromium := find_chromium() or _desktop_browser()):
         raise NotBuilt("A PDF needs Chrome or Chromium. Put it on PATH, or name it in BETHEMODEL_CHROMIUM.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         printed = Path(scratch, "slides.pdf")
