@@ -46,6 +46,15 @@ def test_stop_sends_waiting_clients_a_503(desk, background):
         desk.next_turn()
 
 
+def test_stop_ends_the_server_even_if_a_request_is_half_sent(desk):
+    with socket.create_connection(("127.0.0.1", port_of(desk)), timeout=20) as client:
+        head = f"POST /v1/messages HTTP/1.1\r\nHost: x\r\nx-api-key: {desk.api_key}\r\nExpect: 100-continue\r\n"
+        client.sendall(f"{head}Content-Length: 99\r\n\r\n".encode())
+        assert b"100 Continue" in client.recv(99)
+        desk.stop()
+        until(lambda: not desk._server._thread.is_alive())
+
+
 def test_next_turn_times_out(desk):
     with pytest.raises(TimeoutError):
         desk.next_turn(timeout=0.01)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -39,7 +40,8 @@ def own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture
 def copilot(tmp_path):
-    (tmp_path / "copilot").write_text(f"#!{sys.executable}{REPORTER}", encoding="utf-8")
+    script = f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", REPORTER])} "$@"'  # a shebang cannot hold a space
+    (tmp_path / "copilot").write_text(script, encoding="utf-8")
     (tmp_path / "copilot").chmod(0o700)
     return tmp_path / "copilot"
 

@@ -55,6 +55,7 @@ class ServerThread:
             access_log=False,
             proxy_headers=False,
             timeout_keep_alive=75,
+            timeout_graceful_shutdown=_PATIENCE,
         )
         if os.name != "nt":  # accepted sockets inherit this; without it, small replies wait 40 ms for an ACK
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -69,6 +70,4 @@ class ServerThread:
 
     def stop(self) -> None:
         self._server.should_exit = True
-        self._thread.join(_PATIENCE)
-        self._server.force_exit = True
-        self._thread.join(_PATIENCE)
+        self._thread.join(2 * _PATIENCE)
