@@ -188,7 +188,19 @@ export class Desk {
     this.current = pane;
     if (pane) this.empty.querySelector("[data-sent]").hidden = true;
     this.markCurrent();
-    if (hadFocus) (pane?.state === "waiting" ? pane.composer.text : this.stage).focus({ preventScroll: true });
+    if (!hadFocus) return;
+    if (document.activeElement === this.stage && pane?.state === "waiting") this.focusAfterPainting(pane);
+    else (pane?.state === "waiting" ? pane.composer.text : this.stage).focus({ preventScroll: true });
+  }
+
+  // Moving the focus wakes JupyterLab's own listeners, so let the turn be seen first. An early key moves it at once.
+  focusAfterPainting(pane) {
+    const move = () => {
+      this.stage.removeEventListener("keydown", move, true);
+      if (document.activeElement === this.stage) pane.composer.text.focus({ preventScroll: true });
+    };
+    this.stage.addEventListener("keydown", move, true);
+    requestAnimationFrame(() => setTimeout(move));
   }
 
   markCurrent() {
