@@ -155,13 +155,14 @@ def test_after_a_burst_of_a_stand_ins_turns_the_last_is_on_show(page, ask, desk)
     ask()
     expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
     held = []
-    page.route("**/act", lambda route: held.append(route))
+    page.route("**/act", lambda route: route.fallback() if len(desk.history) == 3 else held.append(route))
     desk.next_turn(20).reply("One")
     until(lambda: page.wait_for_timeout(20) or held)
     for text in ("Two", "Three"):
         ask()
         desk.next_turn(20).reply(text)
-    page.unroute("**/act")  # which lets the held requests go
+    for route in held:
+        route.fallback()
     expect(page.get_by_role("heading", name="Turn 3")).to_be_visible()
 
 

@@ -61,7 +61,7 @@ def test_lesson_7_is_played_to_passed(lab):
     lab.page.keyboard.type("double charges", delay=8)
     lab.run('lesson.play("focus")')
     turn(lab, 7)
-    seen(lab, "keep: double charges")
+    seen(lab, "focus on: double charges")
     open_earlier_messages(lab)
     [other] = set(seen(lab, r"(N\d+) charged twice")) - set(seen(lab, r"Refund order (N\d+)"))
     answer(lab.desk, f"{other} was charged twice too.")
