@@ -22,7 +22,8 @@ def whole(text: str) -> str:
 def read_json(text: str) -> Any:
     """Parse strict JSON into a value that is safe to show and to write again, or raise ValueError saying why not."""
     too_deep = f"it is nested more than {MAX_NESTING} levels deep"
-    if len(text) > _COSTLY and _bracket_depth(text) > MAX_NESTING:
+    costly = len(text) > _COSTLY
+    if costly and _bracket_depth(text) > MAX_NESTING:
         raise ValueError(too_deep)
     try:
         value = json.loads(text, parse_constant=_finite, parse_float=_finite)
@@ -30,7 +31,7 @@ def read_json(text: str) -> Any:
         raise ValueError(f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}") from None
     except RecursionError:
         raise ValueError(too_deep) from None
-    if _nesting(value) > MAX_NESTING:
+    if not costly and _nesting(value) > MAX_NESTING:
         raise ValueError(too_deep)
     return _mended(value) if _ESCAPED_SURROGATE.search(text) else value
 
