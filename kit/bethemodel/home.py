@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 # The prefix is the format's version. A later release's key is used as it is, so that neither replaces the other's.
-_KEY = re.compile(r"btm1-[0-9a-f]{40}|btm(?!1-)\d+-[!-~]{40,}")
+KEY = re.compile(r"btm1-[0-9a-f]{40}|btm(?!1-)\d+-[!-~]{40,}")
 
 
 def folder() -> Path:
@@ -65,7 +65,7 @@ def naming(path: Path) -> Iterator[None]:
 
 def _stored(path: Path) -> str | None:
     try:
-        found = _KEY.search(path.read_text(encoding="utf-8", errors="replace"))
+        found = KEY.search(path.read_text(encoding="utf-8", errors="replace"))
     except FileNotFoundError:
         return None
     if os.name == "posix" and path.stat().st_mode & 0o077:

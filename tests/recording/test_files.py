@@ -166,7 +166,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch, write, code):
 def test_no_credential_is_written(desk, write):
     server = {"type": "mcp", "server_label": "x", "server_url": "https://me:S3CRET@x.test/?k=S3CRET"}
     server |= {"authorization": "S3CRET-oauth", "headers": {"X-Pass": "S3CRET"}}
-    text = f"Keep this. {desk.api_key} {desk.page_url} S3CRET-oauth sk-ant-{'S3CRET' * 5}"
+    text = f"Keep this. {desk.api_key} {desk.page_url} S3CRET-oauth sk-ant-{'S3CRET' * 5} btm2-{'S3CRET' * 8}"
     said = {"model": "m", "max_tokens": 9, "messages": [{"role": "user", "content": text}]}
     login = function("login", {"password": {"type": "string"}, "headers": {"description": "Keep that."}})
     with standing_in(desk, lambda turn: turn.reply(desk.api_key)):

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from bethemodel import api
+from bethemodel import api, home
 from bethemodel.core.request import Request
 
 REMOVED = "[removed]"
 
 _SECRET_NAME = re.compile(r"(authorization|api[-_]?key|(^|[-_])token|secret|password|cookie|credentials?)$", re.I)
 _SECRET_TEXT = re.compile(
-    r"btm1-[0-9a-f]{40}|desk_token=[0-9a-f]{48}"
+    rf"{home.KEY.pattern}|desk_token=[0-9a-f]{{48}}"
     r"|sk-(?<![ai]sk-)(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{32,})"  # but not task- or disk-
     r"|gh[opusr]_\w{30,}|github_pat_\w{30,}"
 )
