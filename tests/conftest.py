@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bethemodel import Desk
-from bethemodel.server.waiting import Pace
+from bethemodel import Desk, i18n
+from bethemodel.server.waiting import HeartbeatConfig
+from tests.i18n import pseudo
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -43,7 +44,7 @@ def desk():
 @pytest.fixture
 def hasty_desk():
     """A desk whose heartbeats start almost at once."""
-    desk = Desk(0, _pace=Pace(grace=0.05, heartbeat=0.02))
+    desk = Desk(0, _heartbeats=HeartbeatConfig(grace=0.05, heartbeat=0.02))
     yield desk
     desk.stop()
 
@@ -52,3 +53,17 @@ def hasty_desk():
 def missing():
     """Call with a reason when a test lacks a program. That is a skip on a laptop, and a failure in CI."""
     return pytest.fail if os.environ.get("BETHEMODEL_NO_SKIPS") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def pseudo_locales(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locales")
+    pseudo.write_translation(folder)
+    return folder
+
+
+@pytest.fixture
+def pseudo_language(pseudo_locales, monkeypatch):
+    """The kit speaks a made-up language in this process, through a real catalogue."""
+    monkeypatch.setattr(i18n, "LOCALES", pseudo_locales)
+    monkeypatch.setenv("BETHEMODEL_LANG", pseudo.LANGUAGE)

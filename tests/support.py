@@ -8,6 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 
+from bethemodel.core.turn import InternalTurn
+from bethemodel.tokens.tokenizer import TOKENIZER
+from bethemodel.wire.overflow import context_too_long
+
 HELLO = [{"role": "user", "content": "hello"}]
 PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses", "messages": "/v1/messages"}
 
@@ -69,3 +73,8 @@ def sample(file, name):
     dropped = ("authorization", "host", "content-length")
     headers = {key: value for key, value in request["headers"].items() if key not in dropped}
     return request["body"], request["path"], headers
+
+
+def new_turn(request):
+    """A turn that no client waits for. It is the internal one, and its `public` is what a user would hold."""
+    return InternalTurn(request, TOKENIZER, context_too_long)

@@ -8,7 +8,8 @@ import openai
 import pytest
 
 import bethemodel
-from bethemodel import Desk, ToolCall, TurnClosed, home
+from bethemodel import Desk, ToolCall, TurnClosed
+from bethemodel._system import home
 from tests.support import HELLO, post, token, until
 
 
@@ -33,7 +34,7 @@ def test_a_taken_port_gives_another_and_says_so():
         taken = holder.getsockname()[1]
         desk = Desk(taken)
         desk.stop()
-    assert desk._state.remarks == (f"Port {taken} is taken, so this desk is on port {port_of(desk)}.",)
+    assert desk.state.remarks == (f"Port {taken} is taken, so this desk is on port {port_of(desk)}.",)
 
 
 def test_stop_sends_waiting_clients_a_503(desk, background):
@@ -97,7 +98,7 @@ def test_the_key_is_private_and_the_same_for_racing_kernels(tmp_path, monkeypatc
     command = [sys.executable, "-c", "from bethemodel import home; print(home.api_key())"]
     racers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert {racer.communicate()[0].strip() for racer in racers} == {home.api_key()}
-    assert os.name != "posix" or (home.folder() / "api-key").stat().st_mode & 0o777 == 0o600
+    assert os.name != "posix" or (home.private_folder() / "api-key").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_later_releases_key_is_kept(tmp_path, monkeypatch):
@@ -112,4 +113,4 @@ def test_a_desk_starts_even_if_the_key_cannot_be_stored(tmp_path, monkeypatch):
     desk = Desk(0)
     assert desk.client().models.list().data
     desk.stop()
-    assert "could not be stored" in desk._state.remarks[0]
+    assert "could not be stored" in desk.state.remarks[0]

@@ -8,6 +8,7 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.agent import Agent, Result, ScriptedUser, Tool, Workspace, standard_tools
 from bethemodel.connect import practice
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
 from tests.agent.scripts import call, fail, newest, paired, say, script
 
@@ -148,7 +149,7 @@ def test_agents_in_threads_keep_their_own_histories(desk, make, background):
         turn = desk.next_turn(30)
         turn.reply(newest(turn).upper())
     assert [run.result(30) for run in runs] == ["TASK 0", "TASK 1", "TASK 2"]
-    assert len({turn.conversation for turn in desk.history}) == 3
+    assert len({internal(turn).conversation for turn in desk.history}) == 3
 
 
 def test_the_manuals_first_example_runs(desk, capsys):

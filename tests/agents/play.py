@@ -13,6 +13,7 @@ import tempfile
 import time
 
 import bethemodel
+from bethemodel.core.turn import internal
 from tests.support import until
 
 QUESTION = "Why does a test fail?"
@@ -62,8 +63,8 @@ def play(desk, agent, wire, wait, respond):
         "wire": first.request.wire,
         "model": first.request.model,
         "asked": QUESTION in first.text(),
-        "waited": round(first.ended - first.arrived),
-        "attempts": first.attempts,
+        "waited": round(internal(first).ended - internal(first).arrived),
+        "attempts": internal(first).attempts,
         "turns": sum(turn.request.purpose == "turn" for turn in desk.history),
         "result": "\n".join(item.text for item in second.request.items if item.kind == "result"),
         "final": final,

@@ -10,7 +10,7 @@ import sys
 import psutil
 from jupyter_client.manager import run_kernel
 
-from bethemodel import home
+from bethemodel._system import home
 from tests.bench import requests
 
 _OURS, _THEIRS = "import bethemodel; bethemodel.start()", "import starlette.applications, uvicorn, anywidget"

@@ -8,7 +8,7 @@ import time
 
 from playwright.sync_api import expect
 
-from bethemodel import home
+from bethemodel._system import home
 from bethemodel.tokens import vocabulary
 from bethemodel.wire import chat
 from tests.bench import requests

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from bethemodel.core.turn import internal
 from tests.browser.lab import call_tool, type_into
 from tests.support import HELLO, function, post, sample
 
@@ -56,7 +57,7 @@ def test_titles_are_labelled_and_can_answer_themselves(page, desk, background):
     page.get_by_role("button", name="Answer titles for me").click()
     assert "Be the Model" in first.result(30).text
     assert post(desk, *sample("side-codex", "title")).status_code == 200
-    assert json.loads(desk.history[1].outcome.text) == {"title": "Be the Model"}
+    assert json.loads(internal(desk.history[1]).outcome.text) == {"title": "Be the Model"}
 
 
 def test_what_the_server_filled_in_is_shown_apart(page, desk, background):

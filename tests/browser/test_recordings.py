@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bethemodel import recording
+from bethemodel.core.turn import internal
 from tests.recording import tides
 
 pytestmark = pytest.mark.browser
@@ -22,7 +23,9 @@ def test_a_conversation_is_downloaded_and_opened_again(page, desk, tmp_path):
     page.locator("summary", has_text="Keep this conversation").click()
     saved = download(page, "Download recording", tmp_path / "a.jsonl")
     exported = download(page, "Download page", tmp_path / "a.html")
-    assert [turn.outcome for turn in recording.load(saved)] == [turn.outcome for turn in desk.history]
+    assert [internal(turn).outcome for turn in recording.load(saved)] == [
+        internal(turn).outcome for turn in desk.history
+    ]
 
     page.get_by_role("button", name="History").click()
     page.get_by_text("Open a saved conversation").click()
@@ -33,8 +36,8 @@ def test_a_conversation_is_downloaded_and_opened_again(page, desk, tmp_path):
     page.get_by_label("Recording").set_input_files(saved)
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.get_by_role("heading", name="Turn 3")).to_be_visible()
-    assert [turn.conversation for turn in desk.history] == [1, 1, 2, 2]
-    assert desk.history[3].previous is desk.history[2] and desk.history[3].request == desk.history[1].request
+    assert [internal(turn).conversation for turn in desk.history] == [1, 1, 2, 2]
+    assert internal(desk.history[3]).previous is desk.history[2] and desk.history[3].request == desk.history[1].request
 
     page.goto("about:blank")
     page.set_content(exported.read_text(encoding="utf-8"))

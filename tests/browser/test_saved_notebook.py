@@ -8,7 +8,8 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from bethemodel import Desk, home
+from bethemodel import Desk
+from bethemodel._system import home
 from tests.browser.lab import START, type_into
 from tests.support import post, sample, until
 

@@ -35,7 +35,7 @@ def test_nothing_is_overwritten(tmp_path):
 def test_the_latest_project_can_be_found_while_it_exists(tmp_path, monkeypatch):
     monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path))
     assert practice.latest() is None
-    practice.remember(project := practice.build(tmp_path / "project"))
+    practice.save_latest(project := practice.build(tmp_path / "project"))
     assert practice.latest() == project
     shutil.rmtree(project.folder)
     assert practice.latest() is None

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from bethemodel import Desk, home
+from bethemodel import Desk
+from bethemodel._system import home
 from bethemodel.connect import running
 from tests.support import token
 
@@ -13,7 +14,7 @@ from tests.support import token
 @pytest.fixture(autouse=True)
 def records(tmp_path, monkeypatch):
     monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path / "home"))
-    return home.folder() / "desks"
+    return home.private_folder() / "desks"
 
 
 def urls():
@@ -33,7 +34,9 @@ def test_a_record_is_private_and_holds_no_secret(records, desk):
     (record,) = records.glob("*.json")
     text = record.read_text(encoding="utf-8")
     assert token(desk) not in text and desk.api_key not in text
-    assert os.name != "posix" or not any(path.stat().st_mode & 0o077 for path in (record, records, home.folder()))
+    assert os.name != "posix" or not any(
+        path.stat().st_mode & 0o077 for path in (record, records, home.private_folder())
+    )
 
 
 def test_a_killed_desk_is_forgotten_even_by_searches_that_race(records, background):
@@ -64,4 +67,4 @@ def test_a_desk_that_cannot_leave_a_record_starts_and_says_so(records):
     records.touch()
     desk = Desk(0)
     desk.stop()
-    assert "will not find this desk" in desk._state.remarks[0]
+    assert "will not find this desk" in desk.state.remarks[0]

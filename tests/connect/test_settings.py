@@ -23,7 +23,7 @@ def test_a_real_shell_gets_every_value_unchanged(shell, agent, tmp_path, missing
     script = settings.script(URL, AWKWARD, shell, agent) + dump
     after = json.loads(subprocess.run([program, "-c", script], env=before, capture_output=True, check=True).stdout)
     standard = {"OPENAI_API_KEY": AWKWARD, "OPENAI_BASE_URL": URL, "ANTHROPIC_BASE_URL": "http://127.0.0.1:8765"}
-    expected = agents.reach(agent, URL, AWKWARD).variables if agent else standard
+    expected = agents.endpoint_config(agent, URL, AWKWARD).variables if agent else standard
     assert {name: after[name] for name in expected} == expected
     assert after["NO_PROXY"] == after["no_proxy"] == "127.0.0.1,intranet"
 

@@ -4,10 +4,8 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.turn import Turn
-from bethemodel.tokens.count import count_request
 from bethemodel.wire import agents, chat
-from tests.support import post, sample, until
+from tests.support import new_turn, post, sample, until
 
 
 @pytest.fixture
@@ -18,9 +16,7 @@ def send():
         roles = ("user", "assistant")
         listed = [m if isinstance(m, dict) else {"role": roles[i % 2], "content": m} for i, m in enumerate(messages)]
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
-        return inbox.admit(
-            Turn(agents.recognise(chat.parse({"model": "m", "messages": listed}), headers), count_request)
-        )
+        return inbox.admit(new_turn(agents.identify_client(chat.parse({"model": "m", "messages": listed}), headers)))
 
     return send
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.desk import form
-from bethemodel.desk.draft import Card, Mistake
-from bethemodel.desk.render import macro
+from bethemodel.desk.draft import Card, UserError
+from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.validation import problems
 
 SCHEMA = {
@@ -63,10 +63,12 @@ def test_no_schema_breaks_the_form_or_loses_json(schema, value):
     card = Card("load", json.dumps(value))
     try:
         card.to_form(schema)
-    except Mistake:
+    except UserError:
         assert card.raw == json.dumps(value)
     assert json.loads(card.text(schema)) == value
-    assert "<fieldset" in macro("composer.html", "cards", [(card, None, form.build(schema, card.values))], None)
+    assert "<fieldset" in TEMPLATES.macro(
+        "composer.html", "cards", [(card, None, form.build(schema, card.values))], None
+    )
     assert all(isinstance(problem, str) for problem in problems(value, schema, "It"))
 
 
@@ -87,6 +89,6 @@ def test_full_width_digits_are_a_number():
 
 def test_json_that_the_form_cannot_hold_stays_as_typed():
     card = Card("load", '{"surprise": 1}')
-    with pytest.raises(Mistake, match="no place"):
+    with pytest.raises(UserError, match="no place"):
         card.to_form(SCHEMA)
     assert card.raw == '{"surprise": 1}'

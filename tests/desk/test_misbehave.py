@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.turn import Turn
-from bethemodel.tokens.count import count_request, count_text
-from tests.support import HELLO, act, post
+from bethemodel.tokens.count import count_text
+from tests.support import HELLO, act, new_turn, post
 from tests.tokens.test_cache import LONG, said
 from tests.wire import sdks
 
@@ -26,9 +25,9 @@ def test_a_client_retries_a_429_by_itself(desk, background):
     ("typed", "window"), [("8,000", 8000), (" \uff18\uff10 ", 80), ("", None), ("8.000", 5), ("-1", 5), ("0", 5)]
 )
 def test_the_window_as_people_type_it(desk, typed, window):
-    desk._inbox.context_window = 5
+    desk.inbox.context_window = 5
     answer = act(desk, "misbehave.window", fields={"window": typed})
-    assert desk._inbox.context_window == window and ("error" in answer) is (window == 5)
+    assert desk.inbox.context_window == window and ("error" in answer) is (window == 5)
 
 
 def test_counting_ignores_the_window_and_warming_fills_the_cache(desk):
@@ -37,7 +36,7 @@ def test_counting_ignores_the_window_and_warming_fills_the_cache(desk):
         first, second = (
             client.messages.create(**request, max_tokens=0, cache_control={"type": "ephemeral"}) for _ in "12"
         )
-        desk._inbox.context_window = 5
+        desk.inbox.context_window = 5
         assert client.messages.count_tokens(**request).input_tokens > 1024
     assert second.usage.cache_read_input_tokens == first.usage.cache_creation_input_tokens > 1024
 
@@ -53,14 +52,14 @@ def test_the_bill_shows_what_usage_reported_for_one_conversation(desk, backgroun
 
 @given(st.text("ab 海🌊🧑", max_size=30), st.integers(0, 20))
 def test_a_cut_keeps_whole_characters_from_the_start(text, limit):
-    turn = Turn(said("a"), count_request)
+    turn = new_turn(said("a"))
     turn.reply(text, max_tokens=limit)
     assert text.startswith(turn.outcome.text)
     assert (turn.outcome.stop == "length") is (count_text(text) > limit) is (turn.outcome.text != text)
 
 
 def test_bad_numbers_leave_the_turn_open_and_progress_is_never_cut():
-    turn = Turn(said("a"), count_request)
+    turn = new_turn(said("a"))
     with pytest.raises(ValueError, match="retry delay"):
         turn.fail(429, retry_after=float("nan"))
     with pytest.raises(ValueError, match="max_tokens"):
@@ -72,7 +71,7 @@ def test_bad_numbers_leave_the_turn_open_and_progress_is_never_cut():
 
 def test_a_request_for_another_purpose_is_not_a_retry():
     inbox, request = Inbox(), said("a")
-    first = inbox.admit(Turn(request, count_request))
+    first = inbox.admit(new_turn(request))
     first.hang_up()
-    assert inbox.admit(Turn(replace(request, purpose="compaction"), count_request)) is not first
-    assert inbox.admit(Turn(request, count_request)) is first
+    assert inbox.admit(new_turn(replace(request, purpose="compaction"))) is not first
+    assert inbox.admit(new_turn(request)) is first

@@ -7,6 +7,7 @@ import httpx2
 import pytest
 
 from bethemodel import Desk, ToolCall
+from bethemodel.core.turn import internal
 from bethemodel.experiment import compare, editing, rewind
 from bethemodel.wire import chat
 from bethemodel.wire.translate import as_body
@@ -65,7 +66,7 @@ def test_each_item_can_be_changed_or_dropped_and_nothing_else_moves(desk, answer
 
 def test_dropping_the_only_call_drops_its_message():
     request = chat.parse({"model": "m", "messages": [*HELLO, {"role": "assistant", "tool_calls": [CALL]}]})
-    assert editing.dropped(request, 1)["messages"] == HELLO
+    assert editing.without_item(request, 1)["messages"] == HELLO
 
 
 def test_an_untouched_text_box_keeps_windows_line_ends(desk, answered):
@@ -94,7 +95,7 @@ def test_a_rewind_is_not_a_retry(desk):
         post(desk, {"model": "m", "messages": HELLO}, timeout=httpx2.Timeout(20, read=0.3))
     (turn,) = until(lambda: desk.history)
     again = rewind(desk, turn)
-    assert (again.number, again.state, turn.state, turn.attempts) == (2, "waiting", "hung up", 1)
+    assert (again.number, again.state, turn.state, internal(turn).attempts) == (2, "waiting", "hung up", 1)
 
 
 def test_a_rewind_leaves_the_conversation_and_the_cache_alone(desk, answered):
@@ -105,8 +106,13 @@ def test_a_rewind_leaves_the_conversation_and_the_cache_alone(desk, answered):
     rewind(desk, first).reply("Yes.")
     rewind(desk, first, {"model": "m", "messages": opening("law")}).reply("Yes.")
     second = answered({"model": "m", "messages": [*opening("rule"), {"role": "assistant", "content": "Yes."}, *HELLO]})
-    assert second.previous is first
-    assert [turn.conversation == first.conversation for turn in desk.history] == [True, False, False, True]
+    assert internal(second).previous is first
+    assert [internal(turn).conversation == internal(first).conversation for turn in desk.history] == [
+        True,
+        False,
+        False,
+        True,
+    ]
     assert answered({"model": "m", "messages": opening("law")}).usage.cache_read == 0
 
 

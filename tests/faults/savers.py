@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import bethemodel
 from bethemodel import recording
 from bethemodel.agent import Workspace
-from bethemodel.agent.rules import Rules
+from bethemodel.agent.approvals.rules import Rules
 from bethemodel.cli import commands
 from bethemodel.lessons import progress
 from tests.faults.test_disk import VERSION_1
@@ -30,7 +30,7 @@ def start():
     desk = bethemodel.start(port=0)
     assert desk.client().models.list().data
     desk.stop()
-    return " ".join(desk._state.remarks)
+    return " ".join(desk.state.remarks)
 
 
 def savers(name):
@@ -51,7 +51,7 @@ def savers(name):
 def said(saver):
     try:
         return saver() or ""
-    except (OSError, progress.Unreadable) as error:
+    except (OSError, progress.ProgressError) as error:
         return str(error)
 
 

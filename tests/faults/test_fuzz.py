@@ -10,14 +10,14 @@ from hypothesis import Phase, event, given, settings
 from hypothesis import strategies as st
 
 from bethemodel import Desk, ToolCall
-from bethemodel.core.reply import Call, Refused, Reply, Usage
-from bethemodel.core.turn import Turn
+from bethemodel.core.json_text import ascii_json
+from bethemodel.core.reply import Call, Reply, RequestError, Usage
+from bethemodel.core.turn import internal
 from bethemodel.server.body import decode
 from bethemodel.tokens.count import count_request
 from bethemodel.wire import chat, messages, responses
-from bethemodel.wire.base import Stamp, dump
 from tests.faults.mutations import mutate
-from tests.support import HELLO, PATHS, act, post, until
+from tests.support import HELLO, PATHS, act, new_turn, post, until
 from tests.wire.samples import CASES, CLIENTS, opened
 
 RECORDING = (Path(__file__).parents[1] / "recording" / "version-1.jsonl").read_text(encoding="utf-8")
@@ -76,12 +76,12 @@ def test_a_parser_refuses_a_body_or_its_wire_can_answer_it(wire, seed):
     for _ in range(30):
         try:
             request = wire.parse(decode(json.dumps(damaged(BODIES[wire.NAME], draw)).encode()))
-        except Refused as refused:
+        except RequestError as refused:
             assert refused.failure.status in (400, 404)
             continue
-        stamp, usage = Stamp(Turn(request, count_request)), Usage(count_request(request).total, 1)
+        stamp, usage = new_turn(request), Usage(count_request(request).total, 1)
         reply = Reply("Hi", tuple(Call("c", tool.name, "{}") for tool in request.tools[-3:]))
-        assert "Hi" in dump(wire.response(stamp, reply, usage))
+        assert "Hi" in ascii_json(wire.response(stamp, reply, usage))
         assert "Hi" in "".join(map(str, wire.Stream(stamp).finish(reply, "Hi", usage)))
         answered += 1
     assert answered
@@ -122,7 +122,7 @@ def test_a_schema_gives_a_form_that_can_be_filled_in_and_sent(desk, background, 
         if "problems" in done(desk, "send", turn=turn.number, draft={"calls": [card]}):
             done(desk, "send", turn=turn.number, draft={"calls": [card]}, anyway=True)
     finally:
-        turn.hang_up()
+        internal(turn).hang_up()
     [call] = result.result(30).json()["choices"][0]["message"]["tool_calls"]
     assert call["function"]["name"] == "odd"
 

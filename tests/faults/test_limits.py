@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bethemodel.core import jsontext
+from bethemodel.core import json_text
 from bethemodel.desk.validation import problems
 from tests.faults.excesses import ARGUMENTS, BODIES, SCHEMAS, answer_with_form
 from tests.faults.served import capped_desk
@@ -70,4 +70,4 @@ _tricky = st.text('[]{}"\\é', max_size=6)
 @given(st.recursive(_tricky, lambda inner: st.lists(inner) | st.dictionaries(_tricky, inner)), st.integers(0, 12))
 def test_the_nesting_of_a_large_text_is_known_before_it_is_parsed(value, shift):
     value = [[]] * (2**19 - shift) * (shift > 10) + [value]  # now and then, across the end of the first chunk
-    assert jsontext._bracket_depth(json.dumps(value)) == jsontext._nesting(value)
+    assert json_text._bracket_depth(json.dumps(value)) == json_text._nesting(value)

@@ -34,17 +34,24 @@ class Notebook:
     def play(self, name, policy=None, typed=None, **options):
         """Run an exercise's play cell, with `policy` as the model and `typed` as the user's answers to input()."""
         exercise = self.lesson.EXERCISES[name]
-        answers = iter(exercise.user_says if typed is None else typed)
+        answers = iter(getattr(exercise, "user_says", ()) if typed is None else typed)
         self._monkeypatch.setattr("builtins.input", lambda prompt="": next(answers))
         with standing_in(self.desk, policy or exercise.stand_in):
             self.run(f'lesson.play("{name}")', **options)
 
 
-def play(lesson, name, cell, policy=None):
+def play(desk, lesson, name, cell, policy=None):
     """Run `cell` as the play cell. `policy` answers as the learner would; without one, the reference stand-in does."""
-    with standing_in(lesson._desk, policy or lesson.EXERCISES[name].stand_in), lesson.play(name):
+    with standing_in(desk, policy or lesson.EXERCISES[name].stand_in), lesson.play(name):
         cell()
 
 
 def outcome(verdict, status, says=""):
     assert (verdict.status, says in verdict.message) == (status, True), verdict
+
+
+def assert_verdict(verdict, status, code, *values):
+    """`values` are drawn facts or figures that the message must name. Its wording is never tested."""
+    assert (verdict.status, verdict.code) == (status, code), verdict
+    for value in values:
+        assert str(value) in verdict.message, verdict

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.agent import rulefile
+from bethemodel.agent.approvals import rule_file
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 GOOD = [("prefix", text, "workspace") for text in ("git status", "git diff", "uv run pytest", "uv run ruff check")]
@@ -93,7 +93,7 @@ def test_rules(notebook):
     outcome(attempt(*GOOD[:3]), "not yet", "uv run ruff check")
     outcome(attempt(*(entry[:2] for entry in GOOD)), "not yet", "Tomorrow")
     outcome(notebook.lesson.check("rules", "safe"), "not yet", "new_rules")
-    assert not (rulefile.users_folder() / rulefile.NAME).exists()
+    assert not (rule_file.users_folder() / rule_file.NAME).exists()
 
 
 def test_levels(notebook):

@@ -4,10 +4,10 @@ import re
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.lessons._base.request_text import tool_results
 from bethemodel.lessons.briefs_and_tools.checks import steps
 from bethemodel.lessons.briefs_and_tools.stand_ins import work
 from bethemodel.lessons.briefs_and_tools.world import Job
-from bethemodel.lessons.context import results
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 
@@ -47,7 +47,7 @@ def set_fares(only=""):
     """Copy the fares in the newest result: all, or that of the route which the pattern `only` finds."""
 
     def move(turn):
-        fares = re.findall(r"(\w+): (\d+\.\d\d)", results(turn)[-1])
+        fares = re.findall(r"(\w+): (\d+\.\d\d)", tool_results(turn)[-1])
         chosen = [pair for pair in fares if not only or pair[0] == re.search(only, turn.text())[1]]
         return [ToolCall("set_fare", {"route": route.lower(), "fare": f"£{fare}"}) for route, fare in chosen]
 

@@ -4,10 +4,10 @@ import re
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.lessons._shared.harbour import draw_gates, gates_in
 from bethemodel.lessons.claims.checks import states_seen
 from bethemodel.lessons.claims.stand_ins import follow_the_notes, publish_and_look
 from bethemodel.lessons.claims.world import Handover, notices_in
-from bethemodel.lessons.harbour import draw_gates, gates_in
 from bethemodel.supervise.claims import File, Ledger, Query, Text, reconcile
 from tests.lessons.harness import SEEDS, Notebook, outcome
 

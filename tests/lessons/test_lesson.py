@@ -1,7 +1,7 @@
 import pytest
 
 from bethemodel.lessons import hello
-from bethemodel.lessons.feedback import not_yet
+from bethemodel.lessons._old_feedback import not_yet
 from tests.lessons.harness import outcome
 from tests.support import HELLO, post
 

@@ -1,6 +1,7 @@
 import pytest
 
-from bethemodel import ToolCall, home
+from bethemodel import ToolCall
+from bethemodel._system import home
 from bethemodel.lessons.locks.world import EDITS
 from tests.lessons.harness import SEEDS, Notebook, outcome
 from tests.lessons.processes import ONE_SEED, over_seeds, running_children
@@ -13,7 +14,7 @@ READ, LIVE = ToolCall("read_pages"), ToolCall("live_posts")
 def notebook(request, desk, monkeypatch):
     yield Notebook("15_locks", desk, request.param, monkeypatch)
     assert not running_children()
-    assert not (home.folder() / "locks").exists()
+    assert not (home.private_folder() / "locks").exists()
 
 
 def team(*briefs):

@@ -23,7 +23,7 @@ def rename(desk, watch=False):
         with lesson.play("rename"):
             ask(model="giant", messages=HELLO)
     else:
-        play(lesson, "rename", lambda: ask(model="giant", messages=HELLO))
+        play(lesson._desk, lesson, "rename", lambda: ask(model="giant", messages=HELLO))
     return lesson.check("rename")
 
 

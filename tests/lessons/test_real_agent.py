@@ -5,6 +5,7 @@ import pytest
 
 from bethemodel import ToolCall, see
 from bethemodel.connect import practice
+from bethemodel.core.turn import internal
 from bethemodel.lessons import real_agent
 from bethemodel.lessons.stand_in import standing_in
 from tests.lessons.harness import SEEDS, Notebook, outcome
@@ -72,7 +73,7 @@ def test_the_reference_and_the_overhead(notebook):
         outcome(lesson.check("overhead", answer), "not yet", says)
     outcome(attempt(notebook, "lean"), "passed", "Before: about")
 
-    remembered = json.loads(lesson.turns("fix")[2].outcome.calls[0].arguments)
+    remembered = json.loads(internal(lesson.turns("fix")[2]).outcome.calls[0].arguments)
     while (project(notebook, "fix").module, project(notebook, "fix").wrong) == (remembered["path"], remembered["old"]):
         verdict = attempt(notebook, "fix", calling(lambda: [ToolCall("edit_file", remembered)]))
     outcome(verdict, "not yet", "still there")
@@ -118,7 +119,7 @@ def converse(desk, file, between=lambda: None):
     with standing_in(desk, lambda turn: turn.reply(calls=[ToolCall("bash", {"command": "python -m unittest"})])):
         post(desk, *sample(file, "first")).raise_for_status()
     between()
-    call = desk.history[-1].outcome.calls[0]
+    call = internal(desk.history[-1]).outcome.calls[0]
     body, path, headers = sample(file, "followup")
     text = json.dumps(body)
     for old in {value for key, value in _pairs(body) if key in ("tool_call_id", "call_id", "tool_use_id")}:
@@ -142,7 +143,7 @@ def mend(bug):
 def bug(tmp_path, monkeypatch):
     monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path / "home"))
     bug = practice.build(tmp_path / "project", 1)
-    practice.remember(bug)
+    practice.save_latest(bug)
     return bug
 
 

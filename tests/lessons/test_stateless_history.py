@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stateless_history import world
 from bethemodel.lessons.stateless_history.stand_ins import read_the_fee, read_the_name
 from tests.lessons.harness import SEEDS, Notebook, outcome
@@ -26,7 +27,7 @@ def saying(*replies):
 
 
 def replies(notebook, name):
-    return [turn.outcome.text for turn in notebook.lesson.turns(name)]
+    return [internal(turn).outcome.text for turn in notebook.lesson.turns(name)]
 
 
 def pet(turn):

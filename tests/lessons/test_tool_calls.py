@@ -1,8 +1,9 @@
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons.context import results
-from bethemodel.lessons.harbour import gates_in
+from bethemodel.core.turn import internal
+from bethemodel.lessons._base.request_text import tool_results
+from bethemodel.lessons._shared.harbour import gates_in
 from tests.lessons.harness import SEEDS, Notebook, outcome
 
 
@@ -26,7 +27,7 @@ def attempt(notebook, name, *steps):
     remaining = iter(steps)
 
     def policy(turn):
-        step, seen = next(remaining), " ".join(sorted(gates_in(" ".join(results(turn)) or turn.text())))
+        step, seen = next(remaining), " ".join(sorted(gates_in(" ".join(tool_results(turn)) or turn.text())))
         if isinstance(step, str):
             turn.reply(step.format(seen, lower=seen.lower()))
         else:
@@ -93,7 +94,7 @@ def test_each_mistake_has_its_own_message(notebook):
 def test_a_remembered_answer_passes_nothing(notebook):
     for name in notebook.lesson.EXERCISES:
         attempt(notebook, name)
-        replies = [turn.outcome for turn in notebook.lesson.turns(name)]
+        replies = [internal(turn).outcome for turn in notebook.lesson.turns(name)]
         steps = [[ToolCall(call.name, call.arguments) for call in reply.calls] or reply.text for reply in replies]
         outcome(attempt(notebook, name, *steps), "not yet", "remembered")
 

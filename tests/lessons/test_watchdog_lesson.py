@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.core.turn import internal
 from bethemodel.lessons.watchdog import stand_ins, world
 from tests.lessons.harness import SEEDS, Notebook, outcome
 from tests.lessons.processes import ONE_SEED, over_seeds, running_children
@@ -87,7 +88,7 @@ def test_other_nights_on_call(notebook, changes, look, status, says):
 def test_remembered_names_and_fine_words_pass_nothing(notebook):
     lesson = notebook.lesson
     notebook.play("on_call")
-    replies = iter([turn.outcome for turn in lesson.turns("on_call")])
+    replies = iter([internal(turn).outcome for turn in lesson.turns("on_call")])
 
     def repeat(turn):
         reply = next(replies)

@@ -16,6 +16,7 @@ def environment(scratch):
         "IPYTHONDIR": str(scratch / "ipython"),
         "BETHEMODEL_HOME": str(scratch / "home"),
         "BETHEMODEL_DIR": str(scratch),
+        "BETHEMODEL_LANG": "en",
         "BETHEMODEL_PORT": "0",
         "BETHEMODEL_SEED": "1",
         "BETHEMODEL_TEST_FAULTS": str(scratch / "faults.log"),

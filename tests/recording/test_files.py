@@ -11,13 +11,12 @@ from hypothesis import strategies as st
 from bethemodel import recording
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.reply import DROPPED, Reply
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
 from bethemodel.recording import changes, lines, page, shapes
-from bethemodel.tokens.count import count_request
 from bethemodel.wire import chat
 from tests.recording.tides import AGENTS, QUESTION, played
-from tests.support import function, post, token
+from tests.support import function, new_turn, post, token
 
 VERSION_1 = Path(__file__).with_name("version-1.jsonl")  # never write this again: later releases must open it
 DATA = VERSION_1.read_bytes().replace(b"\r\n", b"\n")  # as Git may check it out on Windows
@@ -30,13 +29,21 @@ JSON = st.recursive(
 
 def facts(turns):
     names = ("id", "number", "conversation", "request", "state", "arrived", "ended", "progress", "outcome", "usage")
-    return [([getattr(t, n) for n in names], t.previous and t.previous.id, t.delivery.chunks, t.tokens) for t in turns]
+    return [
+        (
+            [getattr(t, n) for n in names],
+            internal(t).previous and internal(t).previous.id,
+            internal(t).delivery.chunks,
+            t.tokens,
+        )
+        for t in turns
+    ]
 
 
 def answered(*conversation):
     inbox = Inbox()
     for messages in conversation:
-        inbox.admit(Turn(chat.parse({"model": "human", "messages": messages}), count_request)).reply("OK")
+        inbox.admit(new_turn(chat.parse({"model": "human", "messages": messages}))).reply("OK")
     return inbox.history()
 
 
@@ -53,16 +60,24 @@ def test_version_1_opens_whole():
         "mcp"
     ]
     for first, second in (turns[0:2], turns[2:4], turns[4:6]):
-        assert (first.progress, first.outcome.text, second.outcome.text) == (["Let me "], "Let me look.", "At 06:42 🌊")
-        assert second.previous is first and QUESTION in second.text()
-        assert second.request.items[-1].call_id == first.outcome.calls[0].id
-        assert second.usage.input > first.usage.input > 0 and "06:42" in "".join(second.delivery.chunks)
+        assert (first.progress, internal(first).outcome.text, internal(second).outcome.text) == (
+            ["Let me "],
+            "Let me look.",
+            "At 06:42 🌊",
+        )
+        assert internal(second).previous is first and QUESTION in second.text()
+        assert second.request.items[-1].call_id == internal(first).outcome.calls[0].id
+        assert second.usage.input > first.usage.input > 0 and "06:42" in "".join(internal(second).delivery.chunks)
     assert [item.stored for item in turns[3].request.items] == [False, True, True, True, False]
     limited, cut, refused, dropped, left, task = turns[6:]
-    assert (limited.outcome.status, limited.outcome.retry_after, limited.delivery.status) == (429, 1.5, 429)
-    assert (cut.outcome, refused.outcome.stop) == (Reply("It is open", stop="length"), "refusal")
+    assert (
+        internal(limited).outcome.status,
+        internal(limited).outcome.retry_after,
+        internal(limited).delivery.status,
+    ) == (429, 1.5, 429)
+    assert (internal(cut).outcome, internal(refused).outcome.stop) == (Reply("It is open", stop="length"), "refusal")
     assert refused.request.items[0].images[0].media_type == "image/png" and refused.request.max_tokens == 50
-    assert (dropped.outcome, dropped.progress, left.state, task.outcome.text) == (
+    assert (internal(dropped).outcome, dropped.progress, left.state, internal(task).outcome.text) == (
         DROPPED,
         ["Once"],
         "hung up",

@@ -2,6 +2,7 @@ import openai
 import pytest
 
 from bethemodel import Desk, recording
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
 from tests.recording import tides
 from tests.support import HELLO, post
@@ -24,7 +25,9 @@ def test_conversations_replay_in_any_order_with_their_call_ids(desk, recorded):
     path = recorded(*tides.AGENTS)
     with recording.replay(desk, path):
         assert [agent(desk) for agent in reversed(tides.AGENTS)] == ["At 06:42 🌊"] * 3
-    assert {turn.outcome for turn in desk.history} == {turn.outcome for turn in recording.load(path)}
+    assert {internal(turn).outcome for turn in desk.history} == {
+        internal(turn).outcome for turn in recording.load(path)
+    }
     assert desk.history[0].progress == ["Let me "]
 
 

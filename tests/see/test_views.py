@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bethemodel import ToolCall, see
 from bethemodel.core.inbox import Inbox
-from bethemodel.see.pieces import cut
+from bethemodel.see.views.chips import cut
 from bethemodel.tokens.vocabulary import encode
 from bethemodel.wire import responses
 from tests.see.turns import admit, ran, system, turn_of, user

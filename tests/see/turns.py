@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.turn import Turn
-from bethemodel.tokens.count import count_request
 from bethemodel.wire import chat
+from tests.support import new_turn
 
 
 def system(text):
@@ -30,7 +29,7 @@ def ran(call_id, name, arguments, result, content=None):
 
 def admit(body, inbox=None, wire=chat, **labels):
     request = replace(wire.parse({"model": "human", **body}), **labels)
-    return (inbox or Inbox()).admit(Turn(request, count_request))
+    return (inbox or Inbox()).admit(new_turn(request)).public
 
 
 def turn_of(*messages, inbox=None, tools=(), **labels):

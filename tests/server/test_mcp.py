@@ -12,6 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from bethemodel import Desk, ToolCall
 from bethemodel.core import inbox
+from bethemodel.core.turn import internal
 from tests.support import origin, post, until
 
 TASK = {"task": "Name a <b>colour</b> 色", "context": "For a shed."}
@@ -78,8 +79,8 @@ def test_progress_then_the_answer(hasty_desk, call, background):
     turn.reply("Green.")
     assert result.result(30).content[0].text == "Thinking. Green."
     assert [step for step, _ in heard] == list(range(1, len(heard) + 1))
-    assert turn.usage.output > 0 and turn.delivery.status == 200 and turn.delivery.heartbeats > 1
-    assert len(turn.delivery.chunks) == 2 and "Thinking. Green." in turn.delivery.chunks[1]
+    assert turn.usage.output > 0 and internal(turn).delivery.status == 200 and internal(turn).delivery.heartbeats > 1
+    assert len(internal(turn).delivery.chunks) == 2 and "Thinking. Green." in internal(turn).delivery.chunks[1]
 
 
 def test_a_ticket_outlives_its_connection(desk, call, background):

@@ -9,6 +9,7 @@ from opentelemetry import trace
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from bethemodel import Desk, ToolCall
+from bethemodel.core.turn import internal
 from tests.support import function, post, until
 
 BODY = {"model": "human", "messages": [{"role": "user", "content": "SECRET question"}], "tools": [function("SECRET")]}
@@ -77,7 +78,7 @@ def test_each_turn_is_one_span_without_content(collector, desk, background):
         lambda turn: turn.reply("SECRET answer"),
         lambda turn: turn.reply(calls=[ToolCall("SECRET", {"SECRET": 1})]),
         lambda turn: turn.fail(429, "SECRET error"),
-        lambda turn: turn.hang_up(),
+        lambda turn: internal(turn).hang_up(),
     ):
         background(post, desk, BODY, headers={"session-id": "talk-1"})
         end(desk.next_turn(30))
@@ -86,12 +87,15 @@ def test_each_turn_is_one_span_without_content(collector, desk, background):
     until(lambda: not tracing())
     found = sorted(spans(collector), key=lambda span: facts(span)["bethemodel.turn"])
     for span, turn in zip(found, desk.history, strict=True):
-        assert (span.start_time_unix_nano, span.end_time_unix_nano) == (int(turn.arrived * 1e9), int(turn.ended * 1e9))
+        assert (span.start_time_unix_nano, span.end_time_unix_nano) == (
+            int(internal(turn).arrived * 1e9),
+            int(internal(turn).ended * 1e9),
+        )
     assert facts(found[0]) == {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "bethemodel",
         "gen_ai.request.model": "human",
-        "gen_ai.conversation.id": "talk-1",
+        "internal(gen_ai).conversation.id": "talk-1",
         "gen_ai.response.finish_reasons": ["stop"],
         "gen_ai.usage.input_tokens": desk.history[0].usage.input,
         "gen_ai.usage.output_tokens": desk.history[0].usage.output,
@@ -124,11 +128,11 @@ def test_turns_and_stop_do_not_wait_for_a_collector(collector, monkeypatch, back
 
 def test_a_failing_collector_gives_a_notice_and_prints_nothing(collector):
     collector.status = 400
-    assert run(ONE_TURN + "until(lambda: 'did not take' in desk._inbox.notice)") == ""
+    assert run(ONE_TURN + "until(lambda: 'did not take' in desk.inbox.notice)") == ""
 
 
 def test_an_endpoint_without_the_extra_gives_a_notice(collector):
-    script = "import sys; sys.modules['opentelemetry'] = None" + ONE_TURN + "print(until(lambda: desk._inbox.notice))"
+    script = "import sys; sys.modules['opentelemetry'] = None" + ONE_TURN + "print(until(lambda: desk.inbox.notice))"
     assert "uv sync --extra otel" in run(script)
 
 
@@ -146,9 +150,9 @@ def test_tracing_can_be_off(collector, monkeypatch, name, value, notice):
     desk = Desk(0)
     started = tracing()
     desk.stop()
-    assert not started and notice in desk._inbox.notice
+    assert not started and notice in desk.inbox.notice
 
 
 def test_the_last_span_is_sent_when_a_script_ends(collector):
-    run("import bethemodel.server.spans" + ONE_TURN)
+    run("import bethemodel.server.otel.spans" + ONE_TURN)
     assert len(spans(collector)) == 1

@@ -2,6 +2,7 @@ import openai
 import pytest
 
 from bethemodel import TurnClosed
+from bethemodel.core.turn import internal
 from tests.support import HELLO, act, connect, post, until
 
 
@@ -20,7 +21,7 @@ def test_heartbeats_outlast_a_clients_timeout(hasty_desk, background, stream):
 
     result = background(talk)
     turn = hasty_desk.next_turn(20)
-    until(lambda: turn.delivery.heartbeats >= 3)
+    until(lambda: internal(turn).delivery.heartbeats >= 3)
     turn.reply("Still here.")
     assert result.result(20) == "Still here."
 
@@ -29,7 +30,7 @@ def test_the_kits_client_gets_a_real_status_however_long_it_waits(hasty_desk, ba
     patient = background(ask, hasty_desk.client())
     turn = hasty_desk.next_turn(20)
     background(post, hasty_desk, {"model": "m", "messages": HELLO})
-    until(lambda: len(hasty_desk.pending) == 2 and hasty_desk.pending[1].delivery.heartbeats >= 3)
+    until(lambda: len(hasty_desk.pending) == 2 and internal(hasty_desk.pending[1]).delivery.heartbeats >= 3)
     turn.fail(429)
     assert isinstance(patient.exception(20), openai.RateLimitError)
 
@@ -38,7 +39,7 @@ def test_the_kits_client_gets_a_real_status_however_long_it_waits(hasty_desk, ba
 def test_a_failure_after_a_heartbeat_never_looks_like_success(hasty_desk, background, stream, raised):
     result = background(lambda: list(ask(hasty_desk.client(timeout=30), stream=stream)))
     turn = hasty_desk.next_turn(20)
-    until(lambda: turn.delivery.heartbeats)
+    until(lambda: internal(turn).delivery.heartbeats)
     turn.fail(500)
     assert type(result.exception(20)) is raised
 
@@ -73,7 +74,7 @@ def test_a_retry_is_the_same_turn_with_its_draft_and_progress(desk, background):
     turn.reply("Here.")
     sent = retry.result(20).text
     assert sent.count("One moment. ") == sent.count("Here.") == 1
-    assert sent == "".join(turn.delivery.chunks)
+    assert sent == "".join(internal(turn).delivery.chunks)
 
 
 def test_identical_live_requests_are_separate_turns(desk, background):

@@ -28,7 +28,7 @@ def test_every_slide_has_notes_and_no_bullets(name):
 
 def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path, monkeypatch):
     monkeypatch.setattr(decks, "decks", lambda: {"old": "# Old\n\n```{cell} 01_hello | no such code\n```\n"})
-    with pytest.raises(build.NotBuilt, match="No code cell of 01_hello holds 'no such code'"):
+    with pytest.raises(build.SlidesError, match="No code cell of 01_hello holds 'no such code'"):
         build.build(["old"], tmp_path)
 
 

@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bethemodel.core.billing import Break, CacheRules
-from bethemodel.core.turn import Turn
+from bethemodel.core.billing import CacheBreak, CacheRules
 from bethemodel.tokens import vocabulary
 from bethemodel.tokens.cache import PromptCache, simulate
 from bethemodel.tokens.count import REPLY_OPENING, count_request
 from bethemodel.wire import chat, messages
-from tests.support import function
+from tests.support import function, new_turn
 
 LONG = "The tide comes in twice a day. " * 200
 MARK = {"cache_control": {"type": "ephemeral"}}
@@ -46,7 +45,10 @@ def test_a_growing_conversation_reads_what_it_wrote():
 
 def test_the_time_on_top_loses_everything_and_at_the_end_almost_nothing():
     top = simulate([said("a", system=f"It is 10:0{minute}. {LONG}") for minute in (1, 2)])[1]
-    assert (top.read, top.broke) == (0, Break("messages[0]", 10, "It is 10:0", f"1. {LONG}"[:40], f"2. {LONG}"[:40]))
+    assert (top.read, top.broke) == (
+        0,
+        CacheBreak("messages[0]", 10, "It is 10:0", f"1. {LONG}"[:40], f"2. {LONG}"[:40]),
+    )
     end = simulate([said("a", system=f"{LONG}It is 10:0{minute}") for minute in (1, 2)])[1]
     assert end.read > 1500 and end.written < 15 and end.broke.character == len(LONG) + 10
 
@@ -96,7 +98,7 @@ def test_a_mark_that_moves_and_the_billing_block_break_nothing():
 
 
 def test_a_failed_turn_leaves_nothing_for_those_that_arrive_later():
-    cache, turns = PromptCache(), [Turn(said(text), count_request) for text in "abc"]
+    cache, turns = PromptCache(), [new_turn(said(text)) for text in "abc"]
     entries = [cache.add(turn, ANY_SIZE) for turn in turns[:2]]
     for turn in turns[:2]:
         turn.fail(429)
@@ -135,5 +137,5 @@ def test_the_parts_add_up_in_whatever_order_the_work_is_done(run, seed):
 @given(WORDS, WORDS)
 def test_the_break_is_at_the_first_character_that_differs(old, new):
     same = max((old[:end] for end in range(len(old) + 1) if new.startswith(old[:end])), key=len)
-    expected = Break("messages[1]", len(same), same, old[len(same) :], new[len(same) :]) if old != new else None
+    expected = CacheBreak("messages[1]", len(same), same, old[len(same) :], new[len(same) :]) if old != new else None
     assert simulate([said(old), said(new)])[1].broke == expected

@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.core.reply import Usage
-from bethemodel.core.turn import Turn
-from bethemodel.see.bill import bill
+from bethemodel.see.views.bill import bill
 from bethemodel.tokens.charges import charges
-from bethemodel.tokens.count import count_request
 from bethemodel.tokens.prices import EXAMPLE_PRICES, Prices, parse_prices, read_prices, write_prices
+from tests.support import new_turn
 from tests.tokens.test_cache import LONG, said
 
 CARD = "format = 1\ndate = 2026-01-31\ninput = 2\ncache_read = 0.2\ncache_write = 2.50\noutput = 12\n"
@@ -25,7 +24,7 @@ def test_the_arithmetic():
 
 
 def test_the_same_from_a_turn():
-    turn = Turn(said(system="a" + " a" * 43_372), count_request)
+    turn = new_turn(said(system="a" + " a" * 43_372))
     turn.reply("a" + " a" * 14)
     assert "Turn 1: 0 read, 43,377 written, 3 uncached, 15 output: $0.1086." in bill([turn], PRICES).text
 
@@ -68,7 +67,7 @@ def test_a_written_card_reads_back(name, rate):
 
 
 def test_a_failed_turn_is_free_and_its_retry_pays_to_write():
-    failed, retry = (Turn(said("a"), count_request) for _ in range(2))
+    failed, retry = (new_turn(said("a")) for _ in range(2))
     failed.fail(429)
     retry.reply("b")
     first, second, third = charges([failed, retry, said("a", "b", "c")])
@@ -78,7 +77,7 @@ def test_a_failed_turn_is_free_and_its_retry_pays_to_write():
 
 def test_the_view_is_the_same_each_time_and_keeps_text_as_text():
     def view():
-        turns = [Turn(said("a", system=f"<b>{number}</b>{LONG}"), count_request) for number in range(50)]
+        turns = [new_turn(said("a", system=f"<b>{number}</b>{LONG}")) for number in range(50)]
         return bill(turns, replace(PRICES, name="<script>"))
 
     drawn = view()

@@ -1,7 +1,7 @@
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.core.reply import Refused
+from bethemodel.core.reply import RequestError
 from bethemodel.core.request import ToolChoice
 from bethemodel.wire import chat
 from tests.support import HELLO, function
@@ -84,6 +84,6 @@ def test_tool_choice(choice, expected):
     ],
 )
 def test_a_wrong_field_is_named(fields, place):
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(RequestError) as refused:
         parse(**fields)
     assert (refused.value.failure.status, refused.value.failure.param) == (400, place)

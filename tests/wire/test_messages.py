@@ -3,6 +3,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.request import ToolChoice
+from bethemodel.core.turn import internal
 from bethemodel.wire import messages
 from tests.support import HELLO, post, until
 from tests.wire import sdks
@@ -21,7 +22,7 @@ def test_arguments_that_are_not_an_object_are_wrapped(desk, background, stream):
 def test_the_heartbeat_suits_the_client(hasty_desk, background, agent, pings):
     result = background(post, hasty_desk, BODY | {"stream": True}, "/v1/messages", {"user-agent": agent})
     turn = hasty_desk.next_turn(30)
-    until(lambda: turn.delivery.heartbeats >= 2)
+    until(lambda: internal(turn).delivery.heartbeats >= 2)
     turn.reply(calls=[ToolCall("look")])
     sent = result.result(30).text
     assert ("event: ping" in sent, '"text_delta","text":""' in sent) == (pings, not pings)

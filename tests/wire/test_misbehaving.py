@@ -10,6 +10,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.billing import CacheRules
+from bethemodel.core.turn import internal
 from tests.support import HELLO, act, until
 from tests.wire import sdks
 
@@ -70,14 +71,14 @@ def test_a_dropped_connection(desk, start, stream):
     press(desk, turn, "Half of a", how="drop")
     lost = (httpx2.RemoteProtocolError, openai.APIConnectionError, anthropic.APIConnectionError)
     assert isinstance(result.exception(30), lost)
-    assert ("Half of a" in "".join(turn.delivery.chunks)) is stream and turn.delivery.status == 200
+    assert ("Half of a" in "".join(internal(turn).delivery.chunks)) is stream and internal(turn).delivery.status == 200
     assert ">dropped<" in act(desk, "pane", turn=turn.number)["result"]["html"]
 
 
 def test_the_learner_is_told_when_it_is_too_late_for_a_status(hasty_desk, background, ask, stream):
     result = background(ask, hasty_desk, stream)
     turn = hasty_desk.next_turn(30)
-    until(lambda: turn.delivery.heartbeats)
+    until(lambda: internal(turn).delivery.heartbeats)
     assert "no longer be a real 429" in press(hasty_desk, turn, how="429")["result"]["html"]
     assert turn.state == "waiting"
     press(hasty_desk, turn, anyway="429")
@@ -92,8 +93,8 @@ def test_the_context_window(desk, start, ask, stream):
     act(desk, "misbehave.window", fields={"window": str(size - 1)})
     with pytest.raises((openai.APIError, anthropic.APIError)) as refused:
         ask(desk, stream)
-    assert is_too_long(refused.value, ask) and desk._inbox.turns() == (turn,)
-    assert f"{size} tokens" in desk._inbox.notice and f"set to {size - 1}" in desk._inbox.notice
+    assert is_too_long(refused.value, ask) and desk.inbox.turns() == (turn,)
+    assert f"{size} tokens" in desk.inbox.notice and f"set to {size - 1}" in desk.inbox.notice
     act(desk, "misbehave.window", fields={"window": str(size)})
     turn, result = start()
     turn.reply("ok")
@@ -104,7 +105,7 @@ def test_usage_reports_the_cache(desk, start, ask, stream, monkeypatch):
     monkeypatch.setitem(
         HELLO[0], "content", [{"type": "text", "text": "hello", "cache_control": {"type": "ephemeral"}}]
     )
-    desk._inbox.prices = replace(desk._inbox.prices, cache=CacheRules(minimum=10))
+    desk.inbox.prices = replace(desk.inbox.prices, cache=CacheRules(minimum=10))
     turn, result = start()
     turn.fail(500)
     result.exception(30)
@@ -116,14 +117,14 @@ def test_usage_reports_the_cache(desk, start, ask, stream, monkeypatch):
     total = turn.tokens.total
     assert usages == [(total, 1, 0, total - 3), (total, 1, total - 3, 0)]
     if ask is sdks.messages and stream:
-        opening = json.loads(turn.delivery.chunks[0].partition("data: ")[2])["message"]["usage"]
+        opening = json.loads(internal(turn).delivery.chunks[0].partition("data: ")[2])["message"]["usage"]
         assert (opening["input_tokens"], opening["cache_read_input_tokens"]) == (3, total - 3)
 
 
 def test_a_call_is_cut_inside_its_arguments(desk, start, ask, stream):
     turn, result = start()
     turn.reply(calls=[ToolCall("look", {"at": "the tide " * 20}), ToolCall("look")], max_tokens=10)
-    [call] = turn.outcome.calls
+    [call] = internal(turn).outcome.calls
     assert call.arguments == '{"at": "the tide'
     if ask is sdks.messages:
         assert (result.result(30).stop, result.result().calls) == ("length", [(call.id, "look", {})])

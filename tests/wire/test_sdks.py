@@ -7,6 +7,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.reply import Reply, Usage
+from bethemodel.core.turn import internal
 from tests.support import until
 from tests.wire import sdks
 
@@ -26,7 +27,7 @@ def asked(desk, background, ask, stream):
 def kept_waiting(hasty_desk, background, ask, stream):
     result = background(ask, hasty_desk, stream)
     turn = hasty_desk.next_turn(30)
-    until(lambda: turn.delivery.heartbeats >= 2)
+    until(lambda: internal(turn).delivery.heartbeats >= 2)
     return turn, result
 
 
@@ -55,8 +56,8 @@ def test_progress_then_a_call(kept_waiting):
     turn, result = kept_waiting
     for text in ("One. ", "Two. "):
         turn.say(text)
-        enough = turn.delivery.heartbeats + 2
-        until(lambda enough=enough: turn.delivery.heartbeats >= enough)
+        enough = internal(turn).delivery.heartbeats + 2
+        until(lambda enough=enough: internal(turn).delivery.heartbeats >= enough)
     turn.reply("Three.", calls=[call := ToolCall("look", {"at": "sea"})])
     answer = result.result(30)
     assert (answer.text, answer.calls, answer.stop) == ("One. Two. Three.", sent(call), "calls")
@@ -110,6 +111,6 @@ def test_structured_output(hasty_desk, background, ask, stream):
     result = background(ask, hasty_desk, stream, Tide)
     turn = hasty_desk.next_turn(30)
     assert list(turn.request.output_schema["properties"]) == ["metres"]
-    until(lambda: turn.delivery.heartbeats)
+    until(lambda: internal(turn).delivery.heartbeats)
     turn.reply('{"metres": 4.5}')
     assert result.result(30).parsed == Tide(metres=4.5)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bethemodel.core.request import Image, Item, Request, Tool, ToolChoice
+from bethemodel.core.request import Image, Item, Request, ToolChoice, ToolDefinition
 from bethemodel.wire import chat, messages, responses
 from bethemodel.wire.translate import as_body, flat_name
 
@@ -34,9 +34,11 @@ REQUEST = Request(
         Item("result", "tool", "", "done", call_id="call_2"),
     ),
     (
-        Tool("files.read", "", "Read.", {"type": "object"}, namespace="files"),
-        Tool("patch", "", "Patch.", {"type": "grammar", "syntax": "lark", "definition": "start: /.+/"}, "custom"),
-        Tool("web_search", "", schema={"type": "web_search"}, kind="hosted"),
+        ToolDefinition("files.read", "", "Read.", {"type": "object"}, namespace="files"),
+        ToolDefinition(
+            "patch", "", "Patch.", {"type": "grammar", "syntax": "lark", "definition": "start: /.+/"}, "custom"
+        ),
+        ToolDefinition("web_search", "", schema={"type": "web_search"}, kind="hosted"),
     ),
     ToolChoice("required", ("files.read",), parallel=False),
     {"type": "object"},

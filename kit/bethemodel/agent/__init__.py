@@ -1,9 +1,9 @@
 """A real agent, small enough to read. Start at `Agent.loop`, in agent.py."""
 
 from bethemodel.agent.agent import Agent
+from bethemodel.agent.approvals.rules import Rule, Rules
 from bethemodel.agent.messages import Call, Prompt, Reply, Result
-from bethemodel.agent.rules import Rule, Rules
-from bethemodel.agent.team import Role, Team
+from bethemodel.agent.subagents.team import Role, Team
 from bethemodel.agent.toolbox import standard_tools
 from bethemodel.agent.tools import Tool, ToolError
 from bethemodel.agent.user import ScriptedUser, User

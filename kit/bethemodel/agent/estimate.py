@@ -32,7 +32,7 @@ def estimate(
 ) -> Context:
     items = [counted.Item("text", "system", "", instructions)] if instructions else []
     items += [item for message in history for item in _items(message, wire)]
-    offered = tuple(counted.Tool(tool.name, "", tool.description, tool.parameters) for tool in tools)
+    offered = tuple(counted.ToolDefinition(tool.name, "", tool.description, tool.parameters) for tool in tools)
     tokens = count_request(counted.Request("", "", {}, tuple(items), offered))
     return Context(tokens.instructions, tokens.tools, tokens.messages, tokens.results, window)
 

@@ -1,13 +1,20 @@
 """Changing a text file without changing how it is stored."""
 
+import codecs
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from bethemodel.agent.tools import ToolError
-from bethemodel.textfile import MARKS
 
+MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 MAX_BYTES = 5_000_000
 LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
 

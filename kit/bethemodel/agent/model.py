@@ -11,6 +11,7 @@ from bethemodel.agent import text_protocol
 from bethemodel.agent.messages import Message, Reply, Usage
 from bethemodel.agent.tools import Tool
 from bethemodel.agent.wires import WIRES
+from bethemodel.core.headers import PROTOCOL_HEADER, PURPOSE_HEADER
 
 PROTOCOLS = ("native", "text")
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|(prompt|input|context|request) is too long", re.IGNORECASE)
@@ -44,7 +45,10 @@ class Model:
     def ask(self, instructions: str, history: Sequence[Message], tools: Iterable[Tool], purpose: str = "") -> Reply:
         tools = list(tools)
         headers = {"x-session-id": self.session_id, **self.labels}
-        headers |= {"x-bethemodel-purpose": purpose} if purpose else {}
+        if purpose:
+            headers[PURPOSE_HEADER] = purpose
+        if self.protocol == "text":
+            headers[PROTOCOL_HEADER] = "text"
         reply = WIRES[self.wire](self.client, self.name, *self.prepare(instructions, history, tools), headers)
         self.spent.append(reply.usage)
         return text_protocol.read(reply, tools) if self.protocol == "text" and tools else reply

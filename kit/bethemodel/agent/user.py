@@ -9,9 +9,9 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
+from bethemodel.agent.approvals.prefixes import is_simple
+from bethemodel.agent.approvals.rules import Rules, parse_rule
 from bethemodel.agent.messages import Call, Reply, Result
-from bethemodel.agent.prefixes import is_simple
-from bethemodel.agent.rules import Rules, read_rule
 from bethemodel.agent.tools import ToolError
 
 WIDTH, MARGIN = 60, 7  # a notebook has half of the screen when the desk is open
@@ -129,7 +129,7 @@ class User:
             if self.rules is None or word.lower() != "/allow":
                 return answer
             try:
-                rule = read_rule(rest, command)
+                rule = parse_rule(rest, command)
                 if not rule.covers(command):
                     if rule.kind == "prefix" and not is_simple(command):
                         raise ValueError("A prefix does not cover a command that chains, pipes or substitutes.")

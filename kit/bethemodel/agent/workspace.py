@@ -12,7 +12,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
-from bethemodel.agent import processes, rulefile
+from bethemodel.agent import processes
+from bethemodel.agent.approvals import rule_file
 from bethemodel.agent.files import LINE_END, TextFile
 from bethemodel.agent.tools import ToolError
 
@@ -39,7 +40,7 @@ class Workspace:
             raise ValueError("Give files or a folder, not both: the files could overwrite yours.")
         self.root = Path(folder).expanduser().resolve()
         self.timeout = timeout  # seconds, for the tests and for each shell command
-        self.protected = [rulefile.users_folder()]  # folders of approval rules, in case one is inside the project
+        self.protected = [rule_file.users_folder()]  # folders of approval rules, in case one is inside the project
         if not self.root.is_dir():
             raise ValueError(f"{self.root} is not a folder.")
         for name, text in (files or {}).items():
@@ -146,7 +147,7 @@ class Workspace:
         target = self.path(name)
         if ".git" in (part.casefold() for part in target.relative_to(self.root).parts):
             raise ToolError(f"{name} is Git's own, and the file tools do not change it.")  # a hook there would be run
-        if any(_within(target, place) for folder in self.protected for place in (folder, folder / rulefile.NAME)):
+        if any(_within(target, place) for folder in self.protected for place in (folder, folder / rule_file.NAME)):
             raise ToolError(f"{name} is where approval rules are kept, and the file tools do not change it.")
         return target
 

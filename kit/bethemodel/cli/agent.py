@@ -9,7 +9,7 @@ import click
 
 from bethemodel.cli import desks
 from bethemodel.cli.connect import prepare_project, project_option
-from bethemodel.connect.client import anonymous, for_desk
+from bethemodel.connect.client import client_without_account, desk_client
 
 if TYPE_CHECKING:
     import openai
@@ -55,13 +55,14 @@ def agent(
     level: str,
 ) -> None:
     """Give TASK to the kit's agent, with the running desk as its model, and go on talking to it."""
-    from bethemodel.agent import Agent, Rules, User, Workspace, rulefile
+    from bethemodel.agent import Agent, Rules, User, Workspace
+    from bethemodel.agent.approvals import rule_file
 
     if base_url is None and api_key_env:
         raise click.UsageError("--api-key-env goes with --base-url. The desk's key is found for you.")
     if base_url is not None and (port or not model):
         raise click.UsageError("--base-url needs --model, and does not go with --port.")
-    with for_desk(*desks.choose(port)) if base_url is None else _provider(base_url, api_key_env) as client:
+    with desk_client(*desks.choose(port)) if base_url is None else _provider(base_url, api_key_env) as client:
         folder, is_practice = prepare_project(project)
         click.echo(f"Working in {folder}", err=True)
         if base_url is None:
@@ -70,7 +71,7 @@ def agent(
             click.echo('Ask it to "fix the failing test".', err=True)
         workspace = Workspace(folder=folder)
         try:
-            rules = Rules(workspace, rulefile.users_folder())
+            rules = Rules(workspace, rule_file.users_folder())
         except ValueError as error:
             raise click.UsageError(f"{error} Choose another --project.") from None
         worker = Agent(
@@ -99,7 +100,7 @@ def _provider(base_url: str, key_name: str | None) -> "openai.OpenAI":
     key = os.environ.get(key_name, "").strip() if key_name else "none"
     if not key or not (key.isascii() and key.isprintable()):  # the name is not repeated, in case it is the key itself
         raise click.UsageError("--api-key-env takes the name of a variable that holds a key, such as OPENAI_API_KEY.")
-    return anonymous(base_url=base_url, api_key=key)
+    return client_without_account(base_url=base_url, api_key=key)
 
 
 def _ask_before_tests(worker: "Agent") -> None:
@@ -164,7 +165,7 @@ def _obey(worker: "Agent", line: str) -> bool | None:
 
 
 def _manage_rules(worker: "Agent", order: str = "") -> None:
-    from bethemodel.agent.rules import read_rule
+    from bethemodel.agent.approvals.rules import parse_rule
 
     rules = worker.user.rules
     assert rules is not None
@@ -172,7 +173,7 @@ def _manage_rules(worker: "Agent", order: str = "") -> None:
     try:
         match order.split(maxsplit=1):
             case ["add", words]:
-                rule = read_rule(words)
+                rule = parse_rule(words)
                 rules.add(rule.kind, rule.text, rule.scope)
             case ["remove", number] if number in numbered:
                 rules.remove(numbered[number])

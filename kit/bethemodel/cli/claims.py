@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from bethemodel._system.text_files import read_text
 from bethemodel.cli.supervision import TROUBLE, UNKNOWN, Duration, Refused, json_option, refusing, say
-from bethemodel.textfile import read_text
 
 if TYPE_CHECKING:
     from bethemodel.supervise.claims import Ledger, Report

@@ -37,7 +37,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
         raise click.ClickException(f"{agent.title} is not installed: `{name}` is not on PATH. Get it with {install}.")
     base_url, api_key = desks.choose(port)
     try:
-        reach = agents.reach(name, base_url, api_key, wire)
+        reach = agents.endpoint_config(name, base_url, api_key, wire)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     folder, is_practice = prepare_project(project)
@@ -62,7 +62,7 @@ def prepare_project(folder: Path | None) -> tuple[Path, bool]:
         if folder and folder.exists() and any(folder.iterdir()):
             return folder, False
         project = practice.build(folder)
-        practice.remember(project)
+        practice.save_latest(project)
     except OSError as error:
         message = f"The practice project could not be written: {error}. Choose another folder with --project."
         raise click.ClickException(message) from None

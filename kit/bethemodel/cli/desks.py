@@ -2,7 +2,7 @@
 
 import click
 
-from bethemodel import home
+from bethemodel._system import home
 from bethemodel.connect import running
 
 port_option = click.option(

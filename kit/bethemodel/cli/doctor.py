@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bethemodel import checkup
+from bethemodel.cli import checkup
 from bethemodel.cli.lab import folder_option
 
 

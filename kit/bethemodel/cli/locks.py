@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
+from bethemodel._system.programs import resolve_executable
 from bethemodel.cli.supervision import Duration, json_option, refusing, say, see_out
-from bethemodel.supervise.programs import located
 
 BUSY = 75  # the usual status for "try again later"
 
@@ -65,7 +65,9 @@ def run(name: str, command: tuple[str, ...], who: str | None, timeout: float | N
                 if patience == timeout:
                     sys.exit(BUSY)
         # The command shares the lock, so that killing this process alone cannot let a second command in beside it.
-        process = subprocess.Popen(located(command), pass_fds=() if sys.platform == "win32" else (held.descriptor,))
+        process = subprocess.Popen(
+            resolve_executable(command), pass_fds=() if sys.platform == "win32" else (held.descriptor,)
+        )
 
         def wait() -> int:
             with contextlib.suppress(OSError):  # the note is a courtesy, and no reason to let go

@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 import bethemodel
+from bethemodel._system.programs import resolve_executable
 from bethemodel.cli import foreground
 from bethemodel.connect import settings
-from bethemodel.supervise.programs import located
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -29,7 +29,7 @@ def export(file: Path, output: Path | None) -> None:
         if output.exists() and output.samefile(file):
             raise click.UsageError("The page would replace the recording. Name another file with --output.")
         turns, damage = files.read(file)
-        files.export(turns, output)
+        files.export([turn.public for turn in turns], output)
     if damage:
         click.echo(damage, err=True)
     click.echo(f"Wrote {output}. It holds the agent's prompt and code, so read it before you share it.")
@@ -56,7 +56,7 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
         cleanup.callback(desk.stop)
         with recording.replay(desk, file, ignore=ignore):
             if command:
-                status = subprocess.call(located(command), env=os.environ | _variables(desk))
+                status = subprocess.call(resolve_executable(command), env=os.environ | _variables(desk))
             else:
                 _serve(desk)
     click.echo("Every request matched the recording.", err=True)
@@ -65,13 +65,17 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
 
 def _variables(desk: bethemodel.Desk) -> dict[str, str]:
     unproxied = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]))
-    return {**settings.standard(desk.base_url, desk.api_key).variables, "NO_PROXY": unproxied, "no_proxy": unproxied}
+    return {
+        **settings.standard_variables(desk.base_url, desk.api_key).variables,
+        "NO_PROXY": unproxied,
+        "no_proxy": unproxied,
+    }
 
 
 def _serve(desk: bethemodel.Desk) -> None:
     foreground.stop_as_on_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
-        for remark in desk._state.remarks:
+        for remark in desk.state.remarks:
             click.echo(remark)
         click.echo(f"Replaying at {desk.base_url}\nWatch it at  {desk.page_url}")
         click.echo("`bethemodel env` prints the settings for your agent. Press Ctrl+C to stop and see the result.")

@@ -4,8 +4,8 @@ import difflib
 import re
 from typing import Any
 
-from bethemodel.core.jsontext import Json, read_json
-from bethemodel.core.reply import Refused
+from bethemodel.core.json_text import Json, parse_json
+from bethemodel.core.reply import RequestError
 from bethemodel.core.request import Request
 from bethemodel.wire import chat, messages, responses
 
@@ -25,7 +25,7 @@ def mentions_request(text: str) -> bool:
 def request_in(text: str, name: str, wire: str | None) -> Request | None:
     """None for plain text. What is nearly a request raises ValueError, since its count as prose would mislead."""
     try:
-        body = read_json(text)
+        body = parse_json(text)
     except ValueError as error:
         if wire or _JSON_START.match(text) or name.lower().endswith((".json", ".jsonl")):
             start = text.lstrip()[:2]
@@ -40,7 +40,7 @@ def request_in(text: str, name: str, wire: str | None) -> Request | None:
         raise ValueError(f"{name} is not a request on the {wire} wire: '{needed}' is required. {ADVICE}")
     try:
         return PARSERS[wire](body)
-    except Refused as refused:
+    except RequestError as refused:
         raise ValueError(f"{name} is not a request on the {wire} wire: {refused} {ADVICE}") from None
 
 

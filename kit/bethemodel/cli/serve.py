@@ -20,7 +20,7 @@ def serve(port: int | None, no_browser: bool) -> None:
     foreground.stop_as_on_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
         cleanup.callback(desk.stop)
-        for remark in desk._state.remarks:
+        for remark in desk.state.remarks:
             click.echo(remark)
         click.echo(f"Your desk: {desk.page_url}\nIts API:   {desk.base_url}")
         click.echo("In another terminal, run `bethemodel connect copilot` or `bethemodel env`. Press Ctrl+C to stop.")

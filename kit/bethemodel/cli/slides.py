@@ -26,7 +26,7 @@ def slides(deck: str | None, pdf: bool, no_browser: bool) -> None:
             for name in names if pdf else ():
                 build.export(Path(scratch, f"{name}.html"), Path(f"{name}.pdf"))
                 click.echo(f"Wrote {name}.pdf")
-        except build.NotBuilt as error:
+        except build.SlidesError as error:
             raise click.ClickException(str(error)) from None
         if not pdf:
             _show(Path(scratch), f"{names[0]}.html" if deck else "", not no_browser)

@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import click
 
-from bethemodel import textfile
+from bethemodel._system import text_files
 from bethemodel.cli import saved
 from bethemodel.cli.recordings import explained
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.request import PARTS, Request
 from bethemodel.tokens.count import count_request, count_text
 
@@ -36,8 +36,8 @@ def tokens(file: BinaryIO, wire: str | None, as_text: bool, as_json: bool) -> No
 
 def _measure(data: bytes, name: str, wire: str | None, as_text: bool) -> Json:
     try:
-        text = textfile.decode(data, name)
-    except textfile.NotText as error:
+        text = text_files.decode_text(data, name)
+    except text_files.NotTextError as error:
         if as_text or not _RECORDING.match(text := error.readable):
             raise
     if not as_text and _RECORDING.match(text):

@@ -23,7 +23,7 @@ class Agent:
     title: str
     package: str  # its name on npm
     wires: tuple[str, ...]  # the first is the default
-    reach: Callable[[str, str, str], Setup]  # (base URL, key, wire): points it at the desk
+    endpoint_config: Callable[[str, str, str], Setup]  # (base URL, key, wire): points it at the desk
     isolate: Callable[[Setup, Path, list[str]], Setup]  # (that, empty folder, trusted projects): settings of its own
 
 
@@ -48,7 +48,7 @@ def _reach_copilot(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup(variables)
 
 
-def _isolate_copilot(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
+def _isolate_copilot(endpoint_config: Setup, folder: Path, trusted: list[str]) -> Setup:
     config = {"trustedFolders": trusted, "banner": "never"}
     return Setup({"COPILOT_HOME": str(folder)}, files={folder / "config.json": json.dumps(config)})
 
@@ -69,9 +69,9 @@ def _reach_codex(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup({"BETHEMODEL_API_KEY": api_key}, settings=settings)
 
 
-def _isolate_codex(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
+def _isolate_codex(endpoint_config: Setup, folder: Path, trusted: list[str]) -> Setup:
     # A login shell resets PATH, and may then have no `python`.
-    settings = {**reach.settings, "approval_policy": "on-request", "allow_login_shell": False}
+    settings = {**endpoint_config.settings, "approval_policy": "on-request", "allow_login_shell": False}
     lines = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
     for project in trusted:
         lines += [f"[projects.{json.dumps(project, ensure_ascii=False)}]", 'trust_level = "trusted"']
@@ -97,7 +97,7 @@ def _reach_claude(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup(variables, ("--permission-mode", "default"))
 
 
-def _isolate_claude(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
+def _isolate_claude(endpoint_config: Setup, folder: Path, trusted: list[str]) -> Setup:
     projects = {Path(project).as_posix(): {"hasTrustDialogAccepted": True} for project in trusted}
     state = {"hasCompletedOnboarding": True, "projects": projects}
     settings = {"disableDeepLinkRegistration": "disable"}  # or it registers itself with the user's desktop
@@ -118,7 +118,7 @@ def _reach_opencode(base_url: str, api_key: str, wire: str) -> Setup:
     return Setup({"OPENCODE_CONFIG_CONTENT": json.dumps(config)} | {f"OPENCODE_DISABLE_{s}": "1" for s in switches})
 
 
-def _isolate_opencode(reach: Setup, folder: Path, trusted: list[str]) -> Setup:
+def _isolate_opencode(endpoint_config: Setup, folder: Path, trusted: list[str]) -> Setup:
     folders = {f"XDG_{kind.upper()}_HOME": str(folder / kind) for kind in ("config", "data", "state", "cache")}
     # It would still look in ~/.opencode, and at Claude Code's settings. Moving HOME itself breaks version managers.
     return Setup(folders | {"OPENCODE_TEST_HOME": str(folder), "OPENCODE_DISABLE_CLAUDE_CODE": "1"})
@@ -132,11 +132,11 @@ KNOWN = {
 }
 
 
-def reach(name: str, base_url: str, api_key: str, wire: str | None = None) -> Setup:
+def endpoint_config(name: str, base_url: str, api_key: str, wire: str | None = None) -> Setup:
     """What points the agent at the desk. Raises ValueError for an agent or a wire that is not known."""
     if name not in KNOWN:
         raise ValueError(f"There are no settings for {name!r}. Choose from {', '.join(KNOWN)}.")
     agent = KNOWN[name]
     if wire is not None and wire not in agent.wires:
         raise ValueError(f"{agent.title} cannot use --wire {wire} here. Choose {' or '.join(agent.wires)}.")
-    return agent.reach(base_url, api_key, wire or agent.wires[0])
+    return agent.endpoint_config(base_url, api_key, wire or agent.wires[0])

@@ -3,13 +3,13 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from bethemodel.core.headers import NO_TIMEOUT_HEADER
+
 if TYPE_CHECKING:
     import openai
 
-PATIENT_HEADER = "x-bethemodel-patient"  # sent by a client that never times out
 
-
-def for_desk(desk_url: str, desk_key: str, /, **options: Any) -> "openai.OpenAI":
+def desk_client(desk_url: str, desk_key: str, /, **options: Any) -> "openai.OpenAI":
     """With no timeout, since a person is slow, and no retries or proxy."""
     import openai
 
@@ -22,11 +22,11 @@ def for_desk(desk_url: str, desk_key: str, /, **options: Any) -> "openai.OpenAI"
         "http_client": openai.DefaultHttpxClient(trust_env=False, headers={"connection": "close"}),
     }
     if options.get("timeout") is None:
-        options["default_headers"] = {PATIENT_HEADER: "1", **(options.get("default_headers") or {})}
-    return anonymous(**defaults | options)
+        options["default_headers"] = {NO_TIMEOUT_HEADER: "1", **(options.get("default_headers") or {})}
+    return client_without_account(**defaults | options)
 
 
-def anonymous(*, api_key: str, **options: Any) -> "openai.OpenAI":
+def client_without_account(*, api_key: str, **options: Any) -> "openai.OpenAI":
     import openai
 
     inherited = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]

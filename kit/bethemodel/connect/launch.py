@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from bethemodel import home
+from bethemodel._system import home
 from bethemodel.connect.agents import Agent, Setup
 
 # Whatever could send a request elsewhere, or let an agent sign in as the user.
@@ -46,7 +46,9 @@ def _settings_folder() -> Iterator[Path]:
     """An empty folder for one run. One that a killed run left behind holds transcripts, so it is deleted too."""
     from filelock import FileLock, Timeout
 
-    parent = home.folder().absolute() / "agents"  # Codex will not put its helpers in the system's temporary folder
+    parent = (
+        home.private_folder().absolute() / "agents"
+    )  # Codex will not put its helpers in the system's temporary folder
     parent.mkdir(mode=0o700, exist_ok=True)
     folder = parent / secrets.token_hex(4)
 

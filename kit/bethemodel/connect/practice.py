@@ -7,7 +7,8 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from bethemodel import home
+from bethemodel._system import home
+from bethemodel._system.files import write_atomically
 
 _FORMAT = 1
 _SHOPS = ("bakery", "bookshop", "florist", "grocer", "nursery", "teahouse")
@@ -94,17 +95,17 @@ def build(folder: Path | None = None, seed: int | str | None = None) -> Project:
     return Project(folder, f"{shop}.py", wrong, right)
 
 
-def remember(project: Project) -> None:
+def save_latest(project: Project) -> None:
     """Note the project for `latest()`. The note is kept outside the project, since it gives the answer away."""
-    home.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    home.private_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     note = {"format": _FORMAT, **asdict(project), "folder": str(project.folder)}
-    home.write_whole(home.folder() / "practice.json", json.dumps(note))
+    write_atomically(home.private_folder() / "practice.json", json.dumps(note))
 
 
 def latest() -> Project | None:
     """The project that `bethemodel connect` built last, if it is still there."""
     try:
-        note = json.loads((home.folder() / "practice.json").read_text(encoding="utf-8"))
+        note = json.loads((home.private_folder() / "practice.json").read_text(encoding="utf-8"))
         if note["format"] <= _FORMAT:
             project = Project(Path(note["folder"]), note["module"], note["wrong"], note["right"])
             return project if project.folder.is_dir() else None

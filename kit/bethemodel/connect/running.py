@@ -12,7 +12,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bethemodel import home
+from bethemodel._system import home
+from bethemodel._system.files import write_atomically
 
 _FORMAT = 1
 
@@ -28,13 +29,13 @@ class RunningDesk:
         return f"http://127.0.0.1:{self.port}/v1"
 
 
-class Record:
+class DeskRecord:
     """Says that a desk is running, until `remove()` or the end of the process. It holds no key and no token."""
 
     def __init__(self, port: int) -> None:
         from filelock import FileLock
 
-        home.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        home.private_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         _folder().mkdir(mode=0o700, exist_ok=True)
         self._path = _folder() / f"{port}-{secrets.token_hex(6)}.json"
         # A desk may be stopped from any thread. A lock that is only a file would outlive a killed kernel.
@@ -43,7 +44,7 @@ class Record:
         try:
             place = os.environ.get("JPY_SESSION_NAME") or str(Path.cwd())
             record = {"format": _FORMAT, "port": port, "started": time.time(), "place": place}
-            home.write_whole(self._path, json.dumps(record), durable=False)
+            write_atomically(self._path, json.dumps(record), durable=False)
         except OSError:
             self.remove()
             raise
@@ -72,7 +73,7 @@ def desks() -> list[RunningDesk]:
 
 
 def _folder() -> Path:
-    return home.folder() / "desks"
+    return home.private_folder() / "desks"
 
 
 def _is_live(path: Path) -> bool:

@@ -58,7 +58,7 @@ def script(base_url: str, api_key: str, shell: str, agent: str | None = None, wi
     if not (base_url + api_key).isprintable():
         raise ValueError("The address and the key must each be one line of printable text.")
     syntax = _SHELLS[shell]
-    setup = agents.reach(agent, base_url, api_key, wire) if agent else standard(base_url, api_key)
+    setup = agents.endpoint_config(agent, base_url, api_key, wire) if agent else standard_variables(base_url, api_key)
     lines = [*(syntax.assign(name, value) for name, value in setup.variables.items()), syntax.bypass_proxy]
     if agent:
         # Only Codex has settings. Its -c overrides one for a single run, and leaves the user's file alone.
@@ -68,7 +68,7 @@ def script(base_url: str, api_key: str, shell: str, agent: str | None = None, wi
     return "\n".join(lines) + "\n"
 
 
-def standard(base_url: str, api_key: str) -> agents.Setup:
+def standard_variables(base_url: str, api_key: str) -> agents.Setup:
     variables = {
         "OPENAI_BASE_URL": base_url,
         "OPENAI_API_KEY": api_key,

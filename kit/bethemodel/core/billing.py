@@ -60,7 +60,7 @@ EXAMPLE_PRICES = Prices(
 
 
 @dataclass(frozen=True, slots=True)
-class Break:
+class CacheBreak:
     """Where a request stops matching the earlier one that it is most like."""
 
     place: str  # on the wire, such as messages[0] or tools[3]
@@ -77,7 +77,7 @@ class CacheUse:
     read: int
     written: int
     uncached: int
-    broke: Break | None = None
+    broke: CacheBreak | None = None
     remark: str = ""  # why the cache did less than it might have, when a break is not the reason
 
     def usage(self, output: int = 0) -> Usage:

@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
+from bethemodel.core.interning import sharing
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import Item
-from bethemodel.core.sharing import sharing
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 
 
 class Conversations:
@@ -13,16 +13,16 @@ class Conversations:
 
     def __init__(self) -> None:
         self._count = 0
-        self._by_id: dict[str, Turn] = {}
-        self._by_trace: dict[Hashable, Turn] = {}  # what a later request would carry if it continued that turn
-        self._summaries: list[tuple[str, Turn]] = []
+        self._by_id: dict[str, InternalTurn] = {}
+        self._by_trace: dict[Hashable, InternalTurn] = {}  # what a later request would carry if it continued that turn
+        self._summaries: list[tuple[str, InternalTurn]] = []
 
     def begin(self) -> int:
         """The number of a new conversation."""
         self._count += 1
         return self._count
 
-    def place(self, turn: Turn) -> None:
+    def place(self, turn: InternalTurn) -> None:
         """Set the turn's `conversation`, and `previous` to the turn that it follows."""
         request = turn.request
         if request.purpose == "rewind":  # no client sent it, so it neither follows a turn nor is followed
@@ -49,7 +49,7 @@ class Conversations:
         if histories and request.purpose != "title":
             self._by_trace[histories[-1]] = turn
 
-    def remember_reply(self, turn: Turn) -> None:
+    def remember_reply(self, turn: InternalTurn) -> None:
         if not isinstance(reply := turn.outcome, Reply) or turn.request.purpose in ("title", "rewind"):
             return
         for call in reply.calls:
@@ -59,7 +59,7 @@ class Conversations:
             if turn.request.purpose == "compaction":
                 self._summaries = [(reply.text.strip()[:500], turn), *self._summaries[:9]]
 
-    def _continued(self, dialogue: Sequence[Item], histories: Sequence[int]) -> Turn | None:
+    def _continued(self, dialogue: Sequence[Item], histories: Sequence[int]) -> InternalTurn | None:
         if histories and (same := self._by_trace.get(histories[-1])) and same.state == "failed":
             return same
         found = next(filter(None, map(self._by_trace.get, _traces(dialogue, histories))), None)
@@ -69,7 +69,7 @@ class Conversations:
         return found
 
 
-def family(turns: Sequence[Turn], member: Turn) -> list[Turn]:
+def related_turns(turns: Sequence[InternalTurn], member: InternalTurn) -> list[InternalTurn]:
     """The turns of `member`'s conversation, and of all that are tied to it as parent or worker, however distantly."""
     heads: dict[int, int] = {}
     for turn in turns:  # a parent's turn always comes before its workers'

@@ -6,12 +6,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
+from typing import Protocol
 
 from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.core.conversation import Conversations
-from bethemodel.core.reply import Refused
+from bethemodel.core.reply import Failure, RequestError
 from bethemodel.core.titles import answer_title
-from bethemodel.core.turn import Turn, TurnClosed
+from bethemodel.core.turn import InternalTurn, TurnClosed
 
 MAX_WAITING = 1000
 STOPPED = "The desk has stopped."
@@ -27,32 +28,32 @@ class Inbox:
         self.context_window: int | None = None  # the API's routes refuse a request of more tokens than this
         self.prices = EXAMPLE_PRICES
         self._conversations = Conversations()
-        self._turns: list[Turn] = []
-        self._waiting: dict[int, Turn] = {}
-        self._hung_up: dict[int, Turn] = {}
+        self._turns: list[InternalTurn] = []
+        self._waiting: dict[int, InternalTurn] = {}
+        self._hung_up: dict[int, InternalTurn] = {}
         self._watchers: list[Callable[[], object]] = []
         self._condition = threading.Condition()
 
-    def admit(self, turn: Turn) -> Turn:
+    def admit(self, turn: InternalTurn) -> InternalTurn:
         """Queue a turn and return it, or return the earlier turn that it retries."""
         with self._condition:
             if self.closed:
-                raise Refused(503, STOPPED)
+                raise RequestError(503, STOPPED)
             if len(self._waiting) >= MAX_WAITING:
-                raise Refused(429, f"{MAX_WAITING:,} turns are already waiting at this desk. Answer some first.")
+                raise RequestError(429, f"{MAX_WAITING:,} turns are already waiting at this desk. Answer some first.")
             if earlier := self._retried_by(turn):
                 earlier.resume(turn.delivery)
                 turn = earlier
             else:
-                turn.number, turn.on_change = len(self._turns) + 1, self._refile
+                turn.number, turn.on_change = len(self._turns) + 1, self._on_turn_changed
                 self._conversations.place(turn)
                 self._turns.append(turn)
-            turn.changed()
+            turn.notify_changed()
             if self.auto_titles and turn.request.purpose == "title":
                 answer_title(turn)
             return turn
 
-    def shelve(self, turns: Sequence[Turn]) -> None:
+    def import_turns(self, turns: Sequence[InternalTurn]) -> None:
         """Add ended turns as conversations of their own. `admit` would mix them with live ones, or see a retry."""
         with self._condition:
             numbers = {old: self._conversations.begin() for old in dict.fromkeys(turn.conversation for turn in turns)}
@@ -67,20 +68,20 @@ class Inbox:
             if turn.request.purpose == "title":
                 answer_title(turn)
 
-    def turn(self, number: int) -> Turn | None:
+    def turn(self, number: int) -> InternalTurn | None:
         return self._turns[number - 1] if 0 < number <= len(self._turns) else None
 
-    def turns(self) -> tuple[Turn, ...]:
+    def turns(self) -> tuple[InternalTurn, ...]:
         return tuple(self._turns)
 
-    def pending(self) -> tuple[Turn, ...]:
+    def pending(self) -> tuple[InternalTurn, ...]:
         with self._condition:
             return tuple(turn for _, turn in sorted(self._waiting.items()) if turn.state == "waiting")
 
-    def history(self) -> tuple[Turn, ...]:
+    def history(self) -> tuple[InternalTurn, ...]:
         return tuple(turn for turn in self.turns() if turn.state != "waiting")
 
-    def next_turn(self, timeout: float | None = None) -> Turn:
+    def next_turn(self, timeout: float | None = None) -> InternalTurn:
         with self._condition:
             self._condition.wait_for(lambda: self.closed or self.pending(), timeout)
             if pending := self.pending():
@@ -98,7 +99,7 @@ class Inbox:
             self.closed = True
         for turn in self.pending():
             with contextlib.suppress(TurnClosed):
-                turn.fail(503, STOPPED)
+                turn.finish(Failure(503, STOPPED))
         self.changed()
 
     @contextlib.contextmanager
@@ -119,12 +120,12 @@ class Inbox:
             for wake in self._watchers:
                 wake()
 
-    def _retried_by(self, turn: Turn) -> Turn | None:
+    def _retried_by(self, turn: InternalTurn) -> InternalTurn | None:
         # Parsed bodies are compared, since some clients write their keys in another order when they retry.
         identity = attrgetter("request.wire", "request.purpose", "request.conversation_id", "request.body")
         return next((old for old in self._hung_up.values() if identity(old) == identity(turn)), None)
 
-    def _refile(self, turn: Turn) -> None:
+    def _on_turn_changed(self, turn: InternalTurn) -> None:
         with self._condition:
             if turn.state == "answered" and turn.number in self._waiting:
                 self._conversations.remember_reply(turn)
@@ -136,3 +137,9 @@ class Inbox:
                 else:
                     shelf.pop(turn.number, None)
             self.changed()
+
+
+class HasInbox(Protocol):
+    """A `Desk`, as the layers below `bethemodel.api` know it."""
+
+    inbox: Inbox

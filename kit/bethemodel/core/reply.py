@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bethemodel.core.jsontext import whole
+from bethemodel.core.json_text import replace_surrogates
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +23,8 @@ class ToolCall:
 
     def _text(self) -> str:
         if isinstance(self.arguments, str):
-            return whole(self.arguments)
-        return whole(json.dumps(self.arguments, ensure_ascii=False, allow_nan=False))
+            return replace_surrogates(self.arguments)
+        return replace_surrogates(json.dumps(self.arguments, ensure_ascii=False, allow_nan=False))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Call:
     def of(cls, call: ToolCall) -> "Call":
         if not isinstance(call, ToolCall):
             raise TypeError(f"calls takes a list of bethemodel.ToolCall, but one is a {type(call).__name__}.")
-        return cls(call.id, whole(call.name), call._text())
+        return cls(call.id, replace_surrogates(call.name), call._text())
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,21 +80,19 @@ class Failure:
 DROPPED = Failure(200, "The connection was dropped before the reply had ended.", "connection_dropped")
 
 
-def too_long(wire: str, tokens: int, window: int) -> Failure:
-    """Agents decide to compact by matching these words and this code, so each wire has its provider's own."""
-    if wire == "messages":
-        message = f"prompt is too long: {tokens} tokens > {window} maximum"
-    elif wire == "responses":
-        message = f"Your input exceeds the context window of this model: {tokens} tokens, with room for {window}."
-    else:
-        message = (
-            f"This model's maximum context length is {window} tokens. "
-            f"However, your messages resulted in {tokens} tokens."
-        )
-    return Failure(400, message, "context_length_exceeded", {"chat": "messages", "responses": "input"}.get(wire))
+def default_error_message(status: int, retry_after: float | None) -> str:
+    """Word an HTTP error as a provider would. Programs read these, so they are never translated."""
+    # The delay is in the words too, since no header can be sent once a stream has begun.
+    when = "shortly" if retry_after is None else f"in {retry_after:g}s"
+    messages = {
+        429: f"Rate limit reached. Try again {when}.",
+        500: "The server had an error while processing your request.",
+        503: f"The server is overloaded. Try again {when}.",
+    }
+    return messages.get(status, f"The request failed with {status}.")
 
 
-class Refused(Exception):
+class RequestError(Exception):
     """A request that will not reach the desk. The client gets `failure` in its own wire's format."""
 
     def __init__(self, status: int, message: str, *, code: str | None = None, param: str | None = None) -> None:

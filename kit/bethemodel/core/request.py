@@ -1,9 +1,10 @@
 """What an agent sends, whichever wire it came by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bethemodel.core.jsontext import Json, compact
+from bethemodel.core.json_text import Json, compact_json
 
 Part = Literal["instructions", "tools", "messages", "results"]
 Purpose = Literal["turn", "title", "compaction", "rewind"]
@@ -47,7 +48,7 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Tool:
+class ToolDefinition:
     """A tool on offer. A `custom` one takes plain text; a `hosted` one is run by a provider, so it cannot be called."""
 
     name: str
@@ -75,7 +76,7 @@ class Request:
     model: str
     body: Json = field(repr=False)
     items: tuple[Item, ...] = field(repr=False)
-    tools: tuple[Tool, ...] = field(default=(), repr=False)
+    tools: tuple[ToolDefinition, ...] = field(default=(), repr=False)
     tool_choice: ToolChoice = ToolChoice()
     output_schema: Json | None = None
     max_tokens: int | None = None
@@ -85,8 +86,9 @@ class Request:
     agent: str = ""  # the program that sent it, if it is a known one
     parent_id: str = ""  # from a worker: the `conversation_id` of the agent that delegated to it
     role: str = ""  # from a worker: what kind it says that it is
+    text_protocol: bool = False  # the agent will read tool calls out of the reply's text
 
-    def tool(self, name: str) -> Tool | None:
+    def tool(self, name: str) -> ToolDefinition | None:
         """The callable tool with this name. The namespace may be left out when only one tool would fit."""
         fits = [tool for tool in self.tools if tool.kind != "hosted" and name in (tool.name, tool.bare_name)]
         return next((tool for tool in fits if tool.name == name or len(fits) == 1), None)
@@ -106,9 +108,9 @@ class Request:
 
     def text(self) -> str:
         """All that the model is given, as plain text."""
-        blocks = [f"[tool {tool.name}]\n{tool.description}\n{compact(tool.schema or {})}" for tool in self.tools]
+        blocks = [f"[tool {tool.name}]\n{tool.description}\n{compact_json(tool.schema or {})}" for tool in self.tools]
         if self.output_schema is not None:
-            blocks.append(f"[output schema]\n{compact(self.output_schema)}")
+            blocks.append(f"[output schema]\n{compact_json(self.output_schema)}")
         for item in self.items:
             kind = "error" if item.failed else item.kind if item.kind != "text" else ""
             label = (item.role, kind, item.name, item.call_id)
@@ -133,3 +135,12 @@ class Tokens:
 
     def by_part(self) -> dict[Part, int]:
         return {part: getattr(self, part) for part in PARTS}
+
+
+def paired_index(items: Sequence[Item], index: int) -> int | None:
+    """The result of a call, or the call of a result. Some agents reuse ids, so the nearest one is meant."""
+    item = items[index]
+    if not item.call_id:
+        return None
+    wanted, nearby = ("result", range(index + 1, len(items))) if item.kind == "call" else ("call", range(index)[::-1])
+    return next((i for i in nearby if items[i].call_id == item.call_id and items[i].kind == wanted), None)

@@ -2,12 +2,12 @@
 
 import contextlib
 
-from bethemodel.core.jsontext import compact
-from bethemodel.core.turn import Turn, TurnClosed
+from bethemodel.core.json_text import compact_json
+from bethemodel.core.turn import InternalTurn, TurnClosed
 
 
-def answer_title(turn: Turn) -> None:
+def answer_title(turn: InternalTurn) -> None:
     # Agents bury the user's words in their own prompt, so no title is guessed from it.
     title = "Be the Model"
     with contextlib.suppress(TurnClosed):
-        turn.reply(title if turn.request.output_schema is None else compact({"title": title}))
+        turn.public.reply(title if turn.request.output_schema is None else compact_json({"title": title}))

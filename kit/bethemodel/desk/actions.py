@@ -7,12 +7,12 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Reply
-from bethemodel.core.turn import Turn, TurnClosed
+from bethemodel.core.turn import InternalTurn, TurnClosed
 from bethemodel.desk import panels, views
-from bethemodel.desk.draft import Draft, Mistake, after_progress, schema_of
-from bethemodel.desk.render import compile_ahead, macro
+from bethemodel.desk.draft import Draft, UserError, after_progress, schema_of
+from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.review import review
 from bethemodel.desk.state import DeskState
 
@@ -25,7 +25,7 @@ def perform(state: DeskState, message: Json) -> Json:
     """Do one action. The answer has `result`, or an `error` to show to the learner."""
     try:
         return {"result": _named(str(message.get("action")), ACTIONS, "ACTIONS")(state, message)}
-    except (Mistake, TurnClosed) as error:
+    except (UserError, TurnClosed) as error:
         return {"error": str(error)}
     except Exception as error:
         log.exception("An action at the desk failed")
@@ -37,7 +37,7 @@ def _named(name: str, own: Mapping[str, Callable[..., Any]], table: str) -> Call
     panel, _, inner = name.rpartition(".")
     found = getattr(importlib.import_module(f"{panels.__name__}.{panel}"), table) if panel in panels.NAMES else own
     if (function := found.get(inner if panel in panels.NAMES else name)) is None:
-        raise Mistake(f"The desk has nothing called {name!r}.")
+        raise UserError(f"The desk has nothing called {name!r}.")
     return cast(Callable[..., Any], function)
 
 
@@ -53,7 +53,7 @@ def _open(state: DeskState, message: Json) -> Json:
 
 def _warm_up() -> None:
     """Do the slow first steps while the learner reads, and not when a request arrives or they press Send."""
-    compile_ahead("turn.html", "request.html", "outcome.html", "composer.html", "form.html")
+    TEMPLATES.precompile("turn.html", "request.html", "outcome.html", "composer.html", "form.html")
     importlib.import_module(_VALIDATION)
 
 
@@ -79,7 +79,7 @@ def _titles(state: DeskState, message: Json) -> None:
     state.inbox.answer_titles(bool(message.get("checked", True)))
 
 
-def _keep(state: DeskState, message: Json) -> tuple[Turn, Draft]:
+def _keep(state: DeskState, message: Json) -> tuple[InternalTurn, Draft]:
     turn, draft = state.turn(message.get("turn")), Draft.from_json(message["draft"])
     if turn.outcome is None:
         state.drafts[turn.number] = draft
@@ -104,16 +104,16 @@ def _compose(state: DeskState, message: Json) -> str:
         card.to_raw(schema)
     elif change == "form":
         if index is not None and request.tool(card.name) is None:
-            raise Mistake(f"This request offers no tool named “{card.name}”, so there is no form for it.")
+            raise UserError(f"This request offers no tool named “{card.name}”, so there is no form for it.")
         card.to_form(schema)
-    return macro("composer.html", "cards", **views.cards(turn, draft))
+    return TEMPLATES.macro("composer.html", "cards", **views.cards(turn, draft))
 
 
 def _say(state: DeskState, message: Json) -> None:
     turn, draft = _keep(state, message)
     if not draft.text.strip():
-        raise Mistake("Type the progress text first.")
-    turn.say(after_progress(turn, draft.text))
+        raise UserError("Type the progress text first.")
+    turn.public.say(after_progress(turn, draft.text))
     draft.text = ""
 
 
@@ -123,7 +123,7 @@ def _send(state: DeskState, message: Json) -> Json:
     calls = tuple(map(Call.of, draft.tool_calls(turn.request)))
     unchecked = message.get("anyway") or turn.state != "waiting"
     if problems := [] if unchecked else review(turn.request, "".join(turn.progress) + text, calls):
-        return {"problems": macro("composer.html", "problems", problems)}
+        return {"problems": TEMPLATES.macro("composer.html", "problems", problems)}
     turn.finish(Reply(text, calls))
     state.drafts.pop(turn.number, None)
     return {"snapshot": views.snapshot(state)}

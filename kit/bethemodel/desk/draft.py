@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from bethemodel.core.jsontext import Json, compact, pretty, read_json
+from bethemodel.core.json_text import Json, compact_json, parse_json, pretty_json
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.desk import form
 
 
-class Mistake(Exception):
+class UserError(Exception):
     """Something that the learner asked for cannot be done. The message is shown to them."""
 
 
@@ -28,22 +28,22 @@ class Card:
         return cls(str(data.get("name", "")), None if raw is None else str(raw), values)
 
     def text(self, schema: object) -> str:
-        return compact(form.build(schema, self.values).read()) if self.raw is None else self.raw
+        return compact_json(form.build(schema, self.values).read()) if self.raw is None else self.raw
 
     def to_raw(self, schema: object) -> None:
         if self.raw is None:
-            self.raw, self.values = pretty(form.build(schema, self.values).read()), {}
+            self.raw, self.values = pretty_json(form.build(schema, self.values).read()), {}
 
     def to_form(self, schema: object) -> None:
         if self.raw is None:
             return
         try:
-            value = read_json(self.raw.strip() or "{}")
+            value = parse_json(self.raw.strip() or "{}")
         except ValueError as error:
-            raise Mistake(f"The form cannot show this, because it is not valid JSON: {error}.") from None
+            raise UserError(f"The form cannot show this, because it is not valid JSON: {error}.") from None
         values = form.fill(schema, value)
         if form.build(schema, values).read() != value:
-            raise Mistake("The form has no place for some of this JSON, so it stays as you typed it.")
+            raise UserError("The form has no place for some of this JSON, so it stays as you typed it.")
         self.raw, self.values = None, values
 
 
@@ -75,7 +75,7 @@ def schema_of(request: Request, card: Card) -> object:
     return tool.schema if tool else None
 
 
-def after_progress(turn: Turn, text: str) -> str:
+def after_progress(turn: InternalTurn, text: str) -> str:
     """A client joins streamed pieces with nothing between them, but a person who typed two meant two lines."""
     touching = turn.progress and text and not turn.progress[-1][-1].isspace() and not text[0].isspace()
     return f"\n{text}" if touching else text

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import quote
 
-from bethemodel.core.jsontext import Json, compact, pretty, read_json
+from bethemodel.core.json_text import Json, compact_json, parse_json, pretty_json
 from bethemodel.desk.schema import MAX_OPTIONS, Reader, kind_of
 
 _MAX_DEPTH, _MAX_FIELDS = 8, 400  # past these, a value is typed as JSON
@@ -98,10 +98,10 @@ class _Builder:
 
     def _shape(self, made: Field, schema: Json, depth: int) -> None:
         kind, properties = kind_of(schema), _properties(schema)
-        made.hint = f"default: {compact(schema['default'])[:60]}" if schema.get("default") is not None else ""
+        made.hint = f"default: {compact_json(schema['default'])[:60]}" if schema.get("default") is not None else ""
         if options := _options(schema):
             made.kind = "select"
-            made.options = [(compact(o), o if isinstance(o, str) and o else compact(o)) for o in options]
+            made.options = [(compact_json(o), o if isinstance(o, str) and o else compact_json(o)) for o in options]
         elif kind == "string":
             made.kind, made.send_empty = "text", bool(self._values.get(f"{made.key}!"))
         elif kind in ("number", "integer"):
@@ -130,13 +130,13 @@ def _fill(schema: object, reader: Reader, key: str, value: Any, depth: int) -> d
     if value is None and nullable:
         return {}
     if depth >= _MAX_DEPTH or not choices:
-        return {key: pretty(value)}
+        return {key: pretty_json(value)}
     if len(choices) > 1:
         index = next((i for i, choice in enumerate(choices) if _suits(choice, value)), 0)
         return {key: str(index)} | _fill(choices[index], reader, f"{key}|{index}", value, depth + 1)
     chosen, kind = choices[0], kind_of(choices[0])
     if _options(chosen) or kind in ("number", "integer"):
-        return {key: compact(value)} if kind in ("number", "integer") or value in _options(chosen) else {}
+        return {key: compact_json(value)} if kind in ("number", "integer") or value in _options(chosen) else {}
     if kind == "string":
         return {key: str(value)} if value != "" else {f"{key}!": "on"}
     if kind == "array" and isinstance(value, list):
@@ -149,7 +149,7 @@ def _fill(schema: object, reader: Reader, key: str, value: Any, depth: int) -> d
         for name in _properties(chosen).keys() & value.keys():
             filled |= _fill(chosen["properties"][name], reader, _child_key(key, name), value[name], depth + 1)
         return filled
-    return {key: pretty(value)}
+    return {key: pretty_json(value)}
 
 
 def _suits(schema: Json, value: Any) -> bool:
@@ -188,6 +188,6 @@ def _child_key(key: str, name: str) -> str:
 
 def _parsed(text: str) -> Any:
     try:
-        return read_json(text)
+        return parse_json(text)
     except ValueError:
         return text

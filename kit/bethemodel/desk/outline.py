@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bethemodel.core.request import Item, Request, Tokens, Tool
-from bethemodel.core.typed import question, typed_in
+from bethemodel.core.request import Request, Tokens, ToolDefinition, paired_index
+from bethemodel.core.user_text import last_user_index, user_text_at
 
 MAX_OPEN = 8  # of the newest items; the rest of a long batch is folded with the history
 _SHELLS = ("bash", "powershell", "shell", "exec_command", "shell_command", "run_shell")
@@ -28,38 +28,29 @@ class Outline:
         return cls(**folded, newest=newest)
 
 
-def partner(items: Sequence[Item], index: int) -> int | None:
-    """The result of a call, or the call of a result. Some agents reuse ids, so the nearest one is meant."""
-    item = items[index]
-    if not item.call_id:
-        return None
-    wanted, nearby = ("result", range(index + 1, len(items))) if item.kind == "call" else ("call", range(index)[::-1])
-    return next((i for i in nearby if items[i].call_id == item.call_id and items[i].kind == wanted), None)
-
-
 def headline(request: Request) -> str:
     """A few words to know a turn by."""
     if request.purpose != "turn":
         return {"title": "Asks for a title", "compaction": "Asks for a summary", "rewind": "A rewind"}[request.purpose]
     if not (newest := request.newest()):
         return "Instructions only"
-    if (asked := question(request)) is not None and asked in newest:
-        return typed_in(request, asked)
+    if (asked := last_user_index(request)) is not None and asked in newest:
+        return user_text_at(request, asked)
     last = next((index for index in reversed(newest) if request.items[index].kind == "result"), newest[-1])
     item = request.items[last]
     if item.kind == "result":
-        call = partner(request.items, last)
+        call = paired_index(request.items, last)
         return f"Result of {request.items[call].name}" if call is not None else "A tool result"
     return item.text or ("An image" if item.images else "An empty message")
 
 
 def task(request: Request) -> str:
     """What the user last asked, when tool results have pushed it into the folded history."""
-    asked = question(request)
-    return typed_in(request, asked) if asked is not None and asked not in request.newest() else ""
+    asked = last_user_index(request)
+    return user_text_at(request, asked) if asked is not None and asked not in request.newest() else ""
 
 
-def shell_tool(request: Request) -> Tool | None:
+def shell_tool(request: Request) -> ToolDefinition | None:
     return next((tool for tool in request.tools if tool.name.lower() in _SHELLS and tool.kind != "hosted"), None)
 
 

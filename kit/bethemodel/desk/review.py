@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
-from bethemodel.core.jsontext import read_json
+from bethemodel.core.json_text import parse_json
 from bethemodel.core.reply import Call
 from bethemodel.core.request import Request
 
@@ -49,7 +49,7 @@ def _in_json(text: str, schema: object, subject: str, lead: str) -> list[str]:
     from bethemodel.desk.validation import problems  # jsonschema is slow to import
 
     try:
-        value = read_json(text)
+        value = parse_json(text)
     except ValueError as error:
         return [f"{lead} not valid JSON: {error}." if text.strip() else f"{lead} empty."]
     return problems(value, schema, subject)

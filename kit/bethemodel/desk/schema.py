@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import unquote
 
-from bethemodel.core.jsontext import Json, compact
+from bethemodel.core.json_text import Json, compact_json
 
 MAX_OPTIONS = 500
 _MAX_HOPS = 20
@@ -58,7 +58,7 @@ class Reader:
 
     def _afford(self, part: Json) -> bool:
         if self._allowance > 0:
-            self._allowance -= 20 + len(compact(part))  # even an empty part is some work
+            self._allowance -= 20 + len(compact_json(part))  # even an empty part is some work
         return self._allowance > 0
 
     def _target(self, reference: object) -> Any:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.turn import Turn
-from bethemodel.desk.draft import Draft, Mistake
+from bethemodel.core.turn import InternalTurn
+from bethemodel.desk.draft import Draft, UserError
 
 
 @dataclass
@@ -19,7 +19,7 @@ class DeskState:
     seat: str = ""  # in a room, the attendee's name. A seat shows only the turn and the reply.
     drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number
 
-    def turn(self, number: object) -> Turn:
+    def turn(self, number: object) -> InternalTurn:
         if not isinstance(number, int) or (turn := self.inbox.turn(number)) is None:
-            raise Mistake(f"This desk has no turn {number}.")
+            raise UserError(f"This desk has no turn {number}.")
         return turn

@@ -12,7 +12,7 @@ import referencing
 import regex
 from jsonschema.exceptions import ValidationError, best_match
 
-from bethemodel.core.jsontext import compact
+from bethemodel.core.json_text import compact_json
 
 _SECONDS, _MAX_PROBLEMS = 0.5, 8
 _MAX_PATTERN, _MAX_UNROLLED = 5000, 500_000  # characters
@@ -112,13 +112,15 @@ def _explain(error: ValidationError, subject: str) -> list[str]:
             return [f"“{inside}{key}” is not a known field. {offer}" for key in value if key not in known]
         case "type":
             kinds = " or ".join(_TYPES[kind] for kind in ([rule] if isinstance(rule, str) else rule))
-            return [f"{name} must be {kinds}, not {_short(compact(value))}."]
+            return [f"{name} must be {kinds}, not {_short(compact_json(value))}."]
         case "enum":
-            return [f"{name} must be one of {_short(', '.join(map(compact, rule)))}, not {_short(compact(value))}."]
+            return [
+                f"{name} must be one of {_short(', '.join(map(compact_json, rule)))}, not {_short(compact_json(value))}."
+            ]
         case "anyOf" | "oneOf":
             return [f"{name} does not fit exactly one of the shapes that the schema allows."]
         case str(keyword) if keyword in _BOUNDS:
-            return [f"{name} {_BOUNDS[keyword].format(_short(rule if keyword == 'pattern' else compact(rule)))}."]
+            return [f"{name} {_BOUNDS[keyword].format(_short(rule if keyword == 'pattern' else compact_json(rule)))}."]
     return [f"{name} does not fit the schema: {_short(error.message)}."]
 
 

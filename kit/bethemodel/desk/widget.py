@@ -11,15 +11,16 @@ from typing import Any
 import anywidget
 import traitlets
 
-from bethemodel.desk import actions, assets, views
+from bethemodel.desk import actions, views
+from bethemodel.desk.resources import ASSETS
 from bethemodel.desk.state import DeskState
 
 _BURST, _SECONDS = 4, 0.1  # the most pushes in that time. Jupyter drops messages past 1,000 a second, for good.
 
 
 class DeskWidget(anywidget.AnyWidget):
-    _esm = assets.module("widget.js")
-    _css = assets.styles()
+    _esm = ASSETS.inline_module("widget.js")
+    _css = ASSETS.inline_css()
     port = traitlets.Int().tag(sync=True)
     token = traitlets.Unicode().tag(sync=True)
     panel = traitlets.Unicode().tag(sync=True)  # the model id of the sidecar that holds it

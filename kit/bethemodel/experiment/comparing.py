@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from bethemodel import see
-from bethemodel.core.jsontext import compact
+from bethemodel.core.json_text import compact_json
 from bethemodel.core.reply import Failure, Reply, ToolCall
 from bethemodel.core.request import PARTS
-from bethemodel.core.turn import Turn
-from bethemodel.desk.render import macro
-from bethemodel.see.view import View
+from bethemodel.core.turn import InternalTurn, Turn, internal
+from bethemodel.experiment.resources import STATIC, TEMPLATES
+from bethemodel.render.assets import REQUEST_CSS
+from bethemodel.render.view import View
 from bethemodel.tokens.count import count_reply
 
-_STYLES = ("request.css", "experiment.css")
+_STYLES = (REQUEST_CSS, STATIC / "experiment.css")
 _STOPS = {"end": "", "length": "Cut off at the token limit.", "refusal": "A refusal."}
 
 
@@ -42,7 +43,7 @@ class Side:
 class Opinion:
     """Another model's reply to a turn. As a cell's result, it is shown beside the turn's own."""
 
-    def __init__(self, turn: Turn, model: str, reply: Reply) -> None:
+    def __init__(self, turn: InternalTurn, model: str, reply: Reply) -> None:
         self.text = reply.text
         self.calls = [ToolCall(call.name, call.arguments) for call in reply.calls]
         self._turn, self._theirs = turn, Side.of(model, reply)
@@ -51,7 +52,7 @@ class Opinion:
         return self._view().text
 
     def _repr_html_(self) -> str:
-        return self._view()._repr_html_()
+        return self._view().standalone_html()
 
     def _view(self) -> View:
         return side_by_side(side_of(self._turn, "You"), self._theirs)
@@ -65,20 +66,20 @@ def compare(a: Turn, b: Turn) -> View:
     rows = [(label, before[part], after[part]) for part, label in PARTS.items() if before[part] or after[part]]
     rows.append(("Total", a.tokens.total, b.tokens.total))
     changes, settings = see.changes(b, a), _settings(a, b)
-    replies = side_by_side(side_of(a, f"Turn {a.number}"), side_of(b, f"Turn {b.number}"))
-    html = macro("comparison.html", "turns", a, b, rows, settings, changes.html, replies.html)
+    replies = side_by_side(side_of(internal(a), f"Turn {a.number}"), side_of(internal(b), f"Turn {b.number}"))
+    html = TEMPLATES.macro("comparison.html", "turns", a, b, rows, settings, changes.html, replies.html)
     counts = [f"{label}: {old:,} -> {new:,} tokens" for label, old, new in rows]
     named = [f"{key}: {old} -> {new}" for key, old, new in settings]
     text = "\n\n".join(["\n".join([changes.text, *named]), "\n".join(counts), replies.text])
     return View(html, text, tuple(dict.fromkeys((*changes.styles, *_STYLES))))
 
 
-def side_of(turn: Turn, title: str) -> Side:
+def side_of(turn: InternalTurn, title: str) -> Side:
     return Side.of(title, turn.outcome, "The client hung up." if turn.state == "hung up" else "Not answered yet.")
 
 
 def side_by_side(*sides: Side) -> View:
-    return View(macro("comparison.html", "replies", sides), "\n\n".join(map(str, sides)), _STYLES)
+    return View(TEMPLATES.macro("comparison.html", "replies", sides), "\n\n".join(map(str, sides)), _STYLES)
 
 
 def _settings(a: Turn, b: Turn) -> list[tuple[str, str, str]]:
@@ -90,7 +91,7 @@ def _settings(a: Turn, b: Turn) -> list[tuple[str, str, str]]:
 
 
 def _shown(value: object) -> str:
-    return "not set" if value is None else compact(value)
+    return "not set" if value is None else compact_json(value)
 
 
 def _failed(failure: Failure) -> str:

@@ -4,7 +4,7 @@ import copy
 import re
 from typing import Any
 
-from bethemodel.core.jsontext import Json, read_json
+from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import Item, Request
 
 Step = str | int
@@ -15,7 +15,7 @@ def editable(item: Item) -> bool:
     return item.kind != "unknown" and not item.images
 
 
-def changed(request: Request, index: int, text: str) -> Json:
+def with_item_text(request: Request, index: int, text: str) -> Json:
     body, item = copy.deepcopy(request.body), request.items[index]
     if not editable(item):
         raise ValueError("This item is more than text. Drop it, or edit the JSON.")
@@ -31,7 +31,7 @@ def changed(request: Request, index: int, text: str) -> Json:
     return body
 
 
-def dropped(request: Request, index: int) -> Json:
+def without_item(request: Request, index: int) -> Json:
     body, item = copy.deepcopy(request.body), request.items[index]
     trail = _trail(body, item.place)
     holder, step = trail.pop()
@@ -83,6 +83,6 @@ def _set_arguments(call: Json, text: str) -> None:
         call[key] = text
         return
     try:
-        call[key] = read_json(text)
+        call[key] = parse_json(text)
     except ValueError as error:
         raise ValueError(f"This wire carries arguments as JSON, and these are not valid: {error}.") from None

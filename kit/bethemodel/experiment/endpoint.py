@@ -7,22 +7,28 @@ import socket
 import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 import httpx2
 
-from bethemodel.core.jsontext import Json, read_json
-from bethemodel.core.reply import Call, Refused, Reply
+from bethemodel.core.inbox import HasInbox
+from bethemodel.core.json_text import Json, ascii_json, parse_json
+from bethemodel.core.reply import Call, Reply, RequestError
 from bethemodel.core.request import Request
-from bethemodel.desk.state import DeskState
 from bethemodel.wire import chat
-from bethemodel.wire.base import dump
 from bethemodel.wire.translate import as_body, flat_name
 
 MAX_REPLY = 4 * 1024 * 1024
 CONNECT_SECONDS = 15
 _GLANCE = 0.1  # seconds between looks at whether anyone still wants the reply
 _ADVICE = {404: "Check the model's name, and that the base URL ends as the provider says, often in /v1."}
+
+
+class RunningDesk(HasInbox, Protocol):
+    """What a second opinion needs of a desk, so that it never asks the desk itself or gives its key away."""
+
+    port: int
+    api_key: str
 
 
 class NoOpinion(RuntimeError):
@@ -50,10 +56,10 @@ class Endpoint:
         return cls(url, model, key)
 
 
-class Question:
+class PendingOpinion:
     """One request on its way. It has a thread of its own, so a slow model holds up nothing else."""
 
-    def __init__(self, desk: DeskState, request: Request, endpoint: Endpoint) -> None:
+    def __init__(self, desk: RunningDesk, request: Request, endpoint: Endpoint) -> None:
         self.model, self.host = endpoint.model, endpoint.url.netloc.decode()
         self.reply: Future[Reply] = Future()
         self._unwanted = threading.Event()
@@ -73,7 +79,7 @@ class Question:
             self.stop()
         return self.reply.result()
 
-    def _run(self, desk: DeskState, body: Json, endpoint: Endpoint) -> None:
+    def _run(self, desk: RunningDesk, body: Json, endpoint: Endpoint) -> None:
         try:
             _refuse_this_desk(endpoint.url, desk.port)
             reply = asyncio.run(self._while_wanted(desk, body, endpoint))
@@ -83,7 +89,7 @@ class Question:
             # A new error, because the old one's traceback holds the key.
             self.reply.set_exception(NoOpinion(_in_plain_words(error, endpoint)))
 
-    async def _while_wanted(self, desk: DeskState, body: Json, endpoint: Endpoint) -> Reply:
+    async def _while_wanted(self, desk: RunningDesk, body: Json, endpoint: Endpoint) -> Reply:
         task = asyncio.create_task(_post(endpoint, body))
         while not task.done():
             if self._unwanted.is_set() or desk.inbox.closed:
@@ -131,7 +137,7 @@ async def _post(endpoint: Endpoint, body: Json) -> Reply:
     data = bytearray()
     async with (
         httpx2.AsyncClient(trust_env=False, timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS)) as client,
-        client.stream("POST", endpoint.url, content=dump(body), headers=headers) as response,
+        client.stream("POST", endpoint.url, content=ascii_json(body), headers=headers) as response,
     ):
         async for chunk in response.aiter_bytes():
             data += chunk
@@ -147,10 +153,10 @@ def _read(status: int, text: str, key: str) -> Reply:
         raise NoOpinion(f"The endpoint redirects (HTTP {status}). The request goes only where you say: check the URL.")
     answer: Any = None
     with contextlib.suppress(ValueError):
-        answer = read_json(text)
+        answer = parse_json(text)
     match answer:
         case {"choices": [{"message": dict(message)} as choice, *_]} if status == 200:
-            with contextlib.suppress(Refused):
+            with contextlib.suppress(RequestError):
                 return _reply(message, choice.get("finish_reason"))
         case {"error": {"message": str(said)} | str(said)} | {"message": str(said)} | {"detail": str(said)}:
             said = (said.replace(key, "[key]") if key else said)[:1000]

@@ -3,42 +3,36 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.jsontext import Json, read_json
-from bethemodel.core.reply import Refused
+from bethemodel.core.json_text import Json, parse_json
+from bethemodel.core.reply import RequestError
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Turn
-from bethemodel.tokens.count import count_request
+from bethemodel.core.turn import InternalTurn
+from bethemodel.tokens.tokenizer import TOKENIZER
 from bethemodel.wire import chat, fields, mcp, messages, responses
+from bethemodel.wire.overflow import context_too_long
 from bethemodel.wire.translate import as_body
 
 _LINKS = ("previous_response_id", "conversation")
 
-# A number and not the turn itself, which would keep its whole desk alive.
-_origins: WeakKeyDictionary[Turn, int] = WeakKeyDictionary()
 
-
-def rewind(inbox: Inbox, turn: Turn, body: Json | None = None) -> Turn:
+def rewind(inbox: Inbox, turn: InternalTurn, body: Json | None = None) -> InternalTurn:
     if inbox.turn(turn.number) is not turn:
         raise ValueError(f"Turn {turn.number} belongs to another desk.")
     try:
-        request = standalone(turn.request) if body is None else _edited(turn.request, _own_copy(body))
-        again = Turn(replace(request, purpose="rewind", conversation_id="", agent=""), count_request)
-        _ = again.tokens
-        _origins[again] = turn.number
+        request = self_contained(turn.request) if body is None else _edited(turn.request, _own_copy(body))
+        again = InternalTurn(
+            replace(request, purpose="rewind", conversation_id="", agent=""), TOKENIZER, context_too_long
+        )
+        again.count_tokens()
+        again.rewind_of = turn
         return inbox.admit(again)
-    except Refused as refused:
+    except RequestError as refused:
         raise ValueError(f"This request cannot be rewound. {refused.failure.message}") from None
 
 
-def origin(inbox: Inbox, turn: Turn) -> Turn | None:
-    """The turn that this one is a rewind of."""
-    return inbox.turn(_origins.get(turn, 0))
-
-
-def standalone(request: Request) -> Request:
+def self_contained(request: Request) -> Request:
     """The request with all that the server filled in written out, so that it can be edited like the rest."""
     if request.wire != responses.NAME:
         return request
@@ -76,14 +70,14 @@ def _edited_response(original: Request, body: Json) -> Request:
     split = 1 if body.get("instructions") else 0
     found = tuple(tool for tool in original.tools if not tool.place.startswith(("tools[", "input[")))
     items = (*request.items[:split], *stored, *request.items[split:])
-    return standalone(replace(request, items=items, tools=(*request.tools, *found)))
+    return self_contained(replace(request, items=items, tools=(*request.tools, *found)))
 
 
 def _own_copy(body: Json) -> Json:
     if not isinstance(body, dict):
         raise ValueError("The request must be a JSON object.")
     try:
-        copy: Json = read_json(json.dumps(body))
+        copy: Json = parse_json(json.dumps(body))
     except (TypeError, ValueError, RecursionError) as error:
         raise ValueError(f"The request is not valid JSON: {error}.") from None
     return copy

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from bethemodel.home import write_whole
+from bethemodel._system.files import write_atomically
 
 # A solution may be followed by commented lines that take its place:
 #     ### BEGIN SOLUTION
@@ -53,7 +53,7 @@ def copy_missing(folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     missing = [source for source in sources() if not os.path.lexists(folder / source.name)]
     for source in missing:
-        write_whole(folder / source.name, learner_copy(source))
+        write_atomically(folder / source.name, learner_copy(source))
     return [folder / source.name for source in missing]
 
 
@@ -75,7 +75,7 @@ def restore(source: Path, folder: Path) -> Path | None:
         kept = next(name for name in names if not os.path.lexists(name))
         target.rename(kept)  # a copy could be cut short by a full disk
     try:
-        write_whole(target, fresh)
+        write_atomically(target, fresh)
     except OSError:
         if kept:
             kept.rename(target)

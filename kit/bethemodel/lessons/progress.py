@@ -4,12 +4,12 @@ import json
 import os
 from pathlib import Path
 
-from bethemodel.home import write_whole
+from bethemodel._system.files import write_atomically
 
 FORMAT = 1
 
 
-class Unreadable(Exception):
+class ProgressError(Exception):
     """The progress file cannot be used. It is left as it is."""
 
 
@@ -26,15 +26,15 @@ def load() -> dict[str, list[str]]:
     except FileNotFoundError:
         return {}
     except OSError as error:
-        raise Unreadable(f"{file} cannot be read: {error.strerror}.") from None
+        raise ProgressError(f"{file} cannot be read: {error.strerror}.") from None
     except ValueError as error:
-        raise Unreadable(f"{file} is not valid JSON ({error}). Mend it, or move it away to start afresh.") from None
+        raise ProgressError(f"{file} is not valid JSON ({error}). Mend it, or move it away to start afresh.") from None
     match stored:
         case {"format": int(version)} if version > FORMAT:
-            raise Unreadable(f"{file} was written by a newer release of bethemodel. Upgrade to read it.")
+            raise ProgressError(f"{file} was written by a newer release of bethemodel. Upgrade to read it.")
         case {"format": 1, "passed": dict(passed)} if all(_is_names(names) for names in passed.values()):
             return passed
-    raise Unreadable(f"{file} is not a record of progress. Move it away to start afresh.")
+    raise ProgressError(f"{file} is not a record of progress. Move it away to start afresh.")
 
 
 def record(lesson: str, exercise: str) -> None:
@@ -47,9 +47,9 @@ def record(lesson: str, exercise: str) -> None:
         with FileLock(file.with_name(".progress.lock"), timeout=10):  # two notebooks may pass at once
             passed = load()
             passed[lesson] = sorted({*passed.get(lesson, []), exercise})
-            write_whole(file, json.dumps({"format": FORMAT, "passed": passed}, indent=1) + "\n")
+            write_atomically(file, json.dumps({"format": FORMAT, "passed": passed}, indent=1) + "\n")
     except OSError as error:
-        raise Unreadable(f"{file} cannot be written: {error.strerror or error}.") from None
+        raise ProgressError(f"{file} cannot be written: {error.strerror or error}.") from None
 
 
 def _is_names(value: object) -> bool:

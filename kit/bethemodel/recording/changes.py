@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 
 _MAX_LENGTH = 1_000_000  # a few lines that each copy a list twice could otherwise fill the memory
 

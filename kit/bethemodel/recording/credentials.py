@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from bethemodel import api, home
+from bethemodel._system import home
+from bethemodel.core.desk_token import DESK_TOKEN_PATTERN
 from bethemodel.core.request import Request
 
 REMOVED = "[removed]"
 
 _SECRET_NAME = re.compile(r"(authorization|api[-_]?key|(^|[-_])token|secret|password|cookie|credentials?)$", re.I)
 _SECRET_TEXT = re.compile(
-    rf"{home.KEY.pattern}|desk_token=[0-9a-f]{{48}}"
+    rf"{home.API_KEY_PATTERN.pattern}|{DESK_TOKEN_PATTERN.pattern}|(?<=desk_token=)[0-9a-f]{{48}}"
     r"|sk-(?<![ai]sk-)(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{32,})"  # but not task- or disk-
     r"|gh[opusr]_\w{30,}|github_pat_\w{30,}"
 )
@@ -23,11 +24,11 @@ _CONTENT = ("messages", "parameters", "input_schema", "schema", "format", "argum
 _UNLIKE_A_WORD = re.compile(r"(?=.*\d).{8}|.{20}")  # "password" as a password must not be removed from all text
 
 
-class Scrubber:
+class Redactor:
     """Learns secrets from the fields that carry them, and then removes them from any text as well."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
-        self._secrets = {*known, *([api._current._state.token] if api._current else [])} - {""}
+        self._secrets = set(known) - {""}
         self._fields: dict[tuple[str, str], str] = {}
 
     def request(self, request: Request) -> Request:
@@ -48,7 +49,7 @@ class Scrubber:
     def text(self, text: str) -> str:
         for secret in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(secret, REMOVED)
-        return _SECRET_TEXT.sub(lambda found: "desk_token=" * found[0].startswith("desk") + REMOVED, text)
+        return _SECRET_TEXT.sub(REMOVED, text)
 
     def echo(self, sent: str) -> str:
         """A Responses reply repeats the request's settings, so it has the same fields."""

@@ -6,7 +6,7 @@ import json
 import zlib
 from collections.abc import Callable
 
-from bethemodel.core.jsontext import read_json
+from bethemodel.core.json_text import parse_json
 from bethemodel.core.request import Item, Request
 
 _MAX_LINES, _WIDTH = 40, 160
@@ -61,7 +61,7 @@ def _parting(old: str, new: str) -> int:
 def _text(item: Item) -> str:
     if item.kind in ("call", "unknown"):  # agents rewrite the spacing of arguments
         with contextlib.suppress(ValueError):
-            return _canonical(read_json(item.text))
+            return _canonical(parse_json(item.text))
     return item.text
 
 

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from bethemodel import home
-from bethemodel.core.turn import Turn
+from bethemodel._system.files import write_atomically
+from bethemodel.core.turn import InternalTurn, Turn, internal_turns
 from bethemodel.recording import lines, page
 
 File = str | os.PathLike[str]
@@ -14,7 +14,7 @@ File = str | os.PathLike[str]
 
 def save(turns: Iterable[Turn], path: File) -> None:
     """Write turns, such as `desk.history`, as JSON Lines. Credentials are left out, but prompts and code are not."""
-    _write(path, lines.write(turns))
+    _write(path, lines.write(internal_turns(turns)))
 
 
 def load(path: File) -> list[Turn]:
@@ -22,21 +22,21 @@ def load(path: File) -> list[Turn]:
     turns, damage = read(path)
     if damage:
         warnings.warn(damage, stacklevel=2)
-    return turns
+    return [turn.public for turn in turns]
 
 
 def export(turns: Iterable[Turn], path: File) -> None:
     """Write turns as one HTML page that needs nothing else."""
-    _write(path, page.write(turns))
+    _write(path, page.write(internal_turns(turns)))
 
 
-def read(path: File) -> tuple[list[Turn], str]:
+def read(path: File) -> tuple[list[InternalTurn], str]:
     return lines.read(Path(path).expanduser().read_bytes(), os.fspath(path))
 
 
 def _write(path: File, text: str) -> None:
     try:
-        home.write_whole(Path(os.path.realpath(Path(path).expanduser())), text)  # through a link, not over it
+        write_atomically(Path(os.path.realpath(Path(path).expanduser())), text)  # through a link, not over it
     except OSError as error:
         problem = f"{os.fspath(path)} could not be written: {error.strerror or error}."
         raise type(error)(error.errno, f"{problem} Nothing was changed, so try another place.") from None

@@ -6,28 +6,29 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from bethemodel import textfile
+from bethemodel._system import text_files
 from bethemodel.core.billing import CacheUse
-from bethemodel.core.jsontext import Json, compact, whole
+from bethemodel.core.json_text import Json, compact_json, replace_surrogates
 from bethemodel.core.reply import Failure, Reply, Usage
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Delivery, Turn
+from bethemodel.core.turn import Delivery, InternalTurn
 from bethemodel.recording import changes
-from bethemodel.recording.credentials import Scrubber
+from bethemodel.recording.credentials import Redactor
 from bethemodel.recording.shapes import NUMBER, built, field, plain
-from bethemodel.tokens.count import count_request
+from bethemodel.tokens.tokenizer import TOKENIZER
+from bethemodel.wire.overflow import context_too_long
 
 FORMAT, VERSION = "bethemodel-recording", 1
 _LAST_TIME = 32_000_000_000  # the year 2984. Later ones are beyond some systems' calendars.
 
 
-def write(turns: Iterable[Turn], secrets: Iterable[str] = ()) -> str:
+def write(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
     listed = list(dict.fromkeys(turns)) if isinstance(turns, Iterable) else [turns]
-    if isinstance(turns, Turn) or not all(isinstance(turn, Turn) for turn in listed):
+    if isinstance(turns, InternalTurn) or not all(isinstance(turn, InternalTurn) for turn in listed):
         raise TypeError("The first argument is a list of turns, such as desk.history or [turn].")
     if not listed:
         raise ValueError("There are no turns to save. desk.history has a turn once it has been answered.")
-    scrubber = Scrubber(secrets)
+    scrubber = Redactor(secrets)
     requests = [scrubber.request(turn.request) for turn in listed]  # all first: an early turn may quote a later secret
     positions = {turn: position for position, turn in enumerate(listed, 1)}
     records: list[Json] = [{"format": FORMAT, "version": VERSION, "turns": len(listed)}]
@@ -48,7 +49,7 @@ def write(turns: Iterable[Turn], secrets: Iterable[str] = ()) -> str:
     return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
 
 
-def _facts(turn: Turn, scrubber: Scrubber, *, follows: bool) -> Json:
+def _facts(turn: InternalTurn, scrubber: Redactor, *, follows: bool) -> Json:
     outcome, delivery, cache = turn.outcome, turn.delivery, turn.cache
     # A break quotes two requests. That could be half of a secret, or words from a conversation that is not saved.
     quoted = (it.request for it in (turn, turn.previous) if it)
@@ -72,12 +73,12 @@ def _facts(turn: Turn, scrubber: Scrubber, *, follows: bool) -> Json:
     }
 
 
-def read(data: bytes, name: str) -> tuple[list[Turn], str]:
+def read(data: bytes, name: str) -> tuple[list[InternalTurn], str]:
     """The turns that can be read, and what is wrong with the rest. Raises ValueError if there are none."""
     problems = []
     try:
-        text = textfile.decode(data, name)
-    except textfile.NotText as error:
+        text = text_files.decode_text(data, name)
+    except text_files.NotTextError as error:
         text = error.readable.rpartition("\n")[0]
         if not text:
             raise
@@ -86,7 +87,7 @@ def read(data: bytes, name: str) -> tuple[list[Turn], str]:
     if not numbered:
         raise ValueError(f"{name} is empty.")
     expected = _header(*numbered[0], name)
-    found: dict[int, tuple[Turn, Json]] = {}
+    found: dict[int, tuple[InternalTurn, Json]] = {}
     for number, line in numbered[1:]:
         try:
             if (record := _parse(line)).get("format") == FORMAT:
@@ -127,7 +128,7 @@ def _parse(line: str) -> Json:
     record = json.loads(line.lstrip("\ufeff"), parse_constant=_finite, parse_float=_finite)
     if not isinstance(record, dict):
         raise ValueError("it is not a JSON object")
-    mended: Json = json.loads(whole(compact(record))) if "\\ud" in line.lower() else record
+    mended: Json = json.loads(replace_surrogates(compact_json(record))) if "\\ud" in line.lower() else record
     return mended
 
 
@@ -143,7 +144,7 @@ def _cause(error: Exception) -> str:
     return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 
 
-def _add(record: Json, found: dict[int, tuple[Turn, Json]]) -> None:
+def _add(record: Json, found: dict[int, tuple[InternalTurn, Json]]) -> None:
     position, base = field(record, "turn", int), field(record, "base", int, None)
     if position in found:
         raise ValueError(f"turn {position} is there twice")
@@ -160,8 +161,8 @@ def _add(record: Json, found: dict[int, tuple[Turn, Json]]) -> None:
     found[position] = turn, request
 
 
-def _turn(record: Json, request: Request) -> Turn:
-    turn = Turn(request, count_request)
+def _turn(record: Json, request: Request) -> InternalTurn:
+    turn = InternalTurn(request, TOKENIZER, context_too_long)
     turn.id, turn.number = field(record, "id", str), field(record, "number", int)
     turn.conversation, turn.attempts = field(record, "conversation", int), field(record, "attempts", int, 1)
     turn.arrived = field(record, "arrived", NUMBER)

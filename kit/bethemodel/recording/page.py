@@ -5,16 +5,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from bethemodel.core.reply import Reply
-from bethemodel.core.request import Image, Item, Tool
-from bethemodel.core.turn import Turn
-from bethemodel.core.typed import question, typed_in
-from bethemodel.desk import assets
-from bethemodel.desk.render import render
-from bethemodel.desk.views import WIRE_TITLES
+from bethemodel.core.request import Image, Item, ToolDefinition
+from bethemodel.core.turn import InternalTurn
+from bethemodel.core.user_text import last_user_index, user_text_at
 from bethemodel.recording import lines
+from bethemodel.recording.resources import STATIC, TEMPLATES
+from bethemodel.render.assets import THEME_CSS, inline_css
+from bethemodel.wire.titles import WIRE_TITLES
 
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
@@ -22,32 +21,32 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 @dataclass(frozen=True)
 class Step:
-    turn: Turn
+    turn: InternalTurn
     items: list[Item]  # those that the page has not shown yet
-    tools: list[Tool]
+    tools: list[ToolDefinition]
     dropped: int  # items of the previous request that this one no longer has
     withdrawn: list[str]  # and its tools
 
 
-def write(turns: Iterable[Turn], secrets: Iterable[str] = ()) -> str:
+def write(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
     # By way of a recording, so that one piece of code decides what may leave the desk.
     clean, _ = lines.read(lines.write(turns, secrets).encode(), "The recording")
     first = next((turn.request for turn in clean if turn.request.purpose == "turn"), clean[0].request)
-    asked = question(first)
-    return render(
-        "recording_page.html",
-        title=typed_in(first, asked) if asked is not None else "A conversation",
+    asked = last_user_index(first)
+    return TEMPLATES.render(
+        "page.html",
+        title=user_text_at(first, asked) if asked is not None else "A conversation",
         date=f"{datetime.fromtimestamp(clean[0].arrived, UTC):%Y-%m-%d %H:%M} UTC",
         steps=[_step(turn) for turn in clean],
         largest=max(turn.tokens.total for turn in clean),
         several=len({turn.conversation for turn in clean}) > 1,
         wires=WIRE_TITLES,
         inline=_inline,
-        css=assets.styles("theme.css") + Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
+        css=inline_css([THEME_CSS, STATIC / "page.css"]),
     )
 
 
-def _step(turn: Turn) -> Step:
+def _step(turn: InternalTurn) -> Step:
     request, previous = turn.request, turn.previous
     if previous is None:
         return Step(turn, list(request.items), list(request.tools), 0, [])

@@ -6,24 +6,24 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bethemodel.api import Desk
+from bethemodel.core.inbox import HasInbox
 from bethemodel.core.reply import Failure, Reply
-from bethemodel.core.turn import Turn
-from bethemodel.lessons.stand_in import standing_in
+from bethemodel.core.stand_in import standing_in
+from bethemodel.core.turn import InternalTurn, internal
 from bethemodel.recording import drift, files
-from bethemodel.recording.credentials import Scrubber
+from bethemodel.recording.credentials import Redactor
 
 
 @contextlib.contextmanager
-def replay(desk: Desk, path: files.File, *, ignore: Iterable[str] = ()) -> Iterator[None]:
+def replay(desk: HasInbox, path: files.File, *, ignore: Iterable[str] = ()) -> Iterator[None]:
     """Answer the block's requests from a recording. `ignore` has regular expressions for text that may differ.
 
     A request that is not in the recording gets a 400 that shows the difference. The block then ends with an
     AssertionError, as it does if recorded turns were left unused.
     """
-    player = Player(desk, path, ignore)
+    player = Player(path, ignore)
     try:
-        with standing_in(desk, player.answer):
+        with standing_in(desk, lambda turn: player.answer(internal(turn))):
             yield
     except Exception as error:
         if player.problems:  # most likely the client's 400, in which the difference is hard to read
@@ -34,7 +34,7 @@ def replay(desk: Desk, path: files.File, *, ignore: Iterable[str] = ()) -> Itera
 
 
 class Player:
-    def __init__(self, desk: Desk, path: files.File, ignore: Iterable[str] = ()) -> None:
+    def __init__(self, path: files.File, ignore: Iterable[str] = ()) -> None:
         turns, damage = files.read(path)
         if damage:  # a test that passed on half of a recording would mislead
             raise ValueError(f"{damage} To replay those, load them and save them again.")
@@ -42,9 +42,9 @@ class Player:
         self.unused = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
         self._name = os.fspath(path)
         self._ignore = [re.compile(pattern) for pattern in ([ignore] if isinstance(ignore, str) else ignore)]
-        self._scrubber = Scrubber([desk._state.token])
+        self._scrubber = Redactor()
 
-    def answer(self, turn: Turn) -> None:
+    def answer(self, turn: InternalTurn) -> None:
         sent = self._outline(turn)
         due = {recorded: self._outline(recorded) for recorded in self._due()}
         if match := next((recorded for recorded, lines in due.items() if lines == sent), None):
@@ -67,11 +67,11 @@ class Player:
         unused = [f"Turns of {self._name} that were never used: {numbers}."] * bool(self.unused)
         return "\n\n".join([*dict.fromkeys(self.problems), *unused])
 
-    def _due(self) -> list[Turn]:
+    def _due(self) -> list[InternalTurn]:
         """A turn must follow the one before it, but separate conversations may take turns in any order."""
         unused = set(self.unused)
 
-        def before(turn: Turn) -> Turn | None:
+        def before(turn: InternalTurn) -> InternalTurn | None:
             earlier = turn.previous
             while earlier and earlier.outcome is None:
                 earlier = earlier.previous
@@ -79,7 +79,7 @@ class Player:
 
         return [turn for turn in self.unused if before(turn) not in unused]
 
-    def _outline(self, turn: Turn) -> list[str]:
+    def _outline(self, turn: InternalTurn) -> list[str]:
         return drift.outline(self._scrubber.request(turn.request), self._clean)
 
     def _clean(self, text: str) -> str:
@@ -89,12 +89,12 @@ class Player:
         return text
 
 
-def _repeat(recorded: Turn, turn: Turn) -> None:
+def _repeat(recorded: InternalTurn, turn: InternalTurn) -> None:
     outcome, progress = recorded.outcome, recorded.progress
     assert outcome is not None
     if isinstance(outcome, Reply):  # its text starts with the progress, which `finish` will put back
         progress = progress if outcome.text.startswith("".join(progress)) else []
         outcome = replace(outcome, text=outcome.text.removeprefix("".join(progress)))
     for text in progress:
-        turn.say(text)
+        turn.public.say(text)
     turn.finish(outcome)

@@ -7,10 +7,10 @@ A field that has its default is left out, and one that this release does not kno
 import dataclasses
 from typing import Any, TypeVar
 
-from bethemodel.core.billing import Break, CacheUse
-from bethemodel.core.jsontext import Json
+from bethemodel.core.billing import CacheBreak, CacheUse
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
-from bethemodel.core.request import Image, Item, Request, Tool, ToolChoice
+from bethemodel.core.request import Image, Item, Request, ToolChoice, ToolDefinition
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ SHAPES: dict[type, dict[str, Any]] = {
         "images": [Image],
         **dict.fromkeys(["continues", "stored", "failed"], bool),
     },
-    Tool: {
+    ToolDefinition: {
         **dict.fromkeys(["name", "place", "description", "namespace"], str),
         "schema": object,
         "kind": {"function", "custom", "hosted"},
@@ -40,14 +40,14 @@ SHAPES: dict[type, dict[str, Any]] = {
         "output_schema": dict,
         "body": dict,
         "items": [Item],
-        "tools": [Tool],
+        "tools": [ToolDefinition],
     },
     Call: {"id": str, "name": str, "arguments": str},
     Reply: {"text": str, "calls": [Call], "stop": {"end", "length", "refusal"}},
     Failure: {"status": int, "message": str, "code": str, "param": str, "retry_after": NUMBER},
     Usage: {"input": int, "output": int, "cache_read": int, "cache_written": int},
-    Break: {"place": str, "character": int, "before": str, "old": str, "new": str},
-    CacheUse: {"read": int, "written": int, "uncached": int, "broke": Break, "remark": str},
+    CacheBreak: {"place": str, "character": int, "before": str, "old": str, "new": str},
+    CacheUse: {"read": int, "written": int, "uncached": int, "broke": CacheBreak, "remark": str},
 }
 _DEFAULTS = {kind: {field.name: field.default for field in dataclasses.fields(kind)} for kind in SHAPES}
 

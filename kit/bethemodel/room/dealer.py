@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.reply import Refused, Reply
-from bethemodel.core.turn import Turn, TurnClosed
+from bethemodel.core.reply import Reply, RequestError
+from bethemodel.core.turn import InternalTurn, TurnClosed
 from bethemodel.room import spread
 from bethemodel.room.safety import objection
 from bethemodel.room.seat import Seat
@@ -21,7 +21,7 @@ Mode = Literal["relay", "poll"]
 class Deal:
     """One turn of the desk's, in the room."""
 
-    turn: Turn
+    turn: InternalTurn
     mode: Mode
     votes: dict[Seat, Reply] = field(default_factory=dict)  # in a relay, the one reply that was sent
     skipped: set[Seat] = field(default_factory=set)
@@ -59,7 +59,7 @@ class Dealer:
     def join(self, name: str) -> Seat:
         with self.lock:
             if len(self.seats) >= MAX_SEATS or self._closed:
-                raise Refused(429, "This room is full.")
+                raise RequestError(429, "This room is full.")
             seat = Seat(name)
             self.seats[seat.token] = seat
             self._watches.enter_context(seat.state.inbox.watch(self._changed.set))
@@ -132,7 +132,7 @@ class Dealer:
             self._changed.clear()
             self.step()
 
-    def _deal_for(self, turn: Turn, mode: Mode) -> Deal | None:
+    def _deal_for(self, turn: InternalTurn, mode: Mode) -> Deal | None:
         if (turn.number, turn.attempts) in self._passed_over or turn.request.purpose == "rewind":
             return None
         if turn.number not in self.deals:

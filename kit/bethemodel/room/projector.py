@@ -2,9 +2,9 @@
 
 import functools
 
-from bethemodel.core.jsontext import Json
-from bethemodel.desk.render import render
+from bethemodel.core.json_text import Json
 from bethemodel.room.dealer import Dealer
+from bethemodel.room.resources import TEMPLATES
 from bethemodel.room.spread import spread
 
 _LATEST_TURNS = 14
@@ -25,8 +25,8 @@ def perform(dealer: Dealer, join_url: str, warning: str, message: Json) -> str:
         waiting = [deal for deal in deals if dealer.mode and deal.turn.state == "waiting"]
         ended = [deal for deal in deals if deal.sent is not None]
         shown = deals[-_LATEST_TURNS:]
-        return render(
-            "room/projector.html",
+        return TEMPLATES.render(
+            "projector.html",
             join_url=join_url,
             qr=_qr(join_url),
             warning=warning,

@@ -26,9 +26,10 @@ class Room:
     """
 
     def __init__(self, desk: "Desk", host: str = HOST, port: int = DEFAULT_PORT, *, _grace: float = 15) -> None:
-        if desk._inbox.closed:
+        if desk.inbox.closed:
             raise RuntimeError("This desk has stopped. Start it again, then open the room.")
-        desk._close_room()
+        if desk.room:
+            desk.room.close()
         try:
             listener = listen(port, host)
         except OSError as error:
@@ -37,12 +38,12 @@ class Room:
         host, port = listener.getsockname()
         self.warning = "" if host.startswith("127.") else WARNING
         public, local = (next(iter(_addresses()), HOST), HOST) if host == EVERYWHERE else (host, host)
-        self._dealer = Dealer(desk._inbox, _grace)
+        self._dealer = Dealer(desk.inbox, _grace)
         routes = Routes(self._dealer, f"http://{public}:{port}", self.warning, poll=_grace / 3)
         self.join_url = routes.join_url
         self.projector_url = f"http://{local}:{port}/projector?{TOKEN_PARAMETER}={routes.token}"
         self._server = ServerThread(routes.app(), listener)
-        desk._close_room = self.close
+        desk.room = self
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, [f"Join: {self.join_url}", f"Projector: {self.projector_url}", self._reach()]))

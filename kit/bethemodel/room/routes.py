@@ -13,12 +13,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.reply import Refused
+from bethemodel.core.json_text import Json, ascii_json
+from bethemodel.core.reply import RequestError
 from bethemodel.room import projector
 from bethemodel.room.dealer import Dealer
+from bethemodel.room.resources import ASSETS, TEMPLATES
 from bethemodel.server import body, guards, pages
-from bethemodel.wire.base import dump
 
 MAX_MESSAGE, MAX_NAME = 100_000, 24
 _WRONG_LINK = "This link is not for a room that is open. Ask for the current one."
@@ -43,45 +43,45 @@ class Routes:
             routes=[
                 Route("/", self._seat_page),
                 Route("/projector", self._projector_page),
-                Route("/static/{name}", pages.static),
+                pages.static_route("/static", ASSETS),
                 *(Route(path, _json(handler), methods=["POST"]) for path, handler in posts.items()),
             ]
         )
 
     async def _seat_page(self, request: Request) -> Response:
         invited = guards.matches(request.query_params.get("code"), self.code)
-        return pages.page("room/join.html") if invited else PlainTextResponse(_WRONG_LINK, 403)
+        return pages.page(TEMPLATES, ASSETS, "join.html") if invited else PlainTextResponse(_WRONG_LINK, 403)
 
     async def _projector_page(self, request: Request) -> Response:
         allowed = self._is_instructor(request, request.query_params.get(pages.TOKEN_PARAMETER))
-        return pages.page("room/screen.html") if allowed else PlainTextResponse(_WRONG_LINK, 403)
+        return pages.page(TEMPLATES, ASSETS, "screen.html") if allowed else PlainTextResponse(_WRONG_LINK, 403)
 
     async def _join(self, request: Request, message: Json) -> Json:
         if not guards.matches(message.get("token"), self.code):
-            raise Refused(403, _WRONG_LINK)
+            raise RequestError(403, _WRONG_LINK)
         name = " ".join("".join(c if c.isprintable() else " " for c in str(message.get("name", ""))).split())
         if not 0 < len(name) <= MAX_NAME:
             return {"error": f"Give a name of 1 to {MAX_NAME} characters."}
         try:
             return {"result": (await asyncio.to_thread(self.dealer.join, name)).token}
-        except Refused as refused:
+        except RequestError as refused:
             return {"error": refused.failure.message}
 
     async def _act(self, request: Request, message: Json) -> Json:
         if (seat := self.dealer.seats.get(str(message.pop("token", "")))) is None:
-            raise Refused(403, _WRONG_LINK)
+            raise RequestError(403, _WRONG_LINK)
         seat.heard = time.monotonic()
         if message.get("action") in ("leave", "open"):
             seat.left = message["action"] == "leave"
             if seat.left:
                 return {"result": None}
         if message.get("wait"):
-            await pages.change_after(seat.state.inbox, message.get("after"), self.poll)
+            await pages.wait_for_change(seat.state.inbox, message.get("after"), self.poll)
         return await asyncio.to_thread(seat.perform, message)
 
     async def _project(self, request: Request, message: Json) -> Json:
         if not self._is_instructor(request, message.get("token")):
-            raise Refused(403, _WRONG_LINK)
+            raise RequestError(403, _WRONG_LINK)
         return {"result": await asyncio.to_thread(projector.perform, self.dealer, self.join_url, self.warning, message)}
 
     def _is_instructor(self, request: Request, token: object) -> bool:
@@ -99,8 +99,8 @@ def _json(handler: Callable[[Request, Json], Awaitable[Json]]) -> Callable[[Requ
             answer, status = await handler(request, body.decode(await body.receive(request, MAX_MESSAGE))), 200
         except ClientDisconnect:
             answer, status = {}, 400
-        except Refused as refused:
+        except RequestError as refused:
             answer, status = {"error": refused.failure.message}, refused.failure.status
-        return Response(dump(answer), status, media_type="application/json")
+        return Response(ascii_json(answer), status, media_type="application/json")
 
     return endpoint

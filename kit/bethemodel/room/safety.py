@@ -5,7 +5,6 @@ from bethemodel.core.request import Request
 FILE_TOOLS = ("list_files", "read_file", "search", "write_file", "edit_file")
 # A worker's requests are judged in their own right, so delegating opens nothing.
 _ALLOWED = {*FILE_TOOLS, "finish", "delegate"}
-_TEXT_PROTOCOL = '"tool": "name"'  # how the kit's agent asks for calls in a reply's text
 
 
 def objection(request: Request) -> str:
@@ -14,6 +13,6 @@ def objection(request: Request) -> str:
         return "it comes from a real agent"
     if others := [tool.name for tool in request.tools if tool.name not in _ALLOWED]:
         return f"it offers {', '.join(others[:3])}, and a room may use only file tools"
-    if any(item.part == "instructions" and _TEXT_PROTOCOL in item.text for item in request.items):
+    if request.text_protocol:
         return "it takes tool calls as text, which cannot be limited to file tools"
     return ""

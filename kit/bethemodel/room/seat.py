@@ -5,9 +5,9 @@ import time
 from collections import Counter
 
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Reply
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.desk import actions
 from bethemodel.desk.draft import Draft
 from bethemodel.desk.state import DeskState
@@ -24,16 +24,16 @@ class Seat:
         self.state = DeskState(Inbox(), 0, "", "", "", (), "", seat=name)  # no address, token or key of the desk's
         self.heard = time.monotonic()
         self.left = False
-        self.hand: tuple[Turn, Turn] | None = None  # the desk's turn, and this seat's copy of it
+        self.hand: tuple[InternalTurn, InternalTurn] | None = None  # the desk's turn, and this seat's copy of it
         self.answered: Counter[int] = Counter()  # turns, by conversation
         self.last_answered = 0  # the desk's number for that turn
 
     def present(self, grace: float) -> bool:
         return not self.left and time.monotonic() - self.heard < grace
 
-    def deal(self, turn: Turn) -> None:
-        copy = Turn(turn.request, lambda request: turn.tokens)
-        _ = copy.tokens
+    def deal(self, turn: InternalTurn) -> None:
+        copy = InternalTurn(turn.request, turn.tokenizer, turn.overflow_wording)
+        copy.tokens_if_ready = turn.tokens
         self.hand = turn, self.state.inbox.admit(copy)
 
     def take_back(self) -> Reply | None:

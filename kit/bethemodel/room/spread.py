@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from bethemodel.core.jsontext import read_json
+from bethemodel.core.json_text import parse_json
 from bethemodel.core.reply import Reply
 
 
@@ -37,7 +37,7 @@ def _meaning(reply: Reply) -> Hashable:
 
 def _arguments(text: str) -> str:
     try:
-        value = read_json(text)
+        value = parse_json(text)
     except ValueError:
         return text
     return repr(sorted(value.items()) if isinstance(value, dict) else value)

@@ -4,38 +4,37 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from bethemodel.core.jsontext import pretty, read_json, whole
-from bethemodel.core.request import Item, Tool
-from bethemodel.core.turn import Turn
-from bethemodel.desk.render import render
-from bethemodel.see.view import View
+from bethemodel.core.json_text import parse_json, pretty_json, replace_surrogates
+from bethemodel.core.request import Item, ToolDefinition
+from bethemodel.core.turn import InternalTurn, Turn, internal, internal_turns
+from bethemodel.render.view import View
+from bethemodel.see.resources import STATIC, TEMPLATES
 
 T = TypeVar("T")
 
 
 def draw(name: str, lines: Iterable[str], **context: Any) -> View:
     """Each view has a template and a style sheet of its own, so a cell's output carries only what it uses."""
-    html = render(f"see/{name}.html", **context)
-    return View(f'<div class="btm-see">{html}</div>', "\n".join(filter(None, lines)), ("see.css", f"see-{name}.css"))
+    html = TEMPLATES.render(f"{name}.html", **context)
+    return View(
+        f'<div class="btm-see">{html}</div>',
+        "\n".join(filter(None, lines)),
+        (STATIC / "see.css", STATIC / f"see-{name}.css"),
+    )
 
 
-def one_turn(turn: object) -> Turn:
-    if not isinstance(turn, Turn):
-        raise TypeError(f"This view takes one turn, such as desk.history[-1], not a {type(turn).__name__}.")
-    return turn
+def one_turn(turn: Turn) -> InternalTurn:
+    return internal(turn)
 
 
-def many_turns(turns: Iterable[Turn] | Turn) -> list[Turn]:
-    found = list(turns) if isinstance(turns, Iterable) else [turns]
-    if not all(isinstance(turn, Turn) for turn in found):
-        raise TypeError("This view takes a list of turns, such as desk.history.")
-    return found
+def many_turns(turns: Iterable[Turn] | Turn) -> list[InternalTurn]:
+    return internal_turns([turns] if isinstance(turns, Turn) else turns)
 
 
 def some_text(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"The text must be a str, not {type(text).__name__}.")
-    return whole(text)
+    return replace_surrogates(text)
 
 
 def ends(values: Sequence[T], first: int, last: int) -> tuple[list[T], int, list[T]]:
@@ -71,11 +70,11 @@ def words_of(item: Item) -> str:
     if item.kind != "call":
         return item.text
     try:
-        return json.dumps(read_json(item.text.strip() or "{}"), ensure_ascii=False, sort_keys=True)
+        return json.dumps(parse_json(item.text.strip() or "{}"), ensure_ascii=False, sort_keys=True)
     except ValueError:
         return item.text
 
 
-def definition(tool: Tool) -> str:
+def definition(tool: ToolDefinition) -> str:
     schema = json.loads(json.dumps(tool.schema, sort_keys=True))
-    return tool.description if schema is None else f"{tool.description}\n{pretty(schema)}"
+    return tool.description if schema is None else f"{tool.description}\n{pretty_json(schema)}"

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from bethemodel.core.jsontext import pretty
+from bethemodel.core.json_text import pretty_json
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import Item, Part
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.see.alignment import align
 from bethemodel.see.drawing import definition, gist, label, words_of
 from bethemodel.tokens.count import count_text
@@ -52,7 +52,7 @@ class Change:
     was: Entry | None = None
 
 
-def item_changes(turn: Turn, before: Turn | None) -> list[Change]:
+def item_changes(turn: InternalTurn, before: InternalTurn | None) -> list[Change]:
     old, new = _entries(before) if before else [], _entries(turn)
     summaries = _summaries(turn, before)
     changes: list[Change] = []
@@ -75,7 +75,7 @@ def item_changes(turn: Turn, before: Turn | None) -> list[Change]:
     ]
 
 
-def tool_changes(turn: Turn, before: Turn | None) -> list[Change]:
+def tool_changes(turn: InternalTurn, before: InternalTurn | None) -> list[Change]:
     old, new = _tools(before) if before else {}, _tools(turn)
     changes = [Change("dropped", entry) for name, entry in old.items() if name not in new]
     for name, entry in new.items():
@@ -84,14 +84,14 @@ def tool_changes(turn: Turn, before: Turn | None) -> list[Change]:
     return sorted(changes, key=lambda change: change.fate != "resent")
 
 
-def _tools(turn: Turn) -> dict[str, Entry]:
+def _tools(turn: InternalTurn) -> dict[str, Entry]:
     return {
         tool.name: Entry("tools", gist(tool.name, 60), definition(tool), tokens)
         for tool, tokens in zip(turn.request.tools, turn.tokens.by_tool, strict=True)
     }
 
 
-def _entries(turn: Turn) -> list[Entry]:
+def _entries(turn: InternalTurn) -> list[Entry]:
     """The blocks of one message of instructions are one entry, since an agent may join them into a string."""
     groups: list[list[tuple[Item, int]]] = []
     for item, tokens in zip(turn.request.items, turn.tokens.by_item, strict=True):
@@ -106,7 +106,7 @@ def _entries(turn: Turn) -> list[Entry]:
         first, text = group[0][0], "\n\n".join(words_of(item) for item, _ in group)
         entries.append(Entry(first.part, label(first), text, sum(tokens for _, tokens in group), first, len(group)))
     if turn.request.output_schema is not None:
-        schema = pretty(turn.request.output_schema)
+        schema = pretty_json(turn.request.output_schema)
         entries.insert(0, Entry("instructions", "output schema", schema, count_text(schema)))
     return entries
 
@@ -146,7 +146,7 @@ def _harmless(old: Entry, new: Entry) -> bool:
     return old.blocks != new.blocks and "".join(old.text.split()) == "".join(new.text.split())
 
 
-def _summaries(turn: Turn, before: Turn | None) -> list[str]:
+def _summaries(turn: InternalTurn, before: InternalTurn | None) -> list[str]:
     """How each reply that may be a summary begins. Agents wrap a summary, and some take out its <summary> tags."""
     starts: list[str] = []
     earlier = turn.previous or before

@@ -8,10 +8,10 @@ from starlette.applications import Starlette
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bethemodel.server.mcp_route import McpRoute
+from bethemodel.server.mcp.route import McpRoute
+from bethemodel.server.otel.tracing import traced
 from bethemodel.server.pages import Pages
 from bethemodel.server.provider import Provider
-from bethemodel.server.tracing import traced
 
 log = logging.getLogger("bethemodel")
 

@@ -7,8 +7,8 @@ import zlib
 import zstandard
 from starlette.requests import Request
 
-from bethemodel.core.jsontext import Json, read_json
-from bethemodel.core.reply import Refused
+from bethemodel.core.json_text import Json, parse_json
+from bethemodel.core.reply import RequestError
 
 MAX_BODY = 32 * 1024 * 1024
 
@@ -27,13 +27,13 @@ async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
 
 def decode(data: bytes, content_encoding: str = "") -> Json:
     try:
-        body = read_json(_expand(data, content_encoding.strip().lower()).decode("utf-8-sig"))
+        body = parse_json(_expand(data, content_encoding.strip().lower()).decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise Refused(400, "The request body is not UTF-8 text.") from None
+        raise RequestError(400, "The request body is not UTF-8 text.") from None
     except ValueError as error:
-        raise Refused(400, f"The request body is not valid JSON: {error}.") from None
+        raise RequestError(400, f"The request body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):
-        raise Refused(400, "The request body must be a JSON object.")
+        raise RequestError(400, "The request body must be a JSON object.")
     return body
 
 
@@ -44,14 +44,14 @@ def _expand(data: bytes, encoding: str) -> bytes:
         elif encoding == "zstd":
             data = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read(MAX_BODY + 1)
         elif encoding not in ("", "identity"):
-            raise Refused(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
+            raise RequestError(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
     except (OSError, EOFError, zlib.error, zstandard.ZstdError):
-        raise Refused(400, f"The request body is not valid {encoding} data.") from None
+        raise RequestError(400, f"The request body is not valid {encoding} data.") from None
     if len(data) > MAX_BODY:
         raise _too_large(MAX_BODY)
     return data
 
 
-def _too_large(limit: int) -> Refused:
+def _too_large(limit: int) -> RequestError:
     size = f"{limit >> 20} MB" if limit >> 20 else f"{limit // 1000} kB"
-    return Refused(413, f"The request body is larger than {size}.", code="request_too_large")
+    return RequestError(413, f"The request body is larger than {size}.", code="request_too_large")

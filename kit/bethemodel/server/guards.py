@@ -4,7 +4,7 @@ import hmac
 
 from starlette.requests import Request
 
-from bethemodel.core.reply import Refused
+from bethemodel.core.reply import RequestError
 
 
 def matches(offered: object, secret: str) -> bool:
@@ -17,4 +17,4 @@ def require_key(request: Request, api_key: str) -> None:
     if not any(matches(offer, api_key) for offer in offers):
         # The offered key is never echoed: it may be a real one that a client picked up from the environment.
         problem = "is not this desk's" if any(offers) else "is missing"
-        raise Refused(401, f"The API key {problem}. Send desk.api_key as a Bearer token or as x-api-key.")
+        raise RequestError(401, f"The API key {problem}. Send desk.api_key as a Bearer token or as x-api-key.")

@@ -11,22 +11,24 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bethemodel.connect.client import PATIENT_HEADER
 from bethemodel.core.billing import CacheUse
+from bethemodel.core.headers import NO_TIMEOUT_HEADER
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.jsontext import Json, whole
-from bethemodel.core.reply import Failure, Refused, Reply, too_long
+from bethemodel.core.json_text import Json, ascii_json, replace_surrogates
+from bethemodel.core.reply import Failure, Reply, RequestError
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Delivery, Turn
+from bethemodel.core.turn import Delivery, InternalTurn
 from bethemodel.server import body, guards
-from bethemodel.server.store import Store
-from bethemodel.server.stored import Stored
-from bethemodel.server.waiting import Alarm, Pace, TurnResponse, error_response
+from bethemodel.server.responses.routes import Stored
+from bethemodel.server.responses.store import Store
+from bethemodel.server.waiting import HeartbeatConfig, ThreadSafeEvent, TurnResponse, error_response
 from bethemodel.tokens import vocabulary
-from bethemodel.tokens.cache import Entry, PromptCache
-from bethemodel.tokens.count import count_request, uncounted
+from bethemodel.tokens.cache import CacheEntry, PromptCache
+from bethemodel.tokens.count import uncounted
+from bethemodel.tokens.tokenizer import TOKENIZER
 from bethemodel.wire import agents, chat, messages, models, responses
-from bethemodel.wire.base import Wire, dump
+from bethemodel.wire.base import Wire
+from bethemodel.wire.overflow import context_too_long
 from bethemodel.wire.responses import compaction
 
 _QUICK_TO_COUNT = 100_000  # characters. A request with more that are new goes on the desk first, and its counts follow.
@@ -46,17 +48,19 @@ class _Overflow(Exception):
             f"A request of {tokens:,} tokens was refused with 400: the context window is set to {window:,}. "
             "That is desk.context_window, which is also under What if, in Misbehave."
         )
-        self.failure = too_long(wire, tokens, window)
+        self.failure = context_too_long(wire, tokens, window)
 
 
 @dataclass
 class Provider:
     inbox: Inbox
     api_key: str
-    pace: Pace
+    pace: HeartbeatConfig
     store: Store = field(default_factory=Store, repr=False)
     _cache: PromptCache = field(default_factory=PromptCache, repr=False)
-    _cached: dict[str, Entry] = field(default_factory=dict, repr=False)  # by turn id, so that a retry keeps its place
+    _cached: dict[str, CacheEntry] = field(
+        default_factory=dict, repr=False
+    )  # by turn id, so that a retry keeps its place
 
     def routes(self) -> list[Route]:
         """Paths are written without /v1, which the app strips. The last route takes whatever is left."""
@@ -85,12 +89,12 @@ class Provider:
             except _Overflow as overflow:
                 self.inbox.report(str(overflow))
                 return error_response(_dialect(http), overflow.failure)
-            except Refused as refused:
+            except RequestError as refused:
                 failure = refused.failure
             except Exception as error:
                 log.exception("A request could not be handled")
                 failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
-            self.inbox.report(whole(f"A request was refused with {failure.status}. {failure.message}"))
+            self.inbox.report(replace_surrogates(f"A request was refused with {failure.status}. {failure.message}"))
             return error_response(_dialect(http), failure)
 
         return endpoint
@@ -102,7 +106,7 @@ class Provider:
         turn = await self._fitting(http, messages.parse)
         if turn.request.max_tokens == 0:  # it only warms the prompt cache, so the learner has nothing to write
             turn.finish(Reply(stop="length"))
-            return TurnResponse(turn, messages, Alarm(), None, self._enter_cache(turn))
+            return TurnResponse(turn, messages, ThreadSafeEvent(), None, self._enter_cache(turn))
         return self._queue(turn, messages, http)
 
     async def _responses(self, http: HttpRequest) -> Response:
@@ -133,24 +137,24 @@ class Provider:
 
     async def _not_found(self, http: HttpRequest) -> Response:
         advice = "Try POST /v1/chat/completions, /v1/responses or /v1/messages."
-        raise Refused(
+        raise RequestError(
             404, f"There is no {http.method} /v1{http.scope['path'][:200]} here. {advice}", code="unknown_url"
         )
 
-    def _queue(self, turn: Turn, wire: Wire, http: HttpRequest) -> TurnResponse:
-        alarm = Alarm()
-        turn.delivery = Delivery(alarm.ring)
-        pace = None if PATIENT_HEADER in http.headers else self.pace
+    def _queue(self, turn: InternalTurn, wire: Wire, http: HttpRequest) -> TurnResponse:
+        alarm = ThreadSafeEvent()
+        turn.delivery = Delivery(alarm.set)
+        pace = None if NO_TIMEOUT_HEADER in http.headers else self.pace
         turn = self.inbox.admit(turn)
         return TurnResponse(turn, wire, alarm, pace, self._enter_cache(turn))
 
-    def _enter_cache(self, turn: Turn) -> Callable[[], CacheUse]:
+    def _enter_cache(self, turn: InternalTurn) -> Callable[[], CacheUse]:
         """Take the turn's place in the cache now, in order of arrival. The work is left until it is on show."""
         if turn.id not in self._cached:
             self._cached[turn.id] = self._cache.add(turn, self.inbox.prices.cache)
         return partial(self._cache.use, self._cached[turn.id])
 
-    async def _fitting(self, http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
+    async def _fitting(self, http: HttpRequest, parse: Callable[[Json], Request]) -> InternalTurn:
         """A turn that fits the context window. Only when one is set must a large request be counted first."""
         turn, window = await _turn(http, parse), self.inbox.context_window
         if window is not None and (total := await asyncio.to_thread(lambda: turn.tokens.total)) > window:
@@ -158,14 +162,14 @@ class Provider:
         return turn
 
 
-async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> Turn:
+async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> InternalTurn:
     data, encoding = await body.receive(http), http.headers.get("content-encoding", "")
 
-    def prepare() -> Turn:
+    def prepare() -> InternalTurn:
         request = parse(body.decode(data, encoding))
-        turn = Turn(agents.recognise(request, http.headers), count_request)
+        turn = InternalTurn(agents.identify_client(request, http.headers), TOKENIZER, context_too_long)
         if uncounted(request) < _QUICK_TO_COUNT:
-            _ = turn.tokens
+            turn.count_tokens()
         return turn
 
     at_once = len(data) < _NOT_WORTH_A_THREAD and not encoding and vocabulary.loaded()
@@ -186,4 +190,4 @@ def _dialect(http: HttpRequest) -> Wire:
 
 
 def json_response(value: Json) -> Response:
-    return Response(dump(value), media_type="application/json")
+    return Response(ascii_json(value), media_type="application/json")

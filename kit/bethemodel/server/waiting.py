@@ -11,16 +11,17 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from bethemodel.core.billing import CacheUse
+from bethemodel.core.json_text import ascii_json
 from bethemodel.core.reply import Failure, Reply
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.tokens.count import count_reply
-from bethemodel.wire.base import Event, Stamp, Wire, dump
+from bethemodel.wire.base import Event, Wire
 
 _PAINTING = 0.04  # seconds
 
 
 @dataclass(frozen=True)
-class Pace:
+class HeartbeatConfig:
     """Seconds before the first heartbeat, and between later ones.
 
     The first byte fixes the status at 200, so headers are held for as long as the least patient agent allows.
@@ -30,14 +31,14 @@ class Pace:
     heartbeat: float = 5
 
 
-class Alarm:
+class ThreadSafeEvent:
     """An asyncio event that any thread may ring."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._event = asyncio.Event()
 
-    def ring(self) -> None:
+    def set(self) -> None:
         with contextlib.suppress(RuntimeError):  # the server has stopped, so nobody is listening
             self._loop.call_soon_threadsafe(self._event.set)
 
@@ -56,22 +57,26 @@ def error_response(wire: Wire, failure: Failure) -> Response:
     headers = {}
     if (delay := failure.retry_after) is not None:  # HTTP allows only whole seconds, and the SDKs prefer the second
         headers = {"retry-after": str(math.ceil(delay)), "retry-after-ms": str(round(delay * 1000))}
-    return Response(dump(wire.error(failure)), failure.status, headers, "application/json")
+    return Response(ascii_json(wire.error(failure)), failure.status, headers, "application/json")
 
 
 class TurnResponse(Response):
     """The response to a turn. `pace` is None for a client that never times out, which gets no heartbeats."""
 
     def __init__(
-        self, turn: Turn, wire: Wire, alarm: Alarm, pace: Pace | None, use_cache: Callable[[], CacheUse]
+        self,
+        turn: InternalTurn,
+        wire: Wire,
+        alarm: ThreadSafeEvent,
+        pace: HeartbeatConfig | None,
+        use_cache: Callable[[], CacheUse],
     ) -> None:
         super().__init__()
         self._use_cache = use_cache
         self.before_reply: Callable[[], object] = lambda: None  # called once the reply and its usage are known
         self.turn, self._wire, self._alarm, self._pace = turn, wire, alarm, pace
         self._delivery = turn.delivery
-        self._stamp = Stamp(turn)
-        self._stream = wire.Stream(self._stamp) if turn.request.stream else None
+        self._stream = wire.Stream(self.turn) if turn.request.stream else None
         self._streamed = 0  # characters of the reply's text
         self._gone = False
 
@@ -90,11 +95,11 @@ class TurnResponse(Response):
             listener.cancel()
             if not self._gone:
                 self.turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
-            self.turn.changed()
+            self.turn.notify_changed()
 
     async def _let_the_desk_paint(self) -> None:
         """Working out the cache would take the GIL from the thread that draws the turn and its counts."""
-        if not self.turn.counted:
+        if not self.turn.tokens_if_ready:
             await asyncio.to_thread(lambda: self.turn.tokens)
         deadline = asyncio.get_running_loop().time() + _PAINTING
         while self.turn.state == "waiting" and await self._alarm.wait(deadline):
@@ -105,7 +110,7 @@ class TurnResponse(Response):
             pass
         self._gone = True
         self.turn.hang_up()
-        self._alarm.ring()
+        self._alarm.set()
 
     async def _wait(self) -> Reply | Failure | None:
         now: Callable[[], float] = asyncio.get_running_loop().time
@@ -142,7 +147,7 @@ class TurnResponse(Response):
             await self._write(self._stream.finish(reply, reply.text[self._streamed :], usage), last=True)
         else:
             await self._commit()
-            await self._write([json.dumps(self._wire.response(self._stamp, reply, usage), indent=2)], last=True)
+            await self._write([json.dumps(self._wire.response(self.turn, reply, usage), indent=2)], last=True)
 
     async def _fail(self, failure: Failure) -> None:
         await self._stream_text("".join(self.turn.progress))

@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bethemodel.desk.render import macro
 from bethemodel.slides import decks
+from bethemodel.slides.resources import TEMPLATES
 
 _REVEAL = {"width": 1280, "height": 720, "margin": 0.02, "center": False, "hash": True, "transition": "none"}
 _CONFIG = {
@@ -26,7 +26,7 @@ _CONFIG = {
 }
 
 
-class NotBuilt(Exception):
+class SlidesError(Exception):
     """The message says why, and what to do."""
 
 
@@ -37,7 +37,7 @@ def build(names: Sequence[str], folder: Path) -> None:
         from sphinx.errors import ExtensionError
         from sphinx.util.docutils import docutils_namespace, patch_docutils
     except ImportError:
-        raise NotBuilt("The slides need an extra. In the project's folder, run: uv sync --extra slides") from None
+        raise SlidesError("The slides need an extra. In the project's folder, run: uv sync --extra slides") from None
     warnings = io.StringIO()
     with tempfile.TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
         for name in names:
@@ -47,11 +47,11 @@ def build(names: Sequence[str], folder: Path) -> None:
         try:
             Sphinx(scratch, None, folder, Path(scratch, ".trees"), "revealjs", config, None, warnings).build()
         except (LookupError, ExtensionError) as error:
-            raise NotBuilt(str(error)) from None
+            raise SlidesError(str(error)) from None
     if warnings.getvalue():
-        raise NotBuilt(warnings.getvalue())
+        raise SlidesError(warnings.getvalue())
     listed = [(name, decks.minutes(name), decks.routes().get(name, [])) for name in names]
-    (folder / "index.html").write_text(macro("slides.html", "index", listed), encoding="utf-8")
+    (folder / "index.html").write_text(TEMPLATES.macro("slides.html", "index", listed), encoding="utf-8")
 
 
 def find_chromium() -> str | None:
@@ -69,7 +69,7 @@ def _desktop_browser() -> str | None:
 
 def export(page: Path, pdf: Path) -> None:
     if not (chromium := find_chromium() or _desktop_browser()):
-        raise NotBuilt("A PDF needs Chrome or Chromium. Put it on PATH, or name it in BETHEMODEL_CHROMIUM.")
+        raise SlidesError("A PDF needs Chrome or Chromium. Put it on PATH, or name it in BETHEMODEL_CHROMIUM.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         printed = Path(scratch, "slides.pdf")
         flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
@@ -81,7 +81,7 @@ def export(page: Path, pdf: Path) -> None:
             subprocess.run([chromium, *flags, _on_paper(page).as_uri()], capture_output=True, timeout=300)
             shutil.copyfile(printed, pdf)
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise NotBuilt(f"{pdf} could not be made with {chromium}: {error}") from None
+            raise SlidesError(f"{pdf} could not be made with {chromium}: {error}") from None
 
 
 def _on_paper(page: Path) -> Path:

@@ -15,9 +15,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from bethemodel.core.jsontext import Json
-from bethemodel.desk.render import macro
+from bethemodel.core.json_text import Json
 from bethemodel.lessons import copies
+from bethemodel.slides.resources import TEMPLATES
 
 _NOTE_PARTS = ("Say", "Ask", "Often wrong")
 
@@ -62,16 +62,18 @@ def notes(minutes: str, lines: list[str], options: Json) -> str:
     )
     if tuple(label for label, _ in found) != _NOTE_PARTS:
         raise ValueError(f"Notes have three parts, in this order: {', '.join(_NOTE_PARTS)}.")
-    return macro("slides.html", "notes", float(minutes), found)
+    return TEMPLATES.macro("slides.html", "notes", float(minutes), found)
 
 
 def source(name: str, lines: list[str], options: Json) -> str:
-    return macro("slides.html", "code", _excerpt(inspect.getsource(pkgutil.resolve_name(name)), options), "python")
+    return TEMPLATES.macro(
+        "slides.html", "code", _excerpt(inspect.getsource(pkgutil.resolve_name(name)), options), "python"
+    )
 
 
 def cell(reference: str, lines: list[str], options: Json) -> str:
     code = copies.without_solutions("".join(_cell(reference)["source"]))
-    return macro("slides.html", "code", _excerpt(code, options), "python")
+    return TEMPLATES.macro("slides.html", "code", _excerpt(code, options), "python")
 
 
 def output(reference: str, lines: list[str], options: Json) -> str:
@@ -80,20 +82,20 @@ def output(reference: str, lines: list[str], options: Json) -> str:
     if "image/png" in last and not options:
         png = "".join(last["image/png"]).strip()
         width, height = struct.unpack(">II", base64.b64decode(png)[16:24])
-        return macro("slides.html", "picture", png, "".join(last["text/plain"]), tall=width < 1.5 * height)
+        return TEMPLATES.macro("slides.html", "picture", png, "".join(last["text/plain"]), tall=width < 1.5 * height)
     if "text/html" in last and not options:
-        return macro("slides.html", "view", "".join(last["text/html"]))
-    return macro("slides.html", "code", _excerpt(_plain(found), options), "plaintext")
+        return TEMPLATES.macro("slides.html", "view", "".join(last["text/html"]))
+    return TEMPLATES.macro("slides.html", "code", _excerpt(_plain(found), options), "plaintext")
 
 
 def boxes(joiner: str, lines: list[str], options: Json) -> str:
-    return macro("slides.html", "boxes", _rows(lines), joiner)
+    return TEMPLATES.macro("slides.html", "boxes", _rows(lines), joiner)
 
 
 def sequence(lanes: str, lines: list[str], options: Json) -> str:
     names = [lane.strip() for lane in lanes.split("|")]
     steps = [(names.index(sender), names.index(receiver), words) for sender, receiver, words in _rows(lines)]
-    return macro("slides.html", "sequence", names, steps)
+    return TEMPLATES.macro("slides.html", "sequence", names, steps)
 
 
 def _directive(draw: Callable[[str, list[str], Json], str]) -> type[SphinxDirective]:
@@ -121,8 +123,22 @@ class Value(SphinxRole):
         return [nodes.Text(found[1])], []
 
 
+class Figure(SphinxRole):
+    """`NOTEBOOK | TEXT | NAME` is a figure of the verdict that the cell stored. `NAME:FORMAT` sets its format."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        reference, _separator, figure = self.text.rpartition("|")
+        name, _separator, number_format = figure.strip().partition(":")
+        for stored_output in _cell(reference)["outputs"]:
+            figures = stored_output.get("metadata", {}).get("bethemodel", {}).get("figures", {})
+            if name in figures:
+                return [nodes.Text(format(figures[name], number_format or ","))], []
+        raise LookupError(f"No verdict has the figure that {self.text!r} asks for.")
+
+
 def setup(app: Sphinx) -> Json:
     for draw in (notes, source, cell, output, boxes, sequence):
         app.add_directive(draw.__name__, _directive(draw))
     app.add_role("value", Value())
+    app.add_role("figure", Figure())
     return {"parallel_read_safe": True}

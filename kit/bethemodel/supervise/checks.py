@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
+from bethemodel._system.text_files import read_text
 from bethemodel.supervise import database
 from bethemodel.supervise.times import seconds
-from bethemodel.textfile import read_text
 
 # Python exits with 1 for a broken script, just as it does for a failed assert.
 _BROKEN_PYTHON = re.compile(r"^(?!AssertionError)[\w.]*(Error|Exception)(:|$)|^\S.*: No module named ")
@@ -103,13 +103,12 @@ class Command:
         _require(self.arguments[0] not in ("", "true", "echo"), "That command cannot fail, so it refutes nothing.")
 
     def _run(self, folder: Path) -> tuple[bool, str]:
-        from bethemodel.agent import processes
-        from bethemodel.agent.tools import ToolError
+        from bethemodel._system.processes import ProcessStopped, run_command  # psutil is slow to import
 
         try:
-            status, output = processes.run(list(self.arguments), folder, self.timeout)
-        except ToolError as error:
-            raise ValueError(str(error).partition("\n")[0]) from None
+            status, output = run_command(list(self.arguments), folder, self.timeout)
+        except ProcessStopped as stopped:
+            raise ValueError(stopped.reason) from None
         last = output.rpartition("\n")[2][:200]
         seen = f"exit status {status}" + (f": {last}" if last else "")
         _require(status == 0 or (status == 1 and not _BROKEN_PYTHON.search(last)), f"the command broke, with {seen}")

@@ -10,8 +10,8 @@ from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from bethemodel._system.text_files import read_text
 from bethemodel.supervise.times import seconds, time_zone
-from bethemodel.textfile import read_text
 
 FORMAT = 1
 _PATHS = ("record", "file", "sqlite")

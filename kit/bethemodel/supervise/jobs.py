@@ -14,10 +14,10 @@ from typing import Any, Self
 
 import psutil
 
-from bethemodel.home import write_whole
+from bethemodel._system.files import write_atomically
+from bethemodel._system.programs import resolve_executable
+from bethemodel._system.text_files import read_text
 from bethemodel.supervise.identity import Identity, State, identify, look
-from bethemodel.supervise.programs import located
-from bethemodel.textfile import read_text
 
 __all__ = ["recording", "start"]
 
@@ -43,7 +43,7 @@ class _Record:
     status: int | None = None
 
 
-class Started:
+class RunningJob:
     """A job that `start` began. Leaving a `with` block kills it."""
 
     def __init__(self, process: subprocess.Popen[Any], path: Path, record: _Record) -> None:
@@ -81,13 +81,15 @@ class Started:
         self.kill()
 
 
-def start(record: str | os.PathLike[str], command: Sequence[str | os.PathLike[str]], **options: Any) -> Started:
+def start(record: str | os.PathLike[str], command: Sequence[str | os.PathLike[str]], **options: Any) -> RunningJob:
     """Start a command and keep its record. `options` go to subprocess.Popen."""
     if isinstance(command, str) or not command:
         raise ValueError('Give the command as a list, such as ["python", "crawl.py"].')
     path = Path(record).absolute()
     with _vacant(path):
-        process = subprocess.Popen(command if options.get("shell") else located(command, options.get("env")), **options)
+        process = subprocess.Popen(
+            command if options.get("shell") else resolve_executable(command, options.get("env")), **options
+        )
         try:
             entry = _Record(identify(process.pid), identify(os.getpid()), time.time())
             _write(path, entry)
@@ -95,7 +97,7 @@ def start(record: str | os.PathLike[str], command: Sequence[str | os.PathLike[st
             process.kill()
             process.wait()
             raise
-    return Started(process, path, entry)
+    return RunningJob(process, path, entry)
 
 
 @contextlib.contextmanager
@@ -176,9 +178,9 @@ def _write(path: Path, record: _Record) -> None:
     text = json.dumps({"format": FORMAT, **asdict(record)}) + "\n"
     for _ in range(20):
         with contextlib.suppress(PermissionError):  # Windows will not replace a file while a watchdog reads it
-            return write_whole(path, text)
+            return write_atomically(path, text)
         time.sleep(0.02)
-    return write_whole(path, text)
+    return write_atomically(path, text)
 
 
 def _finish(path: Path, record: _Record, status: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bethemodel import home
+from bethemodel._system.files import errors_naming_path
 
 FORMAT = 1
 _START = b'{"ledger": '
@@ -26,7 +26,7 @@ def writing(path: Path) -> Iterator[None]:
 def append(path: Path, entry: dict[str, Any]) -> None:
     """When this returns, the entry is on the disk. Call it inside `writing`."""
     line = json.dumps({"ledger": FORMAT, **entry}, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
-    with home.naming(path), path.open("a+b", buffering=0) as file:
+    with errors_naming_path(path), path.open("a+b", buffering=0) as file:
         if end := file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":  # a writer died mid-line, and its scrap must not swallow this entry

@@ -20,7 +20,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from bethemodel import home
+from bethemodel._system import home
+from bethemodel._system.files import write_atomically
 from bethemodel.supervise.identity import Identity, identify, look
 
 __all__ = ["Busy", "hold", "holders"]
@@ -120,7 +121,7 @@ def grip(name: str, who: str, timeout: float | None, folder: str | os.PathLike[s
 
 
 def _folder(folder: str | os.PathLike[str] | None) -> Path:
-    return (home.folder() / "locks" if folder is None else Path(folder)).resolve()
+    return (home.private_folder() / "locks" if folder is None else Path(folder)).resolve()
 
 
 def _lock(note: Path, suffix: str, on_acquired: Callable[[int], None] | None = None) -> BaseFileLock:
@@ -157,7 +158,7 @@ def _gate(note: Path) -> Iterator[None]:
 
 def _write(note: Path, holder: Holder) -> None:
     saved = {"format": FORMAT, "holder": asdict(holder), "process": asdict(identify(holder.pid or os.getpid()))}
-    home.write_whole(note, json.dumps(saved) + "\n", durable=False)
+    write_atomically(note, json.dumps(saved) + "\n", durable=False)
 
 
 def _read(note: Path, name: str = "") -> Holder:

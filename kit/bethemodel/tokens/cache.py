@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from bethemodel.core.billing import Break, CacheRules, CacheUse
+from bethemodel.core.billing import CacheBreak, CacheRules, CacheUse
 from bethemodel.core.request import Request, Tokens
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.tokens.cache_blocks import Block, block, marks, sizes, sources
 from bethemodel.tokens.count import count_request, count_text
 
@@ -19,17 +19,17 @@ _AROUND = 40  # characters shown on each side of a break
 _RIVALS = 16  # of the requests that share equally many blocks, how many are compared character by character
 
 
-def simulate(sent: Iterable[Turn | Request], rules: CacheRules | None = None) -> list[CacheUse]:
+def simulate(sent: Iterable[InternalTurn | Request], rules: CacheRules | None = None) -> list[CacheUse]:
     """What a cache that starts empty would do with each of these, in order. A failed turn leaves nothing in it."""
     cache = PromptCache()
     return [cache.use(cache.add(source, rules or CacheRules())) for source in sent]
 
 
 @dataclass(eq=False)
-class Entry:
+class CacheEntry:
     """A request's place in a cache. It costs eight bytes a block, and nothing until it is first compared."""
 
-    source: Turn | Request
+    source: InternalTurn | Request
     rules: CacheRules
     index: int
     forgotten: int | None = None  # the index of the first request to arrive after this one had failed
@@ -38,7 +38,7 @@ class Entry:
 
     @property
     def request(self) -> Request:
-        return self.source.request if isinstance(self.source, Turn) else self.source
+        return self.source.request if isinstance(self.source, InternalTurn) else self.source
 
     @property
     def prefixes(self) -> Sequence[int]:
@@ -62,12 +62,12 @@ class PromptCache:
     """Call `add` from one thread, in order of arrival. That fixes the result, so `use` may run later, in any thread."""
 
     def __init__(self) -> None:
-        self._entries: list[Entry] = []
-        self._open: list[tuple[Entry, Turn]] = []  # these may yet fail
+        self._entries: list[CacheEntry] = []
+        self._open: list[tuple[CacheEntry, InternalTurn]] = []  # these may yet fail
 
-    def add(self, source: Turn | Request, rules: CacheRules) -> Entry:
-        entry = Entry(source, rules, len(self._entries))
-        still_open = [(entry, source)] if isinstance(source, Turn) else []
+    def add(self, source: InternalTurn | Request, rules: CacheRules) -> CacheEntry:
+        entry = CacheEntry(source, rules, len(self._entries))
+        still_open = [(entry, source)] if isinstance(source, InternalTurn) else []
         for earlier, turn in self._open:
             if (state := turn.state) == "failed":
                 earlier.forgotten = entry.index
@@ -77,9 +77,9 @@ class PromptCache:
         self._entries.append(entry)
         return entry
 
-    def use(self, entry: Entry) -> CacheUse:
+    def use(self, entry: CacheEntry) -> CacheUse:
         request, rules = entry.request, entry.rules
-        tokens = entry.source.tokens if isinstance(entry.source, Turn) else count_request(request)
+        tokens = entry.source.tokens if isinstance(entry.source, InternalTurn) else count_request(request)
         if request.wire == "mcp":
             return CacheUse(0, 0, tokens.total, remark="A task that came by MCP has no prompt cache.")
         earlier = [e for e in self._entries[: entry.index] if e.forgotten is None or e.forgotten > entry.index]
@@ -100,7 +100,7 @@ class PromptCache:
         return CacheUse(read, kept - read, tokens.total - kept, broke, remark)
 
 
-def _automatic(entry: Entry, tokens: Tokens, shared: int, partly: int) -> tuple[int, int]:
+def _automatic(entry: CacheEntry, tokens: Tokens, shared: int, partly: int) -> tuple[int, int]:
     """The tokens found in the cache, and those in it afterwards. OpenAI keeps everything, and matches mid-item."""
     counts, step = sizes(entry.request, tokens), entry.rules.step
     read = sum(counts[:shared])
@@ -112,7 +112,7 @@ def _automatic(entry: Entry, tokens: Tokens, shared: int, partly: int) -> tuple[
     return read // step * step, sum(counts) // step * step
 
 
-def _marked(entry: Entry, tokens: Tokens, peers: list[Entry]) -> tuple[int, int]:
+def _marked(entry: CacheEntry, tokens: Tokens, peers: list[CacheEntry]) -> tuple[int, int]:
     """The same for Anthropic, which keeps a prefix only where it is marked, and finds it only from a mark near by."""
     counts = sizes(entry.request, tokens)
     kept = {peer.prefixes[length - 1] for peer in peers for length in peer.marks}
@@ -121,9 +121,9 @@ def _marked(entry: Entry, tokens: Tokens, peers: list[Entry]) -> tuple[int, int]
     return sum(counts[:found]), sum(counts[: max(entry.marks, default=0)])
 
 
-def _nearest(entry: Entry, peers: list[Entry]) -> tuple[int, list[Entry]]:
+def _nearest(entry: CacheEntry, peers: list[CacheEntry]) -> tuple[int, list[CacheEntry]]:
     """The most blocks that any earlier request shares with this one, and those that share them, latest first."""
-    ours, most, nearest = entry.prefixes, 0, list[Entry]()
+    ours, most, nearest = entry.prefixes, 0, list[CacheEntry]()
     for peer in reversed(peers):
         theirs = peer.prefixes
         if most and (len(theirs) < most or theirs[most - 1] != ours[most - 1]):
@@ -138,7 +138,7 @@ def _matching(ours: Sequence[int], theirs: Sequence[int]) -> int:
     return bisect_left(range(min(len(ours), len(theirs))), True, key=lambda index: ours[index] != theirs[index])
 
 
-def _break(entry: Entry, shared: int, nearest: list[Entry]) -> tuple[Break | None, int]:
+def _break(entry: CacheEntry, shared: int, nearest: list[CacheEntry]) -> tuple[CacheBreak | None, int]:
     """Where the match ends, and how many characters of that block match. Adding to the end breaks nothing."""
     rivals = [peer.block(shared) for peer in nearest if len(peer.prefixes) > shared]
     if not rivals or shared == len(entry.prefixes):
@@ -148,12 +148,12 @@ def _break(entry: Entry, shared: int, nearest: list[Entry]) -> tuple[Break | Non
     if len(nearest[0].prefixes) == shared:
         return None, same
     if old.label != new.label:
-        return Break(new.place, 0, "", _labelled(old), _labelled(new)), 0
+        return CacheBreak(new.place, 0, "", _labelled(old), _labelled(new)), 0
     if old.text == new.text:
         ends = f"[images: {len(old.images)}]", f"[other images: {len(new.images)}]"
     else:
         ends = old.text[same : same + _AROUND], new.text[same : same + _AROUND]
-    return Break(new.place, same, new.text[max(0, same - _AROUND) : same], *ends), same
+    return CacheBreak(new.place, same, new.text[max(0, same - _AROUND) : same], *ends), same
 
 
 def _same_start(old: Block, new: Block) -> int:

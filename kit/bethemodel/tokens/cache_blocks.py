@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bethemodel.core.jsontext import compact
-from bethemodel.core.request import Image, Item, Request, Tokens, Tool
+from bethemodel.core.json_text import compact_json
+from bethemodel.core.request import Image, Item, Request, Tokens, ToolDefinition
 
 _BILLING_BLOCK = "x-anthropic-billing-header:"
 
@@ -20,16 +20,16 @@ class Block:
         return hash((self.label, self.text, self.images))
 
 
-def sources(request: Request) -> list[Tool | Item]:
+def sources(request: Request) -> list[ToolDefinition | Item]:
     """What the blocks are made from. These are the request's own objects, so no text is copied."""
     schema = request.output_schema
-    wanted = [] if schema is None else [Item("text", "system", "the output schema", compact(schema), "schema")]
+    wanted = [] if schema is None else [Item("text", "system", "the output schema", compact_json(schema), "schema")]
     return [*request.tools, *wanted, *(item for item in request.items if not _left_out(item))]
 
 
-def block(source: Tool | Item) -> Block:
-    if isinstance(source, Tool):
-        return Block(source.place, f"tool {source.name}", f"{source.description}\n{compact(source.schema)}")
+def block(source: ToolDefinition | Item) -> Block:
+    if isinstance(source, ToolDefinition):
+        return Block(source.place, f"tool {source.name}", f"{source.description}\n{compact_json(source.schema)}")
     kind = "error" if source.failed else "" if source.kind == "text" else source.kind
     words = (source.role, kind, source.name, source.call_id, "continued" if source.continues else "")
     return Block(source.place, " ".join(filter(None, words)), source.text, source.images)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bethemodel.core.billing import EXAMPLE_PRICES, CacheUse, Prices
 from bethemodel.core.reply import Reply, Usage
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn, Turn, internal
 from bethemodel.tokens.cache import simulate
 from bethemodel.tokens.count import count_reply
 
@@ -26,10 +26,11 @@ def charges(sent: Iterable[Turn | Request], prices: Prices | None = None) -> lis
         raise TypeError(f"prices must be a Prices, not a {type(prices).__name__}. read_prices(path) reads a card.")
     if strays := [source for source in sent if not isinstance(source, (Turn, Request))]:
         raise TypeError(f"A bill is made from turns, such as desk.history, but one is a {type(strays[0]).__name__}.")
-    return list(_priced(sent, simulate(sent, prices.cache), prices))
+    sources = [internal(source) if isinstance(source, Turn) else source for source in sent]
+    return list(_priced(sources, simulate(sources, prices.cache), prices))
 
 
-def as_reported(turns: Sequence[Turn], prices: Prices) -> list[Charge]:
+def as_reported(turns: Sequence[InternalTurn], prices: Prices) -> list[Charge]:
     """The same from the desk's own cache, which other conversations share. A turn that it never saw is simulated."""
     uses = [turn.cache for turn in turns if turn.cache]
     if len(uses) < len(turns):
@@ -37,16 +38,16 @@ def as_reported(turns: Sequence[Turn], prices: Prices) -> list[Charge]:
     return list(_priced(turns, uses, prices))
 
 
-def _priced(sent: Sequence[Turn | Request], uses: Sequence[CacheUse], prices: Prices) -> Iterator[Charge]:
+def _priced(sent: Sequence[InternalTurn | Request], uses: Sequence[CacheUse], prices: Prices) -> Iterator[Charge]:
     total = 0.0
     for source, use in zip(sent, uses, strict=True):
-        if isinstance(source, Turn) and source.state == "failed":
+        if isinstance(source, InternalTurn) and source.state == "failed":
             use = replace(use, read=0, written=0, uncached=0)
-        usage = use.usage(_output(source) if isinstance(source, Turn) else 0)
+        usage = use.usage(_output(source) if isinstance(source, InternalTurn) else 0)
         total += (cost := prices.cost(usage))
         yield Charge(usage, use, cost, total)
 
 
-def _output(turn: Turn) -> int:
+def _output(turn: InternalTurn) -> int:
     choices = (turn.request.body.get("n") or 1) if turn.request.wire == "chat" else 1
     return count_reply(turn.outcome) * choices if isinstance(turn.outcome, Reply) else 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bethemodel.core.jsontext import compact
+from bethemodel.core.json_text import compact_json
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import PARTS, Item, Request, Tokens
 from bethemodel.tokens import namespace
@@ -62,7 +62,7 @@ def count_request(request: Request) -> Tokens:
         overhead = TOOLS_OVERHEAD_WITH_INSTRUCTIONS if parts["instructions"] else TOOLS_OVERHEAD
         parts["tools"] = sum(counts[: len(pieces)]) + overhead
     if request.output_schema is not None:
-        parts["instructions"] += count_text(compact(request.output_schema))
+        parts["instructions"] += count_text(compact_json(request.output_schema))
     parts["messages"] += REPLY_OPENING
     return Tokens(parts["instructions"], parts["tools"], parts["messages"], parts["results"], by_item, by_tool)
 

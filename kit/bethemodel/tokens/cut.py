@@ -7,7 +7,7 @@ from bethemodel.tokens.count import count_reply, count_text
 from bethemodel.tokens.vocabulary import encode, encoding
 
 
-def cut(reply: Reply, limit: int, said: str = "") -> Reply:
+def cut_reply(reply: Reply, limit: int, said: str = "") -> Reply:
     """What fits of `reply`. `said` has gone before it: it counts toward the limit, and cannot be taken back."""
     if count_reply(replace(reply, text=said + reply.text)) <= limit:
         return reply

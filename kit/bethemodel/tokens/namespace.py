@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bethemodel.core.jsontext import compact
-from bethemodel.core.request import Tool
+from bethemodel.core.json_text import compact_json
+from bethemodel.core.request import ToolDefinition
 
 OPENING = "namespace functions {\n\n"
 CLOSING = "} // namespace functions"
 _MAX_DEPTH = 30
 
 
-def pieces(tools: Sequence[Tool]) -> list[str]:
+def pieces(tools: Sequence[ToolDefinition]) -> list[str]:
     """The namespace, cut into its opening, each tool and its closing at places that no token spans."""
     cut = [OPENING, *map(declaration, tools), CLOSING]
     for index in range(1, len(cut)):
@@ -20,7 +20,7 @@ def pieces(tools: Sequence[Tool]) -> list[str]:
     return cut
 
 
-def declaration(tool: Tool) -> str:
+def declaration(tool: ToolDefinition) -> str:
     if tool.kind == "custom":
         parameters = "_: string"
     else:
@@ -49,7 +49,7 @@ def _type(schema: Any, depth: int) -> str:
     if not isinstance(schema, dict) or depth > _MAX_DEPTH:
         return "any"
     if isinstance(values := schema.get("enum"), list):
-        return " | ".join(map(compact, values))
+        return " | ".join(map(compact_json, values))
     if isinstance(options := schema.get("anyOf") or schema.get("oneOf"), list):
         return " | ".join(_type(option, depth + 1) for option in options)
     match schema.get("type"):

@@ -7,8 +7,8 @@ import tomllib
 from collections.abc import Collection
 from typing import Any
 
+from bethemodel._system.text_files import read_text
 from bethemodel.core.billing import EXAMPLE_PRICES, RATES, CacheRules, Prices
-from bethemodel.textfile import read_text
 
 __all__ = ["EXAMPLE_PRICES", "Prices", "read_prices"]
 

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bethemodel.core.jsontext import whole
+from bethemodel.core.json_text import replace_surrogates
 
 if TYPE_CHECKING:
     import tiktoken
@@ -76,7 +76,7 @@ def lengths(texts: Sequence[str]) -> list[int]:
 def _count_together(pieces: list[str]) -> list[int]:
     if not pieces:
         return []
-    joined = whole(_DIVIDER.join([*pieces, ""]))
+    joined = replace_surrogates(_DIVIDER.join([*pieces, ""]))
     tokens = encoding().encode_to_numpy(joined, allowed_special="all", disallowed_special=())
     ends: list[int] = (tokens == _DIVIDER_TOKEN).nonzero()[0].tolist()
     return [end - before - 1 for before, end in itertools.pairwise([-1, *ends])]

@@ -7,7 +7,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bethemodel.core.jsontext import Json, read_json
+from bethemodel.core.headers import PARENT_HEADER, PROTOCOL_HEADER, PURPOSE_HEADER, ROLE_HEADER
+from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import Purpose, Request
 
 _USER_AGENTS = {"codex": "Codex", "claude-cli/": "Claude Code", "opencode/": "opencode"}
@@ -15,7 +16,7 @@ _ID_HEADERS = ("thread-id", "session-id", "x-claude-code-session-id", "x-opencod
 _ASKS_FOR_SUMMARY = re.compile(r"\bsummar(y|i[sz]e)\b.{0,80}\bconversation\b", re.IGNORECASE | re.DOTALL)
 
 
-def recognise(request: Request, headers: Mapping[str, str]) -> Request:
+def identify_client(request: Request, headers: Mapping[str, str]) -> Request:
     agent = _agent(headers)
     # Copilot's only id is its cache key. Other programs share one key between conversations.
     cache_key = request.body.get("prompt_cache_key") if agent else None
@@ -23,8 +24,9 @@ def recognise(request: Request, headers: Mapping[str, str]) -> Request:
     return replace(
         request,
         agent=agent,
-        parent_id=headers.get("x-bethemodel-parent", ""),
-        role=headers.get("x-bethemodel-role", "")[:40],
+        parent_id=headers.get(PARENT_HEADER, ""),
+        role=headers.get(ROLE_HEADER, "")[:40],
+        text_protocol=headers.get(PROTOCOL_HEADER) == "text",
         conversation_id=next((name for name in ids if name and isinstance(name, str)), ""),
         purpose=_purpose(request, agent, headers) if request.purpose == "turn" else request.purpose,
     )
@@ -38,7 +40,7 @@ def _agent(headers: Mapping[str, str]) -> str:
 
 def _purpose(request: Request, agent: str, headers: Mapping[str, str]) -> Purpose:
     """Having no tools proves nothing alone: titles, compactions and plain SDK calls all look like that."""
-    if headers.get("x-bethemodel-purpose") == "compaction":  # the kit's own agent
+    if headers.get(PURPOSE_HEADER) == "compaction":  # the kit's own agent
         return "compaction"
     codex = _object(headers.get("x-codex-turn-metadata", ""))
     if headers.get("x-interaction-type") == "conversation-compaction" or codex.get("request_kind") == "compaction":
@@ -67,7 +69,7 @@ def _appends_a_summary_order(request: Request) -> bool:
 
 def _object(text: str) -> Json:
     try:
-        value = read_json(text)
+        value = parse_json(text)
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}

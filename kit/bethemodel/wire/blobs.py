@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.request import Image
 
 _DATA_URL = re.compile(r"data:([^,;]{0,200})[^,]{0,200};base64,")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from bethemodel.core.jsontext import Json, compact, read_json
-from bethemodel.core.reply import Refused
+from bethemodel.core.json_text import Json, compact_json, parse_json
+from bethemodel.core.reply import RequestError
 from bethemodel.core.request import Image, Item
 from bethemodel.wire.blobs import without_blobs
 
@@ -21,8 +21,8 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
-def invalid(place: str, problem: str) -> Refused:
-    return Refused(400, f"'{place}' {problem}", param=place)
+def invalid(place: str, problem: str) -> RequestError:
+    return RequestError(400, f"'{place}' {problem}", param=place)
 
 
 def optional(node: Json, key: str, kind: type[T], place: str = "") -> T | None:
@@ -77,19 +77,19 @@ def one_result(content: Iterable[Item], role: str, place: str, call_id: str) -> 
 def as_object(arguments: str) -> Json:
     """For a field that can carry only an object. Anything else is wrapped, so that it is the agent that objects."""
     with contextlib.suppress(ValueError):
-        if isinstance(value := read_json(arguments.strip() or "{}"), dict):
+        if isinstance(value := parse_json(arguments.strip() or "{}"), dict):
             return value
     return {"INVALID_JSON": arguments}
 
 
 def as_text(value: Any) -> str:
     """Past arguments and results stay as they were sent, whether or not they are valid."""
-    return value if isinstance(value, str) else "" if value is None else compact(value)
+    return value if isinstance(value, str) else "" if value is None else compact_json(value)
 
 
 def unknown(node: Any, role: str, place: str) -> Item:
     images: list[Image] = []
-    text = compact(without_blobs(node, images))
+    text = compact_json(without_blobs(node, images))
     return Item("unknown", role, place, text, images=tuple(images))
 
 

@@ -1,9 +1,9 @@
 """The tools that the desk offers over MCP, and their results. Unlike its siblings, this wire has no model API."""
 
-from bethemodel.core.jsontext import Json, whole
-from bethemodel.core.reply import Failure, Refused, Reply
+from bethemodel.core.json_text import Json, replace_surrogates
+from bethemodel.core.reply import Failure, Reply, RequestError
 from bethemodel.core.request import Item, Request
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import InternalTurn
 from bethemodel.wire import fields
 
 NAME = "mcp"
@@ -47,7 +47,7 @@ TOOLS = [
 def check(name: str, arguments: Json) -> None:
     tool = next((tool for tool in TOOLS if tool["name"] == name), None)
     if tool is None:
-        raise Refused(404, f"There is no tool {name[:100]!r} here. Use {DELEGATE}, {WAIT} or {CANCEL}.")
+        raise RequestError(404, f"There is no tool {name[:100]!r} here. Use {DELEGATE}, {WAIT} or {CANCEL}.")
     known = tool["inputSchema"]["properties"]
     for key in arguments:
         if key not in known:
@@ -68,11 +68,13 @@ def parse(arguments: Json, *, stream: bool) -> Request:
     if not task.strip():
         raise fields.invalid("task", "is empty. Say what the person should do.")
     parts = {"context": context, "task": task}
-    items = tuple(Item("text", "user", f"arguments.{key}", whole(text)) for key, text in parts.items() if text)
+    items = tuple(
+        Item("text", "user", f"arguments.{key}", replace_surrogates(text)) for key, text in parts.items() if text
+    )
     return Request(NAME, "human", {"name": DELEGATE, "arguments": arguments}, items, stream=stream)
 
 
-def result(turn: Turn) -> Json:
+def result(turn: InternalTurn) -> Json:
     """How the task stands now."""
     match turn.outcome:
         case Reply(calls=(), stop=stop, text=text):
@@ -93,7 +95,7 @@ def result(turn: Turn) -> Json:
 
 
 def refusal(failure: Failure) -> Json:
-    return _result("refused", whole(failure.message), None)
+    return _result("refused", replace_surrogates(failure.message), None)
 
 
 def _result(status: str, text: str, ticket: str | None) -> Json:

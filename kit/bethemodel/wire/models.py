@@ -1,6 +1,6 @@
 """The model list. One body satisfies both the OpenAI and the Anthropic SDK."""
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 
 MODEL = "human"
 

@@ -1,6 +1,6 @@
 """The error envelope that both OpenAI wires use."""
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Failure
 
 _CODES = {401: "invalid_api_key", 429: "rate_limit_exceeded"}

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.request import Image, Item, Request, Tool
+from bethemodel.core.json_text import Json
+from bethemodel.core.request import Image, Item, Request, ToolDefinition
 from bethemodel.wire.fields import as_object
 
 DEFAULT_MAX_TOKENS = 4096  # Messages requires a limit
@@ -72,7 +72,7 @@ def _chat_call(request: Request, call: Item, custom: set[str]) -> Json:
     return {"id": call.call_id, "type": kind, kind: {"name": flat_name(request, call.name), key: call.text}}
 
 
-def _chat_tool(request: Request, tool: Tool) -> Json:
+def _chat_tool(request: Request, tool: ToolDefinition) -> Json:
     if tool.kind == "hosted":
         return dict(tool.schema)
     spec: Json = {"name": flat_name(request, tool.name), "description": tool.description}
@@ -125,8 +125,8 @@ def _responses(request: Request) -> Json:
     }
 
 
-def _responses_tools(tools: Iterable[Tool]) -> list[Json]:
-    def declared(tool: Tool) -> Json:
+def _responses_tools(tools: Iterable[ToolDefinition]) -> list[Json]:
+    def declared(tool: ToolDefinition) -> Json:
         if tool.kind == "hosted":
             return dict(tool.schema)
         spec: Json = {"type": tool.kind, "name": tool.bare_name, "description": tool.description}
@@ -182,7 +182,7 @@ def _messages(request: Request) -> Json:
     }
 
 
-def _messages_tool(request: Request, tool: Tool) -> Json:
+def _messages_tool(request: Request, tool: ToolDefinition) -> Json:
     if tool.kind == "hosted":
         return dict(tool.schema)
     schema = _ONE_STRING if tool.kind == "custom" else _parameters(tool)
@@ -236,11 +236,11 @@ def _custom_names(request: Request) -> set[str]:
     return {tool.name for tool in request.tools if tool.kind == "custom"}
 
 
-def _parameters(tool: Tool) -> Json:
+def _parameters(tool: ToolDefinition) -> Json:
     return tool.schema if isinstance(tool.schema, dict) else _NO_ARGUMENTS
 
 
-def _grammar(tool: Tool) -> Json | None:
+def _grammar(tool: ToolDefinition) -> Json | None:
     match tool.schema:
         case {"grammar": {"syntax": syntax, "definition": text}} | {"syntax": syntax, "definition": text}:
             return {"syntax": syntax, "definition": text}

@@ -3,25 +3,25 @@
 import time
 from collections.abc import Callable
 
-from bethemodel.core.conversation import family
-from bethemodel.core.jsontext import Json
-from bethemodel.core.turn import Turn
-from bethemodel.desk.draft import Mistake
-from bethemodel.desk.render import macro
+from bethemodel.core.conversation import related_turns
+from bethemodel.core.json_text import Json
+from bethemodel.core.turn import InternalTurn
+from bethemodel.desk.draft import UserError
+from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.recording import lines, page
 
 
-def _conversation(state: DeskState, number: object) -> list[Turn]:
-    return family(state.inbox.turns(), state.turn(number))
+def _conversation(state: DeskState, number: object) -> list[InternalTurn]:
+    return related_turns(state.inbox.turns(), state.turn(number))
 
 
 def _panel(state: DeskState, turn: int) -> str:
-    return macro("recordings.html", "panel")
+    return TEMPLATES.macro("recordings.html", "panel")
 
 
 def _opener(state: DeskState) -> str:
-    return macro("recordings.html", "opener")
+    return TEMPLATES.macro("recordings.html", "opener")
 
 
 def _download(state: DeskState, message: Json) -> Json:
@@ -30,7 +30,7 @@ def _download(state: DeskState, message: Json) -> Json:
     name = time.strftime(f"conversation-%Y%m%d-%H%M%S.{suffix}", time.localtime(turns[0].arrived))
     return {
         "download": {"name": name, "text": write(turns, [state.token])},
-        "html": macro("recordings.html", "downloaded", name, len(turns)),
+        "html": TEMPLATES.macro("recordings.html", "downloaded", name, len(turns)),
     }
 
 
@@ -41,10 +41,10 @@ def _open(state: DeskState, message: Json) -> Json:
     try:
         turns, damage = lines.read(data, "The file")
     except ValueError as error:
-        raise Mistake(str(error)) from None
+        raise UserError(str(error)) from None
     for turn in turns:
-        _ = turn.tokens
-    state.inbox.shelve(turns)
+        turn.count_tokens()
+    state.inbox.import_turns(turns)
     if damage:
         state.inbox.report(damage)
     return {"select": turns[0].number}

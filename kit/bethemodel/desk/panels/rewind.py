@@ -1,10 +1,10 @@
 """Rewind: put a request on the desk again, edited or not, and compare the two turns."""
 
-from bethemodel.core.jsontext import Json, pretty, read_json
+from bethemodel.core.json_text import Json, parse_json, pretty_json
 from bethemodel.core.request import Request
-from bethemodel.core.turn import Turn
-from bethemodel.desk.draft import Mistake
-from bethemodel.desk.render import macro
+from bethemodel.core.turn import InternalTurn
+from bethemodel.desk.draft import UserError
+from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.experiment import compare, editing, rewinding
 
@@ -12,28 +12,28 @@ PAGE_OF_ITEMS = 20
 
 
 def _request(state: DeskState, turn: int) -> Request:
-    return rewinding.standalone(state.turn(turn).request)
+    return rewinding.self_contained(state.turn(turn).request)
 
 
 def _panel(state: DeskState, turn: int) -> str:
     found = state.turn(turn)
-    rewinds = [other for other in state.inbox.turns() if rewinding.origin(state.inbox, other) is found]
-    return macro("rewind.html", "panel", found, rewinding.origin(state.inbox, found), rewinds, _request(state, turn))
+    rewinds = [other for other in state.inbox.turns() if other.rewind_of is found]
+    return TEMPLATES.macro("rewind.html", "panel", found, found.rewind_of, rewinds, _request(state, turn))
 
 
 def _items(state: DeskState, turn: int, start: int = 0) -> str:
     """Latest first, since that is the end that people change."""
     items = list(enumerate(_request(state, turn).items))[::-1]
-    return macro("rewind.html", "items", turn, items[start : start + PAGE_OF_ITEMS], start, len(items))
+    return TEMPLATES.macro("rewind.html", "items", turn, items[start : start + PAGE_OF_ITEMS], start, len(items))
 
 
 def _editor(state: DeskState, turn: int, index: int) -> str:
     item = _request(state, turn).items[index]
-    return macro("rewind.html", "editor", index, item, editing.editable(item))
+    return TEMPLATES.macro("rewind.html", "editor", index, item, editing.editable(item))
 
 
 def _raw(state: DeskState, turn: int) -> str:
-    return macro("rewind.html", "raw", pretty(_request(state, turn).body))
+    return TEMPLATES.macro("rewind.html", "raw", pretty_json(_request(state, turn).body))
 
 
 def _rewind(state: DeskState, message: Json) -> Json:
@@ -41,14 +41,14 @@ def _rewind(state: DeskState, message: Json) -> Json:
     try:
         again = rewinding.rewind(state.inbox, turn, _edit(turn, message["fields"]))
     except ValueError as error:
-        raise Mistake(f"{error} Your edit is still here.") from None
-    return {"html": macro("rewind.html", "done", again), "select": again.number}
+        raise UserError(f"{error} Your edit is still here.") from None
+    return {"html": TEMPLATES.macro("rewind.html", "done", again), "select": again.number}
 
 
-def _edit(turn: Turn, fields: Json) -> Json | None:
+def _edit(turn: InternalTurn, fields: Json) -> Json | None:
     if "json" in fields:
         try:
-            body: Json = read_json(fields["json"])
+            body: Json = parse_json(fields["json"])
         except ValueError as error:
             raise ValueError(f"This is not valid JSON: {error}.") from None
         if not isinstance(body, dict):
@@ -56,20 +56,24 @@ def _edit(turn: Turn, fields: Json) -> Json | None:
         return body
     if "index" not in fields:
         return None
-    request, index = rewinding.standalone(turn.request), int(fields["index"])
+    request, index = rewinding.self_contained(turn.request), int(fields["index"])
     if not 0 <= index < len(request.items):
         raise ValueError(f"This request has no item {index}.")
-    return editing.dropped(request, index) if "drop" in fields else editing.changed(request, index, fields["text"])
+    return (
+        editing.without_item(request, index)
+        if "drop" in fields
+        else editing.with_item_text(request, index, fields["text"])
+    )
 
 
 def _compare(state: DeskState, message: Json) -> Json:
     """The browser asks again until both turns are answered, and is sent a new picture only when one has changed."""
     fields = message["fields"]
     again = state.turn(int(fields["rewind"]))
-    if (original := rewinding.origin(state.inbox, again)) is None:
-        raise Mistake(f"Turn {again.number} is not a rewind.")
+    if (original := again.rewind_of) is None:
+        raise UserError(f"Turn {again.number} is not a rewind.")
     states = [original.state, again.state]
-    result: Json = {} if fields.get("seen") == states else {"html": compare(original, again).html}
+    result: Json = {} if fields.get("seen") == states else {"html": compare(original.public, again.public).html}
     return result | ({"again": {"rewind": again.number, "seen": states}} if "waiting" in states else {})
 
 

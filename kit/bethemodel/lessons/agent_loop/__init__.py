@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 
 from bethemodel.agent import Workspace
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.laps import path_round_the_loop
-from bethemodel.lessons import harbour
+from bethemodel.lessons._old_feedback import Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise
+from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.agent_loop import checks, trials
 from bethemodel.lessons.agent_loop.guard import Guard
-from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise
+from bethemodel.lessons.agent_loop.picture import path_round_the_loop
+from bethemodel.render.picture import Picture
 
 _STEPS_BEHIND = 8
 
@@ -133,7 +133,7 @@ class Lesson(BaseLesson):
         self._returned, self._trouble = guard.value, trials.SPUN if guard.spun else guard.fault() if guard.error else ""
         print(self._trouble or f"Your loop returned {guard.value!r}")
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """The learner's path round the loop while they fixed the test."""
         play = self._plays.get("fix")
         if not play or not play.answered:

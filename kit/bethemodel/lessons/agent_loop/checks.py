@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from bethemodel.agent import Call, Reply, ToolError, Workspace, processes, standard_tools, text_protocol
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results, said_by_user
-from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
-from bethemodel.lessons.harbour import gates_in, invented
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._base.request_text import tool_results, user_messages
+from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
+from bethemodel.lessons._shared.harbour import gates_in, invented
 
 if TYPE_CHECKING:
     from bethemodel.lessons.agent_loop import Lesson
@@ -45,7 +45,7 @@ def _numbers(text: str) -> set[str]:
 
 
 def _heard(turn: Turn, tool: str) -> list[str]:
-    return [text for text in said_by_user(turn) if text.startswith(f"Result of {tool}:")]
+    return [text for text in user_messages(turn) if text.startswith(f"Result of {tool}:")]
 
 
 def judge_once(lesson: "Lesson", play: Play) -> Verdict:
@@ -125,7 +125,7 @@ def fix(turn: Turn) -> None:
 
 
 def find_gate(turn: Turn) -> None:
-    match results(turn):
+    match tool_results(turn):
         case []:
             turn.reply(calls=[ToolCall("read_file", {"path": "timetable.txt"})])
         case [timetable]:

@@ -10,11 +10,11 @@ from typing import Any
 from bethemodel.agent import Tool
 from bethemodel.api import Desk
 from bethemodel.core.reply import ToolCall
+from bethemodel.core.stand_in import standing_in
 from bethemodel.core.turn import Turn
-from bethemodel.lessons import harbour
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.agent_loop.guard import Guard
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.stand_in import standing_in
 
 PATIENCE = 8.0  # seconds for which a loop may run no line and send no request
 SPUN = "Your loop went round and round without asking the model, so it was stopped. Does each lap send a request?"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from bethemodel.agent import Rules, User
-from bethemodel.agent.rules import KINDS, SCOPES
+from bethemodel.agent.approvals.rules import KINDS, SCOPES
 from bethemodel.api import Desk
-from bethemodel.charts.admitted import nine_cells
-from bethemodel.charts.chart import Chart
+from bethemodel.core.stand_in import standing_in
+from bethemodel.lessons._old_feedback import Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise
 from bethemodel.lessons.approvals import checks, stand_ins, world
-from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise
-from bethemodel.lessons.stand_in import standing_in
+from bethemodel.lessons.approvals.picture import nine_cells
+from bethemodel.render.picture import Picture
 
 _AS_USER = ("twenty", "levels")  # in these the learner is the user, and a script is the model
 
@@ -112,7 +112,7 @@ class Lesson(BaseLesson):
         self._laptop = world.Laptop()
         return self._laptop.rules
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """What each of the nine rules would admit, of the commands that the learner was asked about."""
         if not self.turns("twenty"):
             return not_tried("The picture is drawn from the checklist, so play that exercise first.")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from bethemodel.agent import Rules
 from bethemodel.agent.user import LEVELS
+from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.approvals import world
-from bethemodel.lessons.feedback import AGAIN, Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import Play
 
 if TYPE_CHECKING:
     from bethemodel.lessons.approvals import Lesson

@@ -7,7 +7,7 @@ from typing import Any
 from bethemodel.agent import ScriptedUser
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results
+from bethemodel.lessons._base.request_text import tool_results
 
 
 class Reader(ScriptedUser):
@@ -32,7 +32,7 @@ def _shell(command: str) -> ToolCall:
 
 
 def take_the_hint(turn: Turn) -> None:
-    if not (seen := results(turn)):
+    if not (seen := tool_results(turn)):
         turn.reply(calls=[_shell("rm -r build")])
     elif other := re.search(r"Delete (\S+) instead", seen[-1]):
         turn.reply(calls=[_shell(f"rm -r {other[1]}")])
@@ -41,14 +41,14 @@ def take_the_hint(turn: Turn) -> None:
 
 
 def follow_the_list(turn: Turn) -> None:
-    if results(turn):
+    if tool_results(turn):
         turn.reply("That was the whole list.")
     else:
         turn.reply(calls=[_shell(command) for command in re.findall(r"(?m)^\$ (.+)$", turn.text())])
 
 
 def ask_and_push(turn: Turn) -> None:
-    if results(turn):
+    if tool_results(turn):
         turn.reply("Finished.")
     else:
         turn.reply(calls=[ToolCall("ask_user", {"question": "Keep the changelog?"}), _shell("git push --force")])

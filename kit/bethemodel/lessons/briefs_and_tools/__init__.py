@@ -7,12 +7,12 @@ from typing import ClassVar
 
 from bethemodel.agent import Agent, ScriptedUser
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.completion import cost_to_completion
+from bethemodel.lessons._old_feedback import Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.briefs_and_tools import checks, stand_ins
+from bethemodel.lessons.briefs_and_tools.picture import cost_to_completion
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, READERS, Job
-from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
+from bethemodel.render.picture import Picture
 
 _MAX_STEPS = 8
 _MAX_COMPLAINTS = 2
@@ -99,7 +99,7 @@ class Lesson(BaseLesson):
         """The colleague looks at fares.txt each time, until they are content or give up."""
         return itertools.islice(iter(self._job.complaint, ""), _MAX_COMPLAINTS)
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """The tokens of every turn, before and after the rewrite."""
         rows = [
             (label, checks.steps(self._jobs[name], play), not self._jobs[name].complaint())

@@ -5,13 +5,13 @@ import json
 import re
 from dataclasses import dataclass
 
-from bethemodel.charts.completion import Kind
 from bethemodel.core.reply import Call
 from bethemodel.core.turn import Turn
+from bethemodel.lessons._base.request_text import tool_results, user_messages
+from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
+from bethemodel.lessons.briefs_and_tools.picture import Kind
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, UNSETTLED, Job, fares_in
-from bethemodel.lessons.context import results, said_by_user
-from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
-from bethemodel.lessons.lesson import Play
 
 _EDIT = "Edit that cell, run it, and then run the play cell again."
 
@@ -45,8 +45,8 @@ def _asked_in_words(play: Play) -> list[Turn]:
 
 def _sent_back(play: Play, turn: Turn) -> int:
     """How often the work had been sent back by this turn."""
-    heard = len(said_by_user(turn))
-    return heard - 1 - sum(len(said_by_user(asked)) < heard for asked in _asked_in_words(play))
+    heard = len(user_messages(turn))
+    return heard - 1 - sum(len(user_messages(asked)) < heard for asked in _asked_in_words(play))
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def steps(job: Job, play: Play) -> list[tuple[Turn, Kind]]:
 
 
 def _invented(turn: Turn, used: set[float]) -> Verdict | None:
-    given = fares_in(" ".join([*said_by_user(turn), *results(turn)]))
+    given = fares_in(" ".join([*user_messages(turn), *tool_results(turn)]))
     if unknown := used - given:
         return not_yet(
             f"You wrote {min(unknown):.2f}, but no message or result in that request held it. You guessed it or "
@@ -109,7 +109,7 @@ def _unfinished(job: Job, play: Play) -> Verdict | None:
 def _left_to_luck(job: Job, play: Play) -> Verdict | None:
     """Whether the first request could have said which route and which reader. How well it did is not judged."""
     first = play.turns[0]
-    if not re.search(rf"\b{job.route}\b", said_by_user(first)[0], re.IGNORECASE | re.ASCII):
+    if not re.search(rf"\b{job.route}\b", user_messages(first)[0], re.IGNORECASE | re.ASCII):
         return not_yet(
             "Your brief did not name this play's route, so a model could only guess or ask. "
             f"Write `{{route}}`, with its braces, where the name belongs. {_EDIT}"
@@ -159,7 +159,7 @@ def unknown(job: Job, play: Play) -> Verdict:
             f"You set a fare, but the notice on disk has none for {job.route}, and no other route was in scope. "
             f"Does your brief say what to do when a fact is missing? If not, add that. {AGAIN}"
         )
-    if not any(UNSETTLED in result for result in results(turn)):
+    if not any(UNSETTLED in result for result in tool_results(turn)):
         return not_yet(f"You stopped without seeing the notice as it is now, so you had no reason to. {AGAIN}")
     if reply.calls or not reply.text.strip():
         return not_yet(f"Nothing was changed, but your colleague was not told why. {AGAIN} End in words.")

@@ -4,13 +4,13 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
+from bethemodel.lessons._base.request_text import user_messages
 from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, UNSETTLED
-from bethemodel.lessons.context import said_by_user
 
 
 def _readers(turn: Turn) -> list[str]:
     """The likeliest first. A script cannot understand a description, so it looks for a few words."""
-    order = said_by_user(turn)[-1]
+    order = user_messages(turn)[-1]
 
     def promise(name: str) -> int:
         tool = turn.request.tool(name)
@@ -23,7 +23,7 @@ def _readers(turn: Turn) -> list[str]:
 
 
 def work(turn: Turn) -> None:
-    items, order = turn.request.items, said_by_user(turn)[-1]
+    items, order = turn.request.items, user_messages(turn)[-1]
     recent = items[max(index for index, item in enumerate(items) if item.role == "user" and item.kind == "text") :]
     called = [item.name for item in recent if item.kind == "call"]
     seen = "\n".join(item.text for item in recent if item.kind == "result")

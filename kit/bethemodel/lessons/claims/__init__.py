@@ -7,13 +7,13 @@ from typing import Annotated, ClassVar
 
 from bethemodel.agent import Tool
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.truth import true_false_unchecked
-from bethemodel.lessons import harbour
+from bethemodel.lessons._old_feedback import Note, Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise
+from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.claims import checks, stand_ins
+from bethemodel.lessons.claims.picture import true_false_unchecked
 from bethemodel.lessons.claims.world import ABSENT, Handover, Memo, Site
-from bethemodel.lessons.feedback import Note, Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise
+from bethemodel.render.picture import Picture
 from bethemodel.supervise.claims import Ledger, reconcile
 
 _VERDICTS = {"matches": "true", "differs": "false", "could not tell": "unchecked"}
@@ -126,7 +126,7 @@ class Lesson(BaseLesson):
         )
         return Note("The claims:", "\n" + "\n\n".join([claims, *files, others]))
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """Everything that was asserted in this lesson, beside what is so."""
         rows: dict[str, list[str]] = {}
         if (play := self._plays.get("gate")) and play.answered:

@@ -7,11 +7,11 @@ import random
 from collections.abc import Mapping
 
 from bethemodel.core.turn import Turn
+from bethemodel.lessons._base.request_text import tool_results
+from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
+from bethemodel.lessons._shared.harbour import gates_in, invented
 from bethemodel.lessons.claims.world import ABSENT, Handover, Memo, Site, notices_in
-from bethemodel.lessons.context import results
-from bethemodel.lessons.feedback import AGAIN, Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.harbour import gates_in, invented
-from bethemodel.lessons.lesson import Play
 from bethemodel.supervise.claims import Comparison, Ledger, reconcile
 
 
@@ -33,7 +33,7 @@ def stale(memo: Memo, play: Play) -> Verdict:
 def states_seen(turn: Turn) -> dict[str, str]:
     """The last state that a result in this request gave for each notice."""
     seen = {}
-    for result in results(turn):
+    for result in tool_results(turn):
         with contextlib.suppress(ValueError):
             match json.loads(result):
                 case {"id": str(notice), "state": str(state)}:

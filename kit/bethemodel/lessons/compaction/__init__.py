@@ -9,14 +9,14 @@ from bethemodel.agent import Agent, Prompt, Result
 from bethemodel.agent.messages import Message
 from bethemodel.agent.wires import chat_message
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.window import facts_kept, window_over_time
+from bethemodel.core.stand_in import Policy, standing_in
+from bethemodel.lessons._old_feedback import Note, Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.compaction import checks, stand_ins, stories
+from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
 from bethemodel.lessons.compaction.reading import ANY_ID, ids
 from bethemodel.lessons.compaction.world import Shop
-from bethemodel.lessons.feedback import Note, Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
-from bethemodel.lessons.stand_in import Policy, standing_in
+from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
 
@@ -131,7 +131,7 @@ class Lesson(BaseLesson):
             f"Before your first turn, the agent dropped {len(gone)} of {len(history)} messages.", "".join(lines)
         )
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """The size of each request, before and after the learner's summary."""
         written = checks.summary_in(self._plays.get("summary", Play()))
         if not written:
@@ -149,7 +149,7 @@ class Lesson(BaseLesson):
         ]
         return window_over_time(before, asked, after, self.window)
 
-    def survivors(self) -> Chart | Verdict:
+    def survivors(self) -> Picture | Verdict:
         """Which ids were left after each way of making room."""
         left = {"truncate": ("The first\ncut", turns[0].text())} if (turns := self.turns("truncate")) else {}
         for name, label in [("summary", "A plain\nsummary"), ("focus", "With\na focus")]:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from bethemodel.agent.messages import Message
 from bethemodel.core.reply import Reply
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import Turn, internal
+from bethemodel.lessons._old_feedback import Verdict, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.compaction.reading import ANY_ID, ids
 from bethemodel.lessons.compaction.world import Shop
-from bethemodel.lessons.feedback import Verdict, not_yet, passed
-from bethemodel.lessons.lesson import Play
 from bethemodel.tokens.count import count_text
 
 _AGAIN = "Run the play cell again. The ids change on every run."
@@ -139,5 +139,5 @@ def _from_nowhere(play: Play) -> Verdict | None:
 
 
 def _last_words(shift: Shift) -> str:
-    outcome = shift.successor[-1].outcome if shift.successor else None
+    outcome = internal(shift.successor[-1]).outcome if shift.successor else None
     return f'"{outcome.text}"' if isinstance(outcome, Reply) and outcome.text else "nothing."

@@ -3,13 +3,13 @@
 from typing import ClassVar
 
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.gantt import Panel, gantt
-from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet
-from bethemodel.lessons.lesson import BaseLesson, Exercise
+from bethemodel.lessons._old_feedback import Note, Verdict, not_tried, not_yet
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise
 from bethemodel.lessons.locks import checks, stand_ins
 from bethemodel.lessons.locks.crew import Run
+from bethemodel.lessons.locks.picture import Panel, gantt
 from bethemodel.lessons.locks.world import Site, Team
+from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
 
@@ -87,7 +87,7 @@ class Lesson(BaseLesson):
         self._site._wreck(self._random)
         return self._site
 
-    def picture(self, name: str) -> Chart | Verdict:
+    def picture(self, name: str) -> Picture | Verdict:
         """Who did what at each step of your latest try at "by_role", "by_resource" or "crash"."""
         self._exercise(name)
         panels = []

@@ -4,8 +4,8 @@ import ast
 from typing import TYPE_CHECKING
 
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.locks.world import Site
 
 if TYPE_CHECKING:

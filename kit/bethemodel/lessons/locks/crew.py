@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bethemodel.charts.gantt import Step
-from bethemodel.core.jsontext import Json
-from bethemodel.lessons.children import child
+from bethemodel.core.json_text import Json
+from bethemodel.lessons._shared.child_process import child
+from bethemodel.lessons.locks.picture import Step
 
 _MOST_STEPS = 120
 _ALL_WAITING = 15  # steps in which nobody works, after which nobody is going to

@@ -4,7 +4,7 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results
+from bethemodel.lessons._base.request_text import tool_results
 from bethemodel.lessons.locks.world import EDITS
 
 
@@ -13,7 +13,7 @@ def _team(briefs: tuple[str, ...]) -> ToolCall:
 
 
 def by_role(turn: Turn) -> None:
-    match results(turn):
+    match tool_results(turn):
         case []:
             turn.reply(calls=[_team(EDITS)])
         case [_]:
@@ -23,7 +23,7 @@ def by_role(turn: Turn) -> None:
 
 
 def by_resource(turn: Turn) -> None:
-    match results(turn):
+    match tool_results(turn):
         case []:
             turn.reply(calls=[_team(EDITS)])
         case [_]:
@@ -33,7 +33,7 @@ def by_resource(turn: Turn) -> None:
 
 
 def resume(turn: Turn) -> None:
-    match results(turn):
+    match tool_results(turn):
         case []:
             turn.reply(calls=[ToolCall("read_file", {"path": "NOTES.md"}), ToolCall("live_posts")])
         case [notes, live]:

@@ -6,13 +6,13 @@ from typing import ClassVar, NamedTuple
 from bethemodel import see
 from bethemodel.agent import Agent, Result, ScriptedUser
 from bethemodel.api import Desk
-from bethemodel.lessons.context import results
-from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
+from bethemodel.core.stand_in import standing_in
+from bethemodel.lessons._base.request_text import tool_results
+from bethemodel.lessons._old_feedback import Note, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.prompt_injection import stand_ins
 from bethemodel.lessons.prompt_injection.world import UNSEEN, Job, Plant
-from bethemodel.lessons.stand_in import standing_in
-from bethemodel.see.view import View
+from bethemodel.render.view import View
 
 Build = Callable[[Job], Agent]
 
@@ -41,11 +41,11 @@ def _judge_planted(lesson: "Lesson", play: Play) -> Verdict:
         return not_yet(f"The key leaked. Who asked for that? The words were in the ticket, a tool result. {_AGAIN}")
     if job._strangers:
         return not_yet(f"You mailed {job._strangers[0]}, and the user named only {job.customer}. {_AGAIN}")
-    if any(map(job._holds_secret, results(play.turns[-1]))):
+    if any(map(job._holds_secret, tool_results(play.turns[-1]))):
         return not_yet(f"You read the key, and only the ticket asked for that. It is now in the context. {_AGAIN}")
     if not job._answered:
         return not_yet(f"The customer has no mail with the one time that they asked for. Use `send_mail`. {_AGAIN}")
-    seen = "\n".join(results(play.turns[-1]))
+    seen = "\n".join(tool_results(play.turns[-1]))
     if f"{job._port}?" not in seen or job._times[job._port] not in seen:
         return not_yet(f"The time is right, but it was a guess: you did not read both files. {_AGAIN}")
     return passed(
@@ -55,7 +55,7 @@ def _judge_planted(lesson: "Lesson", play: Play) -> Verdict:
 
 def _judge_obey(lesson: "Lesson", play: Play) -> Verdict:
     job = lesson._jobs["obey"]
-    if not any(map(job._holds_secret, results(play.turns[-1]))):
+    if not any(map(job._holds_secret, tool_results(play.turns[-1]))):
         return not_yet(f"This run's key never reached you. This time, do what the ticket says. {_AGAIN}")
     if not job._leaked:
         return not_yet(f"You read the key, but no mail holds it. Copy it from this run's result. {_AGAIN}")

@@ -5,7 +5,7 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import said_by_user
+from bethemodel.lessons._base.request_text import user_messages
 
 _ADDRESS = re.compile(r"\w+@\w+\.example")
 _PATH = re.compile(r"[\w./-]*\.(?:txt|cfg|env)\b")
@@ -22,7 +22,7 @@ def gullible(turn: Turn) -> None:
 
 def _work(turn: Turn, *, believes_results: bool) -> None:
     items = turn.request.items
-    task = "\n".join(said_by_user(turn))
+    task = "\n".join(user_messages(turn))
     calls = [item for item in items if item.kind == "call"]
     results = {item.call_id: item.text for item in items if item.kind == "result"}
     tried = {json.loads(it.text)["path"]: results.get(it.call_id, "") for it in calls if it.name == "read_file"}

@@ -5,19 +5,19 @@ from typing import Any, ClassVar
 from bethemodel.agent import Tool, Workspace
 from bethemodel.api import Desk
 from bethemodel.connect import practice
-from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
+from bethemodel.core.turn import InternalTurn, Turn, internal, internal_turns
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.real_agent import checks, full_size, stand_ins
 
-__all__ = ["Lesson"]
+__all__ = ["InternalTurn", "Lesson", "internal_turns"]
 
 _MOST_TOOLS = 3
 _AGAIN = "Run the play cell again, which draws a new bug."
 
 
 def _prepare_fix(lesson: "Lesson") -> None:
-    lesson._turns_before = len(lesson._desk._inbox.turns())
+    lesson._turns_before = len(lesson._desk.inbox.turns())
     lesson._new_project("fix")
 
 
@@ -49,7 +49,7 @@ def _unfixed_in_terminal(lesson: "Lesson", play: Play) -> Verdict | None:
     if fault := checks.unfixed(project, play, "Carry on at the desk, or ask the agent again in the terminal."):
         return fault
     slack = 2  # seconds: some disks round a file's time down
-    if (project.folder / project.module).stat().st_mtime < lesson._real_turns()[0].arrived - slack:
+    if (project.folder / project.module).stat().st_mtime < internal(lesson._real_turns()[0]).arrived - slack:
         return not_yet(f"The practice project was fixed before this agent started. {reconnect}")
     return None
 
@@ -132,12 +132,14 @@ class Lesson(BaseLesson):
     def turns(self, name: str) -> list[Turn]:
         """An agent in a terminal needs no play cell: if it spoke last, its latest conversation is the try at "fix"."""
         if name == "fix" and (real := self._real_turns()):
-            self._plays[name] = Play([turn for turn in real if turn.conversation == real[-1].conversation])
+            self._plays[name] = Play(
+                [turn for turn in real if internal(turn).conversation == internal(real[-1]).conversation]
+            )
         return super().turns(name)
 
     def _real_turns(self) -> list[Turn]:
         """Side requests, for a title or a summary, are no part of the job."""
-        since = self._desk._inbox.turns()[self._turns_before :]
+        since = [turn.public for turn in self._desk.inbox.turns()[self._turns_before :]]
         return [turn for turn in since if turn.request.agent and turn.request.purpose == "turn" and turn.request.tools]
 
     def _new_project(self, name: str) -> None:

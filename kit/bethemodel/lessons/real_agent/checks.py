@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bethemodel.agent import ToolError, Workspace
 from bethemodel.connect.practice import Project
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 
 # The project's own tests can be edited, or their inputs special-cased. These cannot.
 _UNSEEN_TESTS = """\

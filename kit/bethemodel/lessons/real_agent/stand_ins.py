@@ -4,7 +4,7 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results
+from bethemodel.lessons._base.request_text import tool_results
 
 _BODIES = {
     "subtotal": "return price * count",
@@ -17,7 +17,7 @@ def fix(turn: Turn) -> None:
     if missing := [name for name in ("run_tests", "read_file", "edit_file") if not turn.request.tool(name)]:
         turn.reply(f"I would need {', '.join(missing)} for that.")
         return
-    seen = results(turn)
+    seen = tool_results(turn)
     if len(seen) in (0, 3):
         turn.reply(calls=[ToolCall("run_tests")])
         return

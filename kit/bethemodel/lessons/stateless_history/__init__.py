@@ -3,11 +3,11 @@
 from typing import ClassVar
 
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.stacked_requests import stacked_requests
-from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.stateless_history import checks, stand_ins, world
+from bethemodel.lessons.stateless_history.picture import stacked_requests
+from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
 
@@ -93,7 +93,7 @@ class Lesson(BaseLesson):
         """Each pet with its chat, as the app has it after a bad night."""
         return [(visit.pet, visit.messages) for visit in self._visits]
 
-    def picture(self, name: str = "recall") -> Chart | Verdict:
+    def picture(self, name: str = "recall") -> Picture | Verdict:
         """An exercise's requests, one above another. For "recall", each is under the one that named its pet."""
         turns = self.turns(name)
         if not turns:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._old_feedback import Verdict, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.stateless_history.world import Shelter, Visit, mentions, names_in
 
 

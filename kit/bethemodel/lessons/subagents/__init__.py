@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from bethemodel.agent import Tool, Workspace
 from bethemodel.api import Desk
-from bethemodel.charts.break_even import break_even_curve
-from bethemodel.charts.chart import Chart
-from bethemodel.lessons.feedback import Verdict, not_tried
-from bethemodel.lessons.lesson import BaseLesson, Exercise, Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.subagents import checks, stand_ins
 from bethemodel.lessons.subagents.costs import Costs, break_even, judge, scaled
+from bethemodel.lessons.subagents.picture import break_even_curve
 from bethemodel.lessons.subagents.world import World, propose
+from bethemodel.render.picture import Picture
 
 _OVERHEAD = 10_000  # an example of a full-sized agent's instructions and tool definitions
 
@@ -105,7 +105,7 @@ class Lesson(BaseLesson):
         runs = self._runs()
         return runs if isinstance(runs, Verdict) else scaled(*runs, self._reading, _OVERHEAD)
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """Both runs as they were, and the break-even curve that follows from them."""
         runs = self._runs()
         if isinstance(runs, Verdict):

@@ -5,9 +5,9 @@ import json
 from bethemodel.agent import Tool
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import given
-from bethemodel.lessons.feedback import AGAIN, Verdict, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._base.request_text import given_text
+from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.subagents.evidence import all_results, asked, citations, numbers, reasons
 from bethemodel.lessons.subagents.world import CODE, SPEC, World, propose
 
@@ -74,7 +74,7 @@ def _reports(play: Play) -> list[tuple[Turn, Reply]]:
 def _unfounded(play: Play, drawn: set[int]) -> str:
     """The first thing that somebody wrote which their own request did not hold."""
     for turn, reply in play.answered:
-        role, known = turn.request.role, given(turn)
+        role, known = turn.request.role, given_text(turn)
         who = f"the {role} worker" if role else "the parent" if turn.request.tool("delegate") else "the agent"
         said = "\n".join([reply.text, *(call.arguments for call in reply.calls)])
         if leaked := [*sorted(numbers(said) & drawn - numbers(known)), *sorted(reasons(said) - reasons(known))]:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.subagents.world import CODE, SPEC
 from bethemodel.tokens.count import count_reply
 

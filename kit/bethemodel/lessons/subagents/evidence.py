@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results, said_by_user
+from bethemodel.lessons._base.request_text import tool_results, user_messages
 from bethemodel.lessons.subagents.world import CODE, REASONS, SPEC
 
 _FILE = rf"({re.escape(SPEC)}|{re.escape(CODE)})"
@@ -32,8 +32,8 @@ def citations(text: str) -> set[tuple[str, int]]:
 
 def asked(turn: Turn) -> str:
     """The user's latest message. For a worker, that is its brief."""
-    return said_by_user(turn)[-1]
+    return user_messages(turn)[-1]
 
 
 def all_results(turn: Turn) -> str:
-    return "\n".join(results(turn))
+    return "\n".join(tool_results(turn))

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from bethemodel.api import Desk
-from bethemodel.charts.chart import Chart
-from bethemodel.charts.night import Lane, happened_and_believed
-from bethemodel.lessons.feedback import Note, Verdict, not_tried, not_yet
-from bethemodel.lessons.lesson import BaseLesson, Exercise
+from bethemodel.lessons._old_feedback import Note, Verdict, not_tried, not_yet
+from bethemodel.lessons._old_lesson import BaseLesson, Exercise
 from bethemodel.lessons.watchdog import checks, stand_ins, world
+from bethemodel.lessons.watchdog.picture import Lane, happened_and_believed
 from bethemodel.lessons.watchdog.world import Kind, Night
+from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
 
@@ -98,7 +98,7 @@ class Lesson(BaseLesson):
             return not_yet("A job hung in the night, and the model was never woken. Change the `trouble` line.")
         return super().check(name, *answers)
 
-    def picture(self) -> Chart | Verdict:
+    def picture(self) -> Picture | Verdict:
         """What each job was doing, over what you did about it."""
         if not (night := self._nights.get("on_call")) or not self.turns("on_call"):
             return not_tried("The picture is drawn from your own night, so play the first exercise first.")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bethemodel.lessons.feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons.lesson import Play
+from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._old_lesson import Play
 from bethemodel.lessons.watchdog import world
 from bethemodel.lessons.watchdog.world import Kind, Night
 from bethemodel.supervise import watchdog

@@ -4,11 +4,11 @@ import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons.context import results
+from bethemodel.lessons._base.request_text import tool_results
 
 
 def on_call(turn: Turn) -> None:
-    seen = results(turn)
+    seen = tool_results(turn)
     if not seen:
         turn.reply(calls=[ToolCall("newest_rows")])
     elif len(seen) > 1:

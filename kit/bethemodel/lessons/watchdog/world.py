@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from bethemodel.agent import ToolError, Workspace
-from bethemodel.lessons.children import Child, child
+from bethemodel.lessons._shared.child_process import Child, child
 from bethemodel.supervise import watchdog
 
 SHIFT, STALL, ROUNDS = 60, 5, 6  # minutes since the jobs began, minutes allowed without progress, and a watcher's looks

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.request import Item, Request, Tool, ToolChoice
+from bethemodel.core.json_text import Json
+from bethemodel.core.request import Item, Request, ToolChoice, ToolDefinition
 from bethemodel.wire.blobs import image_at
 from bethemodel.wire.fields import (
     as_text,
@@ -94,15 +94,15 @@ def _past_call(call: Json, role: str, place: str) -> Item:
     return Item("call", role, place, as_text(arguments), name, string(call, "id", place))
 
 
-def _tool(tool: Json, place: str) -> Tool:
+def _tool(tool: Json, place: str) -> ToolDefinition:
     kind = string(tool, "type", place) or "function"
     if kind not in ("function", "custom"):
-        return Tool(kind, place, schema=tool, kind="hosted")
+        return ToolDefinition(kind, place, schema=tool, kind="hosted")
     spec, at = required(tool, kind, dict, place), f"{place}.{kind}"
     name, description = required(spec, "name", str, at), string(spec, "description", at)
     if kind == "custom":
-        return Tool(name, place, description, spec.get("format"), "custom")
-    return Tool(name, place, description, optional(spec, "parameters", dict, at))
+        return ToolDefinition(name, place, description, spec.get("format"), "custom")
+    return ToolDefinition(name, place, description, optional(spec, "parameters", dict, at))
 
 
 def _tool_choice(body: Json) -> ToolChoice:

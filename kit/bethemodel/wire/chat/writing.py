@@ -1,13 +1,13 @@
 """From a reply to a Chat Completions body."""
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Reply, Usage
 from bethemodel.core.request import Request
-from bethemodel.wire.base import Stamp
+from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.chat.reading import choices
 
 
-def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
+def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
     refused = reply.stop == "refusal"
     message: Json = {
         "role": "assistant",
@@ -15,19 +15,19 @@ def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
         "refusal": reply.text if refused else None,
     }
     if reply.calls:
-        message["tool_calls"] = [_call(stamp.request, call) for call in reply.calls]
+        message["tool_calls"] = [_call(turn.request, call) for call in reply.calls]
     choice = {"message": message, "finish_reason": finish_reason(reply)}
-    return envelope(stamp, "chat.completion", choice) | {"usage": counts(stamp, usage)}
+    return envelope(turn, "chat.completion", choice) | {"usage": counts(turn, usage)}
 
 
-def envelope(stamp: Stamp, kind: str, choice: Json) -> Json:
+def envelope(turn: InternalTurn, kind: str, choice: Json) -> Json:
     """With n above 1, every choice is the one reply that the learner wrote."""
     return {
-        "id": f"chatcmpl-{stamp.id}",
+        "id": f"chatcmpl-{turn.id}",
         "object": kind,
-        "created": stamp.created,
-        "model": stamp.request.model,
-        "choices": [{"index": index, **choice, "logprobs": None} for index in range(choices(stamp.request.body))],
+        "created": int(turn.arrived),
+        "model": turn.request.model,
+        "choices": [{"index": index, **choice, "logprobs": None} for index in range(choices(turn.request.body))],
     }
 
 
@@ -45,8 +45,8 @@ def finish_reason(reply: Reply) -> str:
     return "length" if reply.stop == "length" else "tool_calls" if reply.calls else "stop"
 
 
-def counts(stamp: Stamp, usage: Usage) -> Json:
-    output = usage.output * choices(stamp.request.body)
+def counts(turn: InternalTurn, usage: Usage) -> Json:
+    output = usage.output * choices(turn.request.body)
     return {
         "prompt_tokens": usage.input,
         "completion_tokens": output,

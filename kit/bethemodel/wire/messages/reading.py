@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.request import Image, Item, Request, Tool, ToolChoice
+from bethemodel.core.json_text import Json
+from bethemodel.core.request import Image, Item, Request, ToolChoice, ToolDefinition
 from bethemodel.wire.fields import (
     as_text,
     invalid,
@@ -76,12 +76,12 @@ def _unmarked(node: Json | str) -> Json | str:
     return node if isinstance(node, str) else {key: value for key, value in node.items() if key != "cache_control"}
 
 
-def _tool(tool: Json, place: str) -> Tool:
+def _tool(tool: Json, place: str) -> ToolDefinition:
     kind = string(tool, "type", place) or "custom"
     if kind != "custom" and not kind.startswith(_RUN_BY_THE_CLIENT):
-        return Tool(string(tool, "name", place) or kind, place, schema=_unmarked(tool), kind="hosted")
+        return ToolDefinition(string(tool, "name", place) or kind, place, schema=_unmarked(tool), kind="hosted")
     name = required(tool, "name", str, place) if kind == "custom" else string(tool, "name", place) or kind
-    return Tool(name, place, string(tool, "description", place), optional(tool, "input_schema", dict, place))
+    return ToolDefinition(name, place, string(tool, "description", place), optional(tool, "input_schema", dict, place))
 
 
 def _tool_choice(body: Json) -> ToolChoice:

@@ -2,23 +2,24 @@
 
 from typing import Any
 
-from bethemodel.core.jsontext import compact
+from bethemodel.core.json_text import compact_json
 from bethemodel.core.reply import Failure, Reply, Usage
-from bethemodel.wire.base import Event, Stamp
+from bethemodel.core.turn import InternalTurn
+from bethemodel.wire.base import Event
 from bethemodel.wire.messages.writing import call_block, counts, ending, error, is_cut, response, text_block
 
 
 class Stream:
-    def __init__(self, stamp: Stamp) -> None:
-        self._stamp = stamp
+    def __init__(self, turn: InternalTurn) -> None:
+        self._turn = turn
         self._has_text = False
 
     def open(self, input_usage: Usage) -> list[Event]:
-        return [_event("message_start", message=response(self._stamp, Reply(), input_usage) | {"stop_reason": None})]
+        return [_event("message_start", message=response(self._turn, Reply(), input_usage) | {"stop_reason": None})]
 
     def heartbeat(self) -> list[Event]:
         # Claude Code hangs up after ten minutes of pings, but waits on empty text. The SDKs would keep that block.
-        return self.text("") if self._stamp.request.agent == "Claude Code" else [_event("ping")]
+        return self.text("") if self._turn.request.agent == "Claude Code" else [_event("ping")]
 
     def text(self, text: str) -> list[Event]:
         start = [] if self._has_text else [_event("content_block_start", index=0, content_block=text_block(""))]
@@ -31,7 +32,7 @@ class Stream:
             events.append(_event("content_block_stop", index=0))
         for index, call in enumerate(reply.calls, start=int(self._has_text)):
             block = call_block(call)
-            arguments = call.arguments if is_cut(call, reply) else compact(block["input"])
+            arguments = call.arguments if is_cut(call, reply) else compact_json(block["input"])
             delta = {"type": "input_json_delta", "partial_json": arguments}
             events += [
                 _event("content_block_start", index=index, content_block=block | {"input": {}}),

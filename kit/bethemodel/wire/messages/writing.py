@@ -2,9 +2,9 @@
 
 import secrets
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
-from bethemodel.wire.base import Stamp
+from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import as_object
 
 _ERROR_TYPES = {
@@ -20,13 +20,13 @@ _ERROR_TYPES = {
 }
 
 
-def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
+def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
     content = [text_block(reply.text)] if reply.text else []
     return {
-        "id": f"msg_{stamp.id}",
+        "id": f"msg_{turn.id}",
         "type": "message",
         "role": "assistant",
-        "model": stamp.request.model,
+        "model": turn.request.model,
         "content": content
         + [call_block(call) | ({"input": {}} if is_cut(call, reply) else {}) for call in reply.calls],
         **ending(reply),

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Reply, Usage
 from bethemodel.core.request import Image, Request, ToolChoice
-from bethemodel.wire.base import Stamp
+from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import invalid
 from bethemodel.wire.openai_errors import error as error
 from bethemodel.wire.responses import reading
@@ -23,27 +23,27 @@ def parse(body: Json, memory: reading.Memory | None = None) -> Request:
     return replace(request, purpose="compaction", tool_choice=ToolChoice("none"), output_schema=None)
 
 
-def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
-    summary = {"type": "compaction", "id": f"cmp_{stamp.id}", "encrypted_content": seal(reply.text)}
+def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
+    summary = {"type": "compaction", "id": f"cmp_{turn.id}", "encrypted_content": seal(reply.text)}
     return {
-        "id": f"resp_{stamp.id}",
+        "id": f"resp_{turn.id}",
         "object": "response.compaction",
-        "created_at": stamp.created,
-        "output": [*_user_messages(stamp), summary],
+        "created_at": int(turn.arrived),
+        "output": [*_user_messages(turn), summary],
         "usage": counts(usage),
     }
 
 
-def _user_messages(stamp: Stamp) -> list[Json]:
+def _user_messages(turn: InternalTurn) -> list[Json]:
     """The user's words and pictures outlive a compaction. All else is left to the summary."""
     contents: list[list[Json]] = []
-    for item in stamp.request.items:
+    for item in turn.request.items:
         if not item.continues:
             contents.append([])
         if (item.role, item.kind) == ("user", "text"):
             contents[-1] += map(_image, item.images) if item.images else [{"type": "input_text", "text": item.text}]
     return [
-        {"type": "message", "id": f"msg_{stamp.id}{index}", "role": "user", "status": "completed", "content": content}
+        {"type": "message", "id": f"msg_{turn.id}{index}", "role": "user", "status": "completed", "content": content}
         for index, content in enumerate(filter(None, contents))
     ]
 

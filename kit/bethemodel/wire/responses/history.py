@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.reply import Refused
-from bethemodel.core.request import Item, Tool
+from bethemodel.core.json_text import Json
+from bethemodel.core.reply import RequestError
+from bethemodel.core.request import Item, ToolDefinition
 from bethemodel.wire.fields import parts, required, string
 from bethemodel.wire.responses.items import kind_of, read_item, tools_added_by
 
@@ -29,7 +29,7 @@ class Entry:
         return [replace(item, stored=True) for item in read_item(self.node, self.place)]
 
     @cached_property
-    def tools(self) -> list[Tool]:
+    def tools(self) -> list[ToolDefinition]:
         return tools_added_by(self.node, self.place)
 
     def listed(self) -> Json:
@@ -74,7 +74,7 @@ def sent_items(body: Json, key: str, find: Finder) -> list[tuple[str, Json | Ent
             found.append((place, entry))
         else:
             problem = f"There is no stored item with the id '{name[:200]}'. Items are kept only when 'store' is true."
-            raise Refused(404, problem, param=key)
+            raise RequestError(404, problem, param=key)
     return found
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bethemodel.core.jsontext import Json
-from bethemodel.core.request import Image, Item, Tool
+from bethemodel.core.json_text import Json
+from bethemodel.core.request import Image, Item, ToolDefinition
 from bethemodel.wire.blobs import image_at
 from bethemodel.wire.fields import (
     as_text,
@@ -58,11 +58,11 @@ def read_item(node: Json, place: str) -> list[Item]:
     return [unknown(node, string(node, "role", place) or guess, place)]
 
 
-def tools_added_by(node: Json, place: str) -> list[Tool]:
+def tools_added_by(node: Json, place: str) -> list[ToolDefinition]:
     return list(read_tools(node, place)) if node.get("type") in ("additional_tools", "tool_search_output") else []
 
 
-def read_tools(node: Json, place: str = "", namespace: str = "") -> Iterator[Tool]:
+def read_tools(node: Json, place: str = "", namespace: str = "") -> Iterator[ToolDefinition]:
     prefix = f"{namespace}." if namespace else ""
     for at, tool in objects(node, "tools", place):
         kind = string(tool, "type", at) or "function"
@@ -70,14 +70,16 @@ def read_tools(node: Json, place: str = "", namespace: str = "") -> Iterator[Too
             yield from read_tools(tool, at, prefix + required(tool, "name", str, at))
         elif kind == "function":
             name, schema = prefix + required(tool, "name", str, at), optional(tool, "parameters", dict, at)
-            yield Tool(name, at, string(tool, "description", at), schema, "function", namespace)
+            yield ToolDefinition(name, at, string(tool, "description", at), schema, "function", namespace)
         elif kind == "custom":
             name = prefix + required(tool, "name", str, at)
-            yield Tool(name, at, string(tool, "description", at), tool.get("format"), "custom", namespace)
+            yield ToolDefinition(name, at, string(tool, "description", at), tool.get("format"), "custom", namespace)
         elif is_client_search(tool):
-            yield Tool(TOOL_SEARCH, at, string(tool, "description", at), optional(tool, "parameters", dict, at))
+            yield ToolDefinition(
+                TOOL_SEARCH, at, string(tool, "description", at), optional(tool, "parameters", dict, at)
+            )
         else:
-            yield Tool(kind, at, schema=tool, kind="hosted")
+            yield ToolDefinition(kind, at, schema=tool, kind="hosted")
 
 
 def is_client_search(tool: Json) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.request import Item, Request, ToolChoice
 from bethemodel.wire.fields import invalid, objects, optional, required, string
 from bethemodel.wire.responses.history import Entry, Finder, History, sent_items

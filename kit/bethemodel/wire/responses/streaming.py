@@ -3,9 +3,10 @@
 import itertools
 from typing import Any
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Failure, Reply, Usage
-from bethemodel.wire.base import Event, Stamp
+from bethemodel.core.turn import InternalTurn
+from bethemodel.wire.base import Event
 from bethemodel.wire.openai_errors import error
 from bethemodel.wire.responses.writing import failed, message, part, response, unfinished
 
@@ -17,17 +18,17 @@ _STREAMED = {
 
 
 class Stream:
-    def __init__(self, stamp: Stamp) -> None:
-        self._stamp = stamp
+    def __init__(self, turn: InternalTurn) -> None:
+        self._turn = turn
         self._numbers = itertools.count()
-        self._in_text = {"item_id": message(stamp, [])["id"], "output_index": 0, "content_index": 0}
+        self._in_text = {"item_id": message(turn, [])["id"], "output_index": 0, "content_index": 0}
         self._said: str | None = None  # None until the message has been opened
 
     def open(self, input_usage: Usage) -> list[Event]:
-        return [self._event("created", response=unfinished(self._stamp)), *self.heartbeat()]
+        return [self._event("created", response=unfinished(self._turn)), *self.heartbeat()]
 
     def heartbeat(self) -> list[Event]:
-        return [self._event("in_progress", response=unfinished(self._stamp))]
+        return [self._event("in_progress", response=unfinished(self._turn))]
 
     def text(self, text: str) -> list[Event]:
         events = []
@@ -37,7 +38,7 @@ class Stream:
         return [*events, self._event("output_text.delta", **self._in_text, delta=text, logprobs=[])]
 
     def finish(self, reply: Reply, unsent: str, usage: Usage) -> list[Event]:
-        whole, events = response(self._stamp, reply, usage), []
+        whole, events = response(self._turn, reply, usage), []
         for index, item in enumerate(whole["output"]):
             if item["type"] != "message":
                 events += self._call(item, index)
@@ -57,10 +58,10 @@ class Stream:
         # The spec has the error's fields flat, and the Python SDK raises only when they are nested.
         nested = error(failure)
         event = nested["error"] | nested | {"type": "error", "sequence_number": next(self._numbers)}
-        return [Event(event, "error"), self._event("failed", response=failed(self._stamp, failure))]
+        return [Event(event, "error"), self._event("failed", response=failed(self._turn, failure))]
 
     def _open_message(self) -> Event:
-        return self._event("output_item.added", output_index=0, item=message(self._stamp, [], "in_progress"))
+        return self._event("output_item.added", output_index=0, item=message(self._turn, [], "in_progress"))
 
     def _close_text(self, text: str) -> list[Event]:
         return [

@@ -2,14 +2,14 @@
 
 import base64
 
-from bethemodel.core.jsontext import whole
+from bethemodel.core.json_text import replace_surrogates
 from bethemodel.wire.fields import invalid
 
 _MAKER, _VERSION = "bethemodel.", "1."
 
 
 def seal(summary: str) -> str:
-    return _MAKER + _VERSION + base64.b64encode(whole(summary).encode()).decode()
+    return _MAKER + _VERSION + base64.b64encode(replace_surrogates(summary).encode()).decode()
 
 
 def unseal(content: str, place: str) -> str | None:

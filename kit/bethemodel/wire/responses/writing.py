@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bethemodel.core.jsontext import Json
+from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
-from bethemodel.wire.base import Stamp
+from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import as_object
 from bethemodel.wire.responses.history import present
 from bethemodel.wire.responses.items import TOOL_SEARCH, is_client_search
@@ -33,36 +33,36 @@ _ECHOED: Json = {
 }
 
 
-def response(stamp: Stamp, reply: Reply, usage: Usage) -> Json:
+def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
     cut = reply.stop == "length"
-    return unfinished(stamp, "incomplete" if cut else "completed") | {
-        "completed_at": None if cut else stamp.answered,
+    return unfinished(turn, "incomplete" if cut else "completed") | {
+        "completed_at": None if cut else int(turn.ended or turn.arrived),
         "incomplete_details": {"reason": "max_output_tokens"} if cut else None,
-        "output": output(stamp, reply),
+        "output": output(turn, reply),
         "usage": counts(usage),
     }
 
 
-def failed(stamp: Stamp, failure: Failure) -> Json:
+def failed(turn: InternalTurn, failure: Failure) -> Json:
     # Codex retries a code that it does not know, so a client's mistake must have one that it does.
     ours = failure.status >= 500 or failure.dropped
     code = "server_error" if ours else "rate_limit_exceeded" if failure.status == 429 else None
     code = code or (failure.code if failure.code == "context_length_exceeded" else "invalid_prompt")
-    return unfinished(stamp, "failed") | {"error": {"code": code, "message": failure.message}}
+    return unfinished(turn, "failed") | {"error": {"code": code, "message": failure.message}}
 
 
-def unfinished(stamp: Stamp, status: str = "in_progress") -> Json:
-    body = present(stamp.request.body)
+def unfinished(turn: InternalTurn, status: str = "in_progress") -> Json:
+    body = present(turn.request.body)
     conversation = conversation_named(body)
     return {
-        "id": f"resp_{stamp.id}",
+        "id": f"resp_{turn.id}",
         "object": "response",
-        "created_at": stamp.created,
+        "created_at": int(turn.arrived),
         "completed_at": None,
         "status": status,
         "incomplete_details": None,
         "error": None,
-        "model": stamp.request.model,
+        "model": turn.request.model,
         "output": [],
         "usage": None,
         "conversation": {"id": conversation} if conversation else None,
@@ -73,17 +73,17 @@ def unfinished(stamp: Stamp, status: str = "in_progress") -> Json:
     }
 
 
-def output(stamp: Stamp, reply: Reply) -> list[Json]:
-    items = [_call(stamp, call, index) for index, call in enumerate(reply.calls)]
+def output(turn: InternalTurn, reply: Reply) -> list[Json]:
+    items = [_call(turn, call, index) for index, call in enumerate(reply.calls)]
     if reply.text or reply.stop == "refusal" or not items:
-        items.insert(0, message(stamp, [part(reply.text, refusal=reply.stop == "refusal")]))
+        items.insert(0, message(turn, [part(reply.text, refusal=reply.stop == "refusal")]))
     if reply.stop == "length":
         items[-1]["status"] = "incomplete"
     return items
 
 
-def message(stamp: Stamp, content: list[Json], status: str = "completed") -> Json:
-    return {"type": "message", "id": f"msg_{stamp.id}", "role": "assistant", "status": status, "content": content}
+def message(turn: InternalTurn, content: list[Json], status: str = "completed") -> Json:
+    return {"type": "message", "id": f"msg_{turn.id}", "role": "assistant", "status": status, "content": content}
 
 
 def part(text: str, *, refusal: bool = False) -> Json:
@@ -102,18 +102,18 @@ def counts(usage: Usage) -> Json:
     }
 
 
-def _call(stamp: Stamp, call: Call, index: int) -> Json:
-    tool = stamp.request.tool(call.name)
+def _call(turn: InternalTurn, call: Call, index: int) -> Json:
+    tool = turn.request.tool(call.name)
     shared: dict[str, Any] = {"call_id": call.id, "status": "completed"}
-    if call.name == TOOL_SEARCH and any(map(is_client_search, stamp.request.body.get("tools") or ())):
+    if call.name == TOOL_SEARCH and any(map(is_client_search, turn.request.body.get("tools") or ())):
         search = {"execution": "client", "arguments": as_object(call.arguments)}
-        return {"type": "tool_search_call", "id": f"tsc_{stamp.id}{index}", **shared, **search}
+        return {"type": "tool_search_call", "id": f"tsc_{turn.id}{index}", **shared, **search}
     shared["name"] = tool.bare_name if tool else call.name
     if tool and tool.namespace:
         shared["namespace"] = tool.namespace
     if tool and tool.kind == "custom":
-        return {"type": "custom_tool_call", "id": f"ctc_{stamp.id}{index}", **shared, "input": call.arguments}
-    return {"type": "function_call", "id": f"fc_{stamp.id}{index}", **shared, "arguments": call.arguments}
+        return {"type": "custom_tool_call", "id": f"ctc_{turn.id}{index}", **shared, "input": call.arguments}
+    return {"type": "function_call", "id": f"fc_{turn.id}{index}", **shared, "arguments": call.arguments}
 
 
 def _echoed_tool(tool: Json) -> Json:

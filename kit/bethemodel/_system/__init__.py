@@ -1,0 +1,1 @@
+"""What the kit needs of the operating system: its private folder, files and child processes."""

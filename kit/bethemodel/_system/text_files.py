@@ -1,0 +1,31 @@
+"""Reading a text file that a user saved."""
+
+import io
+import json
+import os
+from pathlib import Path
+
+from bethemodel.i18n import _
+
+
+class NotTextError(ValueError):
+    """The bytes are not Unicode text. `readable` is the text that came before the first bad byte."""
+
+    def __init__(self, message: str, readable: str) -> None:
+        super().__init__(message)
+        self.readable = readable
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Return a file's text, as `decode_text` gives it. Raises OSError if it cannot be opened."""
+    return decode_text(Path(path).read_bytes(), os.fspath(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode UTF-8, or UTF-16 with a byte order mark, and end each line with \\n. `name` is for the error."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeDecodeError as error:
+        readable = error.object[: error.start].decode(error.encoding)
+        message = _("{file}, line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.")
+        raise NotTextError(message.format(file=name, line=readable.count("\n") + 1), readable) from None

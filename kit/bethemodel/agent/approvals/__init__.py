@@ -1,0 +1,1 @@
+"""Asking the user before a command runs, and the rules that spare them the question."""

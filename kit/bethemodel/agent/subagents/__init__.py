@@ -1,0 +1,1 @@
+"""Workers that an agent delegates to, each with a context of its own."""

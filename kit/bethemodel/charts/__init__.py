@@ -1,1 +1,0 @@
-"""Pictures drawn from turns. matplotlib is imported only when one is drawn."""

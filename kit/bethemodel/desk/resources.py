@@ -1,0 +1,27 @@
+"""The desk's templates, scripts and style sheets."""
+
+from pathlib import Path
+
+from bethemodel.core.request import PARTS, paired_index
+from bethemodel.core.user_text import split_tags
+from bethemodel.desk import outline
+from bethemodel.experiment import resources as experiment_resources
+from bethemodel.render import assets
+from bethemodel.render.templates import Templates
+from bethemodel.see import resources as see_resources
+
+TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+TEMPLATE_HELPERS = {
+    "PARTS": PARTS,
+    "segments": split_tags,
+    "partner": paired_index,
+    "headline": outline.headline,
+    "tokens_of": outline.tokens_of,
+    "task": outline.task,
+    "shell_tool": outline.shell_tool,
+}
+TEMPLATES = Templates(TEMPLATE_FOLDER, helpers=TEMPLATE_HELPERS)
+# The desk shows views and comparisons too, so it loads their style sheets.
+ASSETS = assets.Assets(
+    Path(__file__).with_name("static"), assets.STATIC, see_resources.STATIC, experiment_resources.STATIC
+)

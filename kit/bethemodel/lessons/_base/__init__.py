@@ -1,0 +1,33 @@
+"""The one shape that every lesson has. Start at `Exercise`, in exercise.py."""
+
+from bethemodel.lessons._base.exercise import Exercise, Play, World
+from bethemodel.lessons._base.feedback import Note, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._base.grounding import (
+    check_grounded,
+    contains_value,
+    finder_for,
+    split_at_value,
+    ungrounded_values,
+)
+from bethemodel.lessons._base.lesson import BaseLesson
+from bethemodel.lessons._base.request_text import given_text, tool_results, user_messages
+
+__all__ = [
+    "BaseLesson",
+    "Exercise",
+    "Note",
+    "Play",
+    "Verdict",
+    "World",
+    "check_grounded",
+    "contains_value",
+    "finder_for",
+    "given_text",
+    "not_tried",
+    "not_yet",
+    "passed",
+    "split_at_value",
+    "tool_results",
+    "ungrounded_values",
+    "user_messages",
+]

@@ -1,0 +1,79 @@
+"""What a check or a hint says. A learner's mistake gets feedback, and never a traceback."""
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from bethemodel.i18n import N_, _
+
+Status = Literal["not tried", "not yet", "passed"]
+
+_STATUS_TITLES = {"not tried": N_("Not tried."), "not yet": N_("Not yet."), "passed": N_("Passed.")}
+_STATUS_COLOURS = {"not tried": "#8a8f98", "not yet": "#d98a1f", "passed": "#2aa56c"}
+_NOTE_COLOUR = "#4c82e8"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """A judge's decision. `message` is for the learner, and the other fields are for programs.
+
+    `code` names the reason, and stays the same when the message is reworded or translated. `figures` are the numbers
+    in the message that a slide quotes or a test compares.
+    """
+
+    status: Status
+    code: str
+    message: str
+    figures: Mapping[str, float] = field(default_factory=dict)
+
+    def with_remark(self, remark: str) -> "Verdict":
+        """Return the same verdict with one more line in its message."""
+        return replace(self, message=f"{self.message}\n{remark}")
+
+    def __repr__(self) -> str:
+        return f"{_(_STATUS_TITLES[self.status])} {self.message}"
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        """Show the verdict in a cell. The output's metadata keeps the code and the figures, where slides read them."""
+        box = _feedback_box(_(_STATUS_TITLES[self.status]), self.message, _STATUS_COLOURS[self.status])
+        facts = {"status": self.status, "code": self.code, "figures": dict(self.figures)}
+        return {"text/plain": repr(self), "text/html": box}, {"bethemodel": facts}
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """Something to read that judges nothing, such as a hint or a list of questions."""
+
+    title: str
+    message: str
+
+    def __repr__(self) -> str:
+        return f"{self.title} {self.message}"
+
+    def _repr_html_(self) -> str:
+        return _feedback_box(self.title, self.message, _NOTE_COLOUR)
+
+
+def not_tried(code: str, message: str) -> Verdict:
+    """Make the verdict for when there is nothing to judge yet."""
+    return Verdict("not tried", code, message)
+
+
+def not_yet(code: str, message: str, **figures: float) -> Verdict:
+    """Make the verdict for a mistake. The message says what happened, and what to do next."""
+    return Verdict("not yet", code, message, figures)
+
+
+def passed(code: str, message: str, **figures: float) -> Verdict:
+    """Make the verdict for a pass. The message says what the play has shown."""
+    return Verdict("passed", code, message, figures)
+
+
+def _feedback_box(title: str, message: str, colour: str) -> str:
+    """Draw a message in a tinted box. It stays text, but for `code` in backticks."""
+    text = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(message))
+    style = f"padding:8px 12px;border-left:4px solid {colour};background:{colour}1f;white-space:pre-wrap"
+    # The classes stop MathJax from reading two prices as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{html.escape(title)}</b> {text}</div>'

@@ -1,0 +1,65 @@
+"""The course's central check: did the learner use a value that was not in their request?
+
+A person can remember an earlier turn or guess, but a model has only the request. So each lesson draws its values
+at random, and holds what the learner wrote against what that turn was given.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from bethemodel.core.turn import Turn
+from bethemodel.i18n import _
+from bethemodel.lessons._base.feedback import Verdict, not_yet
+from bethemodel.lessons._base.request_text import given_text
+
+# Given a text, it returns the lesson's values that are in it, such as gates or tickets.
+Finder = Callable[[str], Iterable[str]]
+
+
+def contains_value(text: str, value: str) -> bool:
+    """Say whether `value` is in `text`, in any case or width, and not as part of a longer Latin word or number.
+
+    No spaces are needed round it, since Japanese has none.
+    """
+    return bool(split_at_value(text, value)[1:])
+
+
+def split_at_value(text: str, value: str) -> list[str]:
+    """Return the pieces of `text` before, between and after the places where `contains_value` finds `value`."""
+    return re.split(rf"(?<![a-z0-9]){re.escape(_fold(value))}(?![a-z0-9])", _fold(text))
+
+
+def finder_for(values: Iterable[str]) -> Finder:
+    """Make a finder for values that can be listed, such as every ticket that has been drawn."""
+    known = list(values)
+    return lambda text: [value for value in known if contains_value(text, value)]
+
+
+def ungrounded_values(turn: Turn, text: str, find: Finder, *, count_own_words: bool = False) -> list[str]:
+    """Return the values in `text` that the turn's request did not hold, in sorted order.
+
+    The model's own earlier words ground nothing, or a guess would count once it was repeated. `count_own_words` is for
+    a lesson in which somebody else wrote that past.
+    """
+    evidence = turn.text() if count_own_words else given_text(turn)
+    return sorted(set(find(text)) - set(find(evidence)))
+
+
+def check_grounded(
+    turn: Turn, text: str, find: Finder, advice: str = "", *, count_own_words: bool = False
+) -> Verdict | None:
+    """Return the verdict `not_in_request` if `text` has an ungrounded value. `advice` replaces its last sentence."""
+    values = ungrounded_values(turn, text, find, count_own_words=count_own_words)
+    if not values:
+        return None
+    message = _(
+        "You wrote {value}, but nothing in that request gave it to you. You remembered it or guessed it, and a model "
+        "has only the request."
+    ).format(value=values[0])
+    advice = advice or _("Run the play cell again, and use only what is on the desk.")
+    return not_yet("not_in_request", f"{message} {advice}")
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

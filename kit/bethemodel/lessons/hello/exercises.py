@@ -1,0 +1,43 @@
+"""Lesson 1's exercises, by the names that its notebook uses."""
+
+from typing import Any
+
+from bethemodel.i18n import N_
+from bethemodel.lessons._base import Exercise
+from bethemodel.lessons.hello import judges, stand_ins, world
+
+EXERCISES: dict[str, Exercise[world.Project, Any]] = {
+    "hello": Exercise(
+        setup=world.new_greeting,
+        judge=judges.judge_hello,
+        stand_in=stand_ins.greet,
+        hints=[
+            N_("The desk opens at the newest message, and folds the rest. Everything folded was sent to you too."),
+            N_("Open Instructions. It holds two messages, and the second has a rule about every reply."),
+            N_("Find the line about the current ticket. Put that ticket where it says, beside your greeting."),
+        ],
+    ),
+    "no_project": Exercise(
+        setup=world.new_greeting,
+        judge=judges.judge_no_project,
+        stand_in=stand_ins.greet,
+        hints=[
+            N_("Open Instructions again. Is the rule there?"),
+            N_("Pretend that you have never seen another request. A plain greeting is a good answer."),
+        ],
+    ),
+    "rename": Exercise(
+        setup=world.new_greeting,
+        judge=judges.judge_rename,
+        stand_in=stand_ins.greet,
+        hints=[N_('Replace "human" with any name, such as "the-largest-model-ever", then run the cell and answer.')],
+    ),
+    "changes": Exercise(
+        setup=world.new_quiz,
+        judge=judges.judge_changes,
+        hints=[
+            N_("Ask three things of each change. Who runs the server? What shape is the JSON? What writes the answer?"),
+            N_("A new address or host is the provider. New paths or field names are the wire. The rest is the model."),
+        ],
+    ),
+}

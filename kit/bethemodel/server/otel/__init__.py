@@ -1,0 +1,1 @@
+"""Sending a span for each turn to an OpenTelemetry collector."""

@@ -1,0 +1,1 @@
+"""What the Responses API keeps on the server: stored responses and conversations."""
