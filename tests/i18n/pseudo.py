@@ -31,8 +31,9 @@ def extracted_catalogue():
     """The messages, as the command in docs/development.md extracts them."""
     with tempfile.TemporaryDirectory() as scratch:
         template = Path(scratch, "messages.pot")
-        command = ["babel.messages.frontend", "-q", "extract", "-F", "pyproject.toml", "-o", str(template), "kit"]
-        subprocess.run([sys.executable, "-m", *command], cwd=ROOT, check=True)
+        pybabel = [sys.executable, "-m", "babel.messages.frontend", "--quiet"]
+        options = ["--mapping-file=pyproject.toml", "--ignore-dirs=__pycache__", f"--output-file={template}"]
+        subprocess.run([*pybabel, "extract", *options, "kit"], cwd=ROOT, check=True)
         with template.open("rb") as file:
             return read_po(file, locale=LANGUAGE)
 

@@ -26,18 +26,23 @@ class Notebook:
         code = next(cell for cell in self.cells if text in cell)
         code = re.sub(r"(?m)^lesson\.watch\(.*$", "", code) if solved else copies.without_solutions(code)
         assert edit[0] in code
-        module = ast.parse(code.replace(*edit))
-        last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
-        exec(compile(module, "<cell>", "exec"), self.names)
-        return last and eval(compile(ast.Expression(last.value), "<cell>", "eval"), self.names)
+        return run_cell(code.replace(*edit), self.names)
 
     def play(self, name, policy=None, typed=None, **options):
         """Run an exercise's play cell, with `policy` as the model and `typed` as the user's answers to input()."""
         exercise = self.lesson.EXERCISES[name]
-        answers = iter(getattr(exercise, "user_says", ()) if typed is None else typed)
+        answers = iter(typed or ())
         self._monkeypatch.setattr("builtins.input", lambda prompt="": next(answers))
         with standing_in(self.desk, policy or exercise.stand_in):
             self.run(f'lesson.play("{name}")', **options)
+
+
+def run_cell(code, names):
+    """Run a cell's code among `names`, and return the value of its last line, as a kernel would show it."""
+    module = ast.parse(code)
+    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
+    exec(compile(module, "<cell>", "exec"), names)
+    return last and eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
 
 
 def play(desk, lesson, name, cell, policy=None):

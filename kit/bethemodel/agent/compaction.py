@@ -6,8 +6,9 @@ import openai
 
 from bethemodel.agent.messages import Message, Prompt, Reply, Result, sendable
 from bethemodel.agent.model import Model, too_long
+from bethemodel.i18n import N_, _
 
-REQUEST = """\
+REQUEST = N_("""\
 Summarise the conversation so far, in plain text and with no tool call. Your summary will replace it, \
 so whatever you leave out is gone. Keep:
 - the user's task and rules
@@ -15,12 +16,25 @@ so whatever you leave out is gone. Keep:
 - what is already done and must not be done again
 - exact file names, ids and values
 - the latest test results
-- what is still unknown, and the next step"""
-OPENING = "The conversation so far was replaced by this summary. Carry on from it.\n\n"
+- what is still unknown, and the next step""")
 
 
 class NoSummary(Exception):
     """The message says why. The history is as it was."""
+
+
+def summary_request(focus: str = "") -> Prompt:
+    """Make the message that asks the model for a summary. `focus` is what the user wants kept above all."""
+    if not focus.strip():
+        return Prompt(_(REQUEST))
+    emphasis = _("Above all, focus on: {focus}").format(focus=sendable(focus.strip()))
+    return Prompt(f"{_(REQUEST)}\n\n{emphasis}")
+
+
+def summary_prompt(summary: str) -> Prompt:
+    """Make the message that takes the place of the history that was summarised."""
+    opening = _("The conversation so far was replaced by this summary. Carry on from it.")
+    return Prompt(f"{opening}\n\n{summary}")
 
 
 def cuts(history: Sequence[Message]) -> list[int]:
@@ -47,7 +61,7 @@ def split(history: Sequence[Message], keep: int) -> int:
 
 def compact(model: Model, instructions: str, history: Sequence[Message], focus: str, keep: int) -> list[Message]:
     """A new history that starts with a summary. Writing it is one more request, to the same model."""
-    request = Prompt(REQUEST + (f"\n\nAbove all, focus on: {sendable(focus.strip())}" if focus.strip() else ""))
+    request = summary_request(focus)
     cut = split(history, keep)
     if not _has_reply(history[:cut]):
         raise NoSummary("there is nothing to summarise yet.")
@@ -65,7 +79,7 @@ def compact(model: Model, instructions: str, history: Sequence[Message], focus: 
         raise NoSummary("the model called a tool instead of writing a summary.")
     if reply.cut_short or not reply.text.strip():
         raise NoSummary("the summary was empty or cut short.")
-    return [Prompt(OPENING + reply.text.strip()), *history[cut:]]
+    return [summary_prompt(reply.text.strip()), *history[cut:]]
 
 
 def _has_reply(messages: Sequence[Message]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, sendable
+from bethemodel.agent.results import result_heading
 from bethemodel.agent.tools import Tool
 
 SHAPE = '{"thought": "why", "tool": "name", "parameters": {...}}'
@@ -41,7 +42,7 @@ def as_text(history: Sequence[Message]) -> list[Message]:
 def _plain(message: Message) -> Message:
     match message:
         case Result(call, text):
-            return Prompt(f"Result of {call.name}:\n{text}" if call.name else text)
+            return Prompt(result_heading(call.name) + text if call.name else text)
         case Reply(text, calls) if calls and not message.written:  # from a history that was made by hand
             thought = json.dumps(text, ensure_ascii=False)
             shape = '{{"thought": {}, "tool": {}, "parameters": {}}}'

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from bethemodel.agent import processes
+from bethemodel.agent.results import with_exit_status
 from bethemodel.agent.tools import Tool
 from bethemodel.agent.user import User
 from bethemodel.agent.workspace import Workspace
@@ -18,7 +19,7 @@ def standard_tools(workspace: Workspace, user: User | None = None) -> dict[str, 
         # It runs with all of the user's rights, anywhere on the machine. Their answer is the only guard.
         seat.approve(command)
         status, output = processes.run(command, workspace.root, workspace.timeout)
-        return f"{output}\nExit status {status}.".lstrip("\n")
+        return with_exit_status(output, status)
 
     def ask_user(question: str) -> str:
         """Ask the user something that you cannot find out yourself."""

@@ -11,6 +11,7 @@ import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 
 from bethemodel.agent.messages import Call, Result, sendable
+from bethemodel.i18n import _
 
 MAX_RESULT = 20_000  # characters: a result is sent again with every later request
 
@@ -36,7 +37,7 @@ class Tool:
         if isinstance(function, Tool):
             own = (function.function, function.name, function.description, function.final)
         else:
-            own = (function, getattr(function, "__name__", ""), inspect.getdoc(function) or "", False)
+            own = (function, getattr(function, "__name__", ""), _(inspect.getdoc(function) or ""), False)
         self.function: Callable[..., Any] = own[0]
         self.name: str = own[1] if name is None else name
         self.description: str = own[2] if description is None else description
@@ -109,7 +110,7 @@ def _arguments_of(function: Callable[..., Any]) -> type[pydantic.BaseModel]:
         if (hint := parameter.annotation) is parameter.empty:
             raise TypeError(f"The model needs to know the type of `{name}`. Write, for example, `{name}: str`.")
         notes = typing.get_args(hint)[1:] if typing.get_origin(hint) is Annotated else ()
-        words = [note for note in notes if isinstance(note, str)]
+        words = [_(note) for note in notes if isinstance(note, str)]
         described: dict[str, Any] = {"description": " ".join(words)} if words else {}
         default = ... if parameter.default is parameter.empty else parameter.default
         # Under an alias, a parameter may have a name that pydantic keeps for itself, such as `json`.

@@ -15,6 +15,7 @@ from typing import Annotated
 from bethemodel.agent import processes
 from bethemodel.agent.approvals import rule_file
 from bethemodel.agent.files import LINE_END, TextFile
+from bethemodel.agent.results import reports_passing_tests
 from bethemodel.agent.tools import ToolError
 
 _UNLISTED = {".git", ".venv", "venv", "node_modules", "__pycache__", ".ipynb_checkpoints"}
@@ -73,7 +74,7 @@ class Workspace:
     def tests_pass(self) -> bool:
         """Run the tests. True if there is at least one, and none fails."""
         try:
-            return self.run_tests().rpartition("\n")[2].startswith("OK: ")
+            return reports_passing_tests(self.run_tests())
         except ToolError:
             return False
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bethemodel.core.json_text import Json, compact_json
+from bethemodel.i18n import N_
 
 Part = Literal["instructions", "tools", "messages", "results"]
 Purpose = Literal["turn", "title", "compaction", "rewind"]
 PARTS: dict[Part, str] = {
-    "instructions": "Instructions",
-    "tools": "Tool definitions",
-    "messages": "Messages",
-    "results": "Tool results",
+    "instructions": N_("Instructions"),
+    "tools": N_("Tool definitions"),
+    "messages": N_("Messages"),
+    "results": N_("Tool results"),
 }
 
 

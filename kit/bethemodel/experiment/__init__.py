@@ -2,12 +2,12 @@
 
 from bethemodel.core.inbox import HasInbox
 from bethemodel.core.json_text import Json
-from bethemodel.core.turn import InternalTurn, Turn, internal, internal_turns
+from bethemodel.core.turn import Turn, internal
 from bethemodel.experiment import endpoint, rewinding
 from bethemodel.experiment.comparing import Opinion, compare
 from bethemodel.experiment.endpoint import NoOpinion
 
-__all__ = ["InternalTurn", "NoOpinion", "compare", "internal_turns", "rewind", "second_opinion"]
+__all__ = ["NoOpinion", "compare", "rewind", "second_opinion"]
 
 
 def rewind(desk: HasInbox, turn: Turn, body: Json | None = None) -> Turn:

@@ -4,7 +4,7 @@ import json
 import random
 
 from bethemodel.agent import Call, Prompt, Reply, Result
-from bethemodel.agent.compaction import OPENING
+from bethemodel.agent.compaction import summary_prompt
 from bethemodel.agent.messages import Message
 from bethemodel.lessons.compaction.world import Shop
 
@@ -56,7 +56,7 @@ Task: refund order {shop.order} once, get the tests to pass, and close the ticke
 Tests: all failed with table {shop.dead_end}, which has an old VAT rate.
 Decided: switch to {shop.way_on}, because Finance says that it is current. Not tried yet.
 Unknown: my refund call timed out, so it may or may not have gone through. The bank's statement is in {statement}."""
-    return [Prompt(OPENING + summary)]
+    return [summary_prompt(summary)]
 
 
 def _step(shop: Shop, number: int, name: str, **arguments: str) -> list[Message]:

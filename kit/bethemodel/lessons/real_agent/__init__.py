@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 from bethemodel.agent import Tool, Workspace
 from bethemodel.api import Desk
 from bethemodel.connect import practice
-from bethemodel.core.turn import InternalTurn, Turn, internal, internal_turns
+from bethemodel.core.turn import Turn, internal
 from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
 from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
 from bethemodel.lessons.real_agent import checks, full_size, stand_ins
 
-__all__ = ["InternalTurn", "Lesson", "internal_turns"]
+__all__ = ["Lesson"]
 
 _MOST_TOOLS = 3
 _AGAIN = "Run the play cell again, which draws a new bug."
