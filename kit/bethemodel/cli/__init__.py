@@ -1,4 +1,7 @@
-"""The `bethemodel` command."""
+"""The `bethemodel` command. Each subcommand has a module here.
+
+A subcommand imports anything slow inside its function, so that `bethemodel --help` stays quick.
+"""
 
 import io
 import sys
@@ -18,10 +21,15 @@ from bethemodel.cli.room import room
 from bethemodel.cli.serve import serve
 from bethemodel.cli.slides import slides
 from bethemodel.cli.tokens import tokens
+from bethemodel.cli.translated_help import TranslatingGroup
 from bethemodel.cli.watchdog import watchdog
+from bethemodel.i18n import N_
+
+_OWN_FLAGS = ("-h", "--help", "--version")
 
 
 @click.group(
+    cls=TranslatingGroup,
     commands=[
         lab,
         copy,
@@ -42,7 +50,7 @@ from bethemodel.cli.watchdog import watchdog
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="bethemodel")
+@click.version_option(package_name="bethemodel", help=N_("Show the version and exit."))
 def commands() -> None:
     """Learn how agents work by answering their requests as the model.
 
@@ -51,9 +59,10 @@ def commands() -> None:
 
 
 def main() -> None:
+    """Run the command line. With no subcommand it runs `lab`, which gets any flags that are not this group's own."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a legacy locale, or a pipe on Windows, lacks most characters
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_FLAGS):
         arguments.insert(0, "lab")
     commands(arguments, prog_name="bethemodel")

@@ -63,7 +63,7 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
     raise SystemExit(status)
 
 
-def _variables(desk: bethemodel.Desk) -> dict[str, str]:
+def _variables(desk: "bethemodel.Desk") -> dict[str, str]:
     unproxied = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]))
     return {
         **settings.standard_variables(desk.base_url, desk.api_key).variables,
@@ -72,7 +72,7 @@ def _variables(desk: bethemodel.Desk) -> dict[str, str]:
     }
 
 
-def _serve(desk: bethemodel.Desk) -> None:
+def _serve(desk: "bethemodel.Desk") -> None:
     foreground.stop_as_on_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
         for remark in desk.state.remarks:
