@@ -12,7 +12,7 @@ __all__ = ["Desk", "ToolCall", "Turn", "TurnClosed", "start"]
 
 
 def __getattr__(name: str) -> object:
-    """The server is imported on first use, so that a script which only takes a lock does not wait for it."""
+    """Import the server on first use, so that a script which only takes a lock does not wait for it."""
     if name not in ("Desk", "start"):
         raise AttributeError(f"module 'bethemodel' has no attribute {name!r}")
     from bethemodel import api

@@ -4,6 +4,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.inbox import Inbox
+from bethemodel.core.turn import internal
 from bethemodel.wire import agents, chat
 from tests.support import new_turn, post, sample, until
 
@@ -27,7 +28,7 @@ def test_shuffled_chats_that_start_alike_are_told_apart(send, seed):
     for step, index in enumerate(random.Random(seed).choices(range(4), k=30)):
         turn = send(*chats[index])
         assert turn.previous is last.get(index)
-        turn.reply(f"answer {step}")
+        turn.public.reply(f"answer {step}")
         chats[index] += [f"answer {step}", "and?"]
         last[index] = turn
     assert len({turn.conversation for turn in last.values()}) == len(last)
@@ -35,9 +36,9 @@ def test_shuffled_chats_that_start_alike_are_told_apart(send, seed):
 
 def test_an_edited_or_trimmed_past_still_continues(send):
     first = send("My pier is North.")
-    first.reply("Noted.")
+    first.public.reply("Noted.")
     second = send("My pier is North.", "I never said that.", "Sure?")
-    second.reply(calls=[call := ToolCall("look")])
+    second.public.reply(calls=[call := ToolCall("look")])
     called = {"role": "assistant", "tool_calls": [{"id": call.id, "function": {"name": "look", "arguments": "{ }"}}]}
     third = send("A summary.", called, {"role": "tool", "tool_call_id": call.id, "content": "A gull."})
     assert (second.previous, third.previous, third.conversation) == (first, second, 1)
@@ -45,21 +46,21 @@ def test_an_edited_or_trimmed_past_still_continues(send):
 
 def test_a_request_sent_again_after_an_error_continues(send):
     first = send("hello")
-    first.fail(429)
+    first.public.fail(429)
     assert send("hello").previous is first
 
 
 def test_ids_decide_where_there_are_any(send):
     one = send("hello", x_session_id="1")
-    one.reply("Hi")
+    one.public.reply("Hi")
     assert send("hello", "Hi", "More", x_session_id="2").conversation == 2
     assert send("Nothing in common", x_session_id="1").previous is one
 
 
 def test_a_summary_carries_a_conversation_on(send):
-    send("hello").reply("Hi")
+    send("hello").public.reply("Hi")
     compaction = send("hello", "Hi", "Sum up.", x_interaction_type="conversation-compaction")
-    compaction.reply("They said hello.")
+    compaction.public.reply("They said hello.")
     after = send("Earlier: They said hello.")
     assert (after.previous, after.conversation) == (compaction, 1)
 
@@ -90,16 +91,16 @@ def test_an_agents_follow_up_joins_its_first_turn(desk, background, file):
     for count, name in enumerate(("first", "followup"), 1):
         background(post, desk, *sample(file, name))
         until(lambda count=count: len(desk.pending) == count)
-    assert desk.pending[1].previous is desk.pending[0]
+    assert internal(desk.pending[1]).previous.public is desk.pending[0]
 
 
 def test_what_is_resent_is_kept_once(send):
     first = send("".join(["a long ", "message"]))
-    first.reply("Noted.")
+    first.public.reply("Noted.")
     second = send("".join(["a long ", "message"]), "Noted.", "More")
     assert second.request.items[0] is first.request.items[0]
     assert second.request.body["messages"][0] is first.request.body["messages"][0]
-    assert [message["content"] for message in second.body["messages"]] == ["a long message", "Noted.", "More"]
+    assert [message["content"] for message in second.public.body["messages"]] == ["a long message", "Noted.", "More"]
 
 
 def test_the_same_request_under_a_new_id_is_not_a_retry(send):

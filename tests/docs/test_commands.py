@@ -91,19 +91,26 @@ def files(apart):
     Path("twin").mkdir()
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_lines_to_type_are_whole_commands(page):
-    for arguments in typed(page):
-        parse(arguments)
+TYPED = [(page, arguments) for page in PAGES for arguments in typed(page)]
+MENTIONED = [(page, arguments) for page in PAGES for arguments in calls_in("\n".join(spans(page)))]
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_commands_in_the_text_exist(page):
+def test_the_manuals_commands_are_all_found():
+    assert len(TYPED) > 25
+    assert {arguments[0] for page, arguments in MENTIONED if arguments} >= commands.commands.keys()
+
+
+@pytest.mark.parametrize(("page", "arguments"), TYPED, ids=str)
+def test_a_line_to_type_is_a_whole_command(page, arguments):
+    parse(arguments)
+
+
+@pytest.mark.parametrize(("page", "arguments"), MENTIONED, ids=str)
+def test_a_command_in_the_text_exists(page, arguments):
     # A sentence may name a command or a flag, and leave out its argument.
     unfinished = (click.MissingParameter, click.BadOptionUsage, click.exceptions.NoArgsIsHelpError)
-    for arguments in calls_in("\n".join(spans(page))):
-        with contextlib.suppress(*unfinished):
-            parse(arguments)
+    with contextlib.suppress(*unfinished):
+        parse(arguments)
 
 
 @pytest.mark.parametrize(

@@ -64,10 +64,13 @@ def test_everyday_patterns_are_still_checked(pattern, good):
     assert problems("!", {"pattern": pattern}, "It") == [f"It must match the pattern {pattern}."]
 
 
-_tricky = st.text('[]{}"\\é', max_size=6)
-
-
-@given(st.recursive(_tricky, lambda inner: st.lists(inner) | st.dictionaries(_tricky, inner)), st.integers(0, 12))
-def test_the_nesting_of_a_large_text_is_known_before_it_is_parsed(value, shift):
-    value = [[]] * (2**19 - shift) * (shift > 10) + [value]  # now and then, across the end of the first chunk
-    assert json_text._bracket_depth(json.dumps(value)) == json_text._nesting(value)
+@given(st.lists(st.booleans(), min_size=195, max_size=205), st.text('[]{}"\\é', max_size=6))
+def test_nesting_is_refused_exactly_past_the_limit_whatever_the_strings_hold(levels, text):
+    value = text
+    for is_list in levels:
+        value = [text, value] if is_list else {text: value}
+    if len(levels) <= json_text.MAX_NESTING:
+        assert json_text.parse_json(json.dumps(value)) == value
+    else:
+        with pytest.raises(ValueError, match="200"):
+            json_text.parse_json(json.dumps(value))

@@ -1,9 +1,26 @@
+"""What every lesson can do, shown on lesson 1 and on the smallest possible lesson."""
+
+import contextlib
+from dataclasses import dataclass
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bethemodel.lessons import hello
-from bethemodel.lessons._old_feedback import not_yet
-from tests.lessons.harness import outcome
-from tests.support import HELLO, post
+from bethemodel.lessons._base import (
+    BaseLesson,
+    Exercise,
+    World,
+    contains_value,
+    finder_for,
+    not_yet,
+    passed,
+    ungrounded_values,
+)
+from bethemodel.wire import chat
+from tests.lessons.harness import assert_verdict, play
+from tests.support import HELLO, new_turn, post
 
 
 @pytest.fixture
@@ -21,7 +38,7 @@ def test_a_pass_by_the_stand_in_says_so(lesson, desk):
     lesson.watch("rename", pause=0)
     with lesson.play("rename"):
         desk.client().chat.completions.create(model="giant", messages=HELLO)
-    outcome(lesson.check("rename"), "passed", "That was the stand-in")
+    assert_verdict(lesson.check("rename"), "passed", "model_renamed", "That was the stand-in")
 
 
 def test_an_interrupt_ends_a_play_quietly(lesson, desk, background, capsys):
@@ -30,12 +47,13 @@ def test_an_interrupt_ends_a_play_quietly(lesson, desk, background, capsys):
         desk.next_turn(20)
         raise KeyboardInterrupt
     assert "Run this cell again" in capsys.readouterr().out
-    outcome(lesson.check("hello"), "not yet", "interrupted")
+    assert_verdict(lesson.check("hello"), "not yet", "interrupted")
 
 
 def test_a_wrong_name_lists_the_exercises(lesson):
-    assert all("It has: hello" in ask("helo").message for ask in (lesson.check, lesson.hint, lesson.watch))
-    with pytest.raises(ValueError, match="It has: hello"), lesson.play("helo"):
+    assert all("hello, no_project" in ask("helo").message for ask in (lesson.check, lesson.hint, lesson.watch))
+    assert_verdict(lesson.check("helo"), "not tried", "unknown_exercise", "helo")
+    with pytest.raises(ValueError, match="hello, no_project"), lesson.play("helo"):
         pass
 
 
@@ -45,5 +63,78 @@ def test_a_skipped_cell_is_feedback(lesson, capsys):
     assert "run the cell that defines it" in capsys.readouterr().out
 
 
-def test_a_learners_text_stays_text_in_a_verdict():
-    assert "<code>&lt;img src=x&gt;</code>" in not_yet("You wrote `<img src=x>`.")._repr_html_()
+def test_a_verdict_shows_a_learners_text_as_text_and_stores_its_code():
+    data, metadata = not_yet("markup", "You wrote `<img src=x>`.", tags=1)._repr_mimebundle_()
+    assert "<code>&lt;img src=x&gt;</code>" in data["text/html"]
+    assert metadata == {"bethemodel": {"status": "not yet", "code": "markup", "figures": {"tags": 1}}}
+
+
+@dataclass
+class Notes(World):
+    board: list
+    left: tuple = ()
+
+    def capture(self):
+        self.left = tuple(self.board)
+
+
+def clear_board(rng, board):
+    board.clear()
+    return Notes(board)
+
+
+def judge_notes(world, play):
+    return passed("noted", " ".join(world.left))
+
+
+class TinyLesson(BaseLesson):
+    NAME = "99_tiny"
+    EXERCISES = {  # noqa: RUF012
+        name: Exercise(setup=clear_board, judge=judge_notes, stand_in=lambda turn: turn.reply("OK")) for name in "ab"
+    }
+
+    def _make_setting(self, rng):
+        self.board = []
+        return self.board
+
+
+def test_each_judge_gets_its_own_plays_world_even_if_the_cell_raised(desk):
+    lesson = TinyLesson(desk)
+    for name in "ab":
+
+        def cell(name=name):
+            desk.client().chat.completions.create(model="m", messages=HELLO)
+            lesson.board.append(name)
+            raise ZeroDivisionError
+
+        with contextlib.suppress(ZeroDivisionError):
+            play(desk, lesson, name, cell)
+    assert [lesson.check(name).message for name in "ab"] == ["a", "b"]
+
+
+def test_an_exercise_with_no_hints_says_so_and_offers_the_stand_in(desk):
+    note = TinyLesson(desk).hint("a")
+    assert note.title == "No hint." and 'lesson.watch("a")' in note.message
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        *((text, True) for text in ("K47", "gate k47.", "ゲートはK47です", "Ｋ４７", "`K47`", "x_K47")),
+        *((text, False) for text in ("K470", "OK47", "K4 7", "")),
+    ],
+)
+def test_a_value_is_found_in_any_script_but_not_inside_another(text, found):
+    assert contains_value(text, "K47") is found
+
+
+GATES = st.sets(st.sampled_from(["K47", "K4", "B12", "北門"]))
+
+
+@given(told=GATES, said_before=GATES, written=GATES)
+def test_a_value_is_grounded_only_by_what_the_model_was_told(told, said_before, written):
+    messages = [{"role": "assistant", "content": "、".join(said_before)}, {"role": "user", "content": "、".join(told)}]
+    turn = new_turn(chat.parse({"model": "m", "messages": messages})).public
+    arguments = (turn, "と".join(written), finder_for(told | said_before | written))
+    assert ungrounded_values(*arguments) == sorted(written - told)
+    assert ungrounded_values(*arguments, count_own_words=True) == sorted(written - told - said_before)

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from bethemodel.cli.reset import reset
 from bethemodel.lessons import copies, course, hello, progress
-from tests.lessons.harness import outcome, play
+from tests.lessons.harness import assert_verdict, play
 from tests.support import HELLO
 
 
@@ -23,12 +23,12 @@ def rename(desk, watch=False):
         with lesson.play("rename"):
             ask(model="giant", messages=HELLO)
     else:
-        play(lesson._desk, lesson, "rename", lambda: ask(model="giant", messages=HELLO))
+        play(desk, lesson, "rename", lambda: ask(model="giant", messages=HELLO))
     return lesson.check("rename")
 
 
 def test_a_pass_is_kept_but_not_the_stand_ins(desk, folder):
-    outcome(rename(desk, watch=True), "passed")
+    assert_verdict(rename(desk, watch=True), "passed", "model_renamed")
     assert "1. Hello (15 min): 0 of 4 passed" in repr(course.overview())
     rename(desk)
     assert json.loads((folder / "progress.json").read_bytes()) == {"format": 1, "passed": {"01_hello": ["rename"]}}
@@ -44,11 +44,11 @@ def test_version_1_opens_and_keeps_what_it_does_not_know(folder, encoding):
 
 @pytest.mark.parametrize(
     ("text", "says"),
-    [('{"format": 2}', "newer release"), ('{"format": 1, "pas', "not valid JSON"), ("[]", "not a record")],
+    [('{"format": 2}', "Upgrade"), ('{"format": 1, "pas', "not valid JSON"), ("[]", "must be an object")],
 )
 def test_a_file_that_cannot_be_read_is_explained_and_left_alone(desk, folder, text, says):
     (folder / "progress.json").write_text(text, encoding="utf-8")
-    outcome(rename(desk), "passed", says)
+    assert_verdict(rename(desk), "passed", "model_renamed", says)
     outcome(course.check_setup(desk), "not yet", says)
     assert says in repr(course.overview())
     assert (folder / "progress.json").read_text(encoding="utf-8") == text

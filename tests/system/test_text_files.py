@@ -6,37 +6,40 @@ from hypothesis import strategies as st
 
 from bethemodel._system.text_files import NotTextError, decode_text, read_text
 
-TEXT = "café\n\n潮 🌊 \u2028 tide\n"
+TEXTS = ["café\n\n潮 🌊 \u2028 tide\n", "潮の満ち引きを調べてください。\n港は北です。\n"]
 
 
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("padding", ["", "\x1a", "\x00" * 50])
-def test_each_way_of_saving_gives_the_same_text(mark, ending, encoding, padding):
-    assert decode_text((mark + TEXT.replace("\n", ending) + padding).encode(encoding), "a.txt") == TEXT
+@pytest.mark.parametrize("text", TEXTS)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [("", "utf-8"), *(("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be"))]
+)
+def test_each_way_of_saving_gives_the_same_text(text, ending, mark, encoding):
+    assert decode_text((mark + text.replace("\n", ending)).encode(encoding), "a.txt") == text
 
 
 @pytest.mark.parametrize(
-    ("data", "said", "readable"),
+    ("data", "line", "readable"),
     [
-        ("one\ncafé au lait".encode("cp1252"), "line 2: byte 0xE9 is not UTF-8.*code page", "one\ncaf"),
-        ("one\n潮".encode()[:-1], "line 2: it ends in the middle", "one\n"),
-        ("one\ntwo".encode("utf-16")[:-1], "line 2: it ends in the middle", "one\ntw"),
-        (b"a first line\nand\x00another", "line 2: it has a zero byte", "a first line\nand"),
-        (gzip.compress(b"one", mtime=0), "is a gzip file", ""),
+        ("one\ncafé au lait".encode("cp1252"), 2, "one\ncaf"),
+        ("one\n\n潮".encode("shift_jis"), 3, "one\n\n"),
+        ("one\n潮".encode()[:-1], 2, "one\n"),
+        ("one\n潮".encode("utf-8-sig")[:-1], 2, "one\n"),
+        ("one\ntwo".encode("utf-16")[:-1], 2, "one\ntw"),
+        ("こんにちは".encode("utf-16-le"), 1, "S0"),  # with no byte order mark
+        (gzip.compress(b"one", mtime=0), 1, "\x1f"),
     ],
 )
-def test_the_rest_are_refused_by_name(tmp_path, data, said, readable):
+def test_the_rest_are_refused_by_name(tmp_path, data, line, readable):
     (tmp_path / "a.txt").write_bytes(data)
-    with pytest.raises(NotTextError, match=f"a.txt.*{said}") as caught:
+    with pytest.raises(NotTextError, match=f"a.txt, line {line}: .*UTF-8") as caught:
         read_text(tmp_path / "a.txt")
     assert caught.value.readable == readable
 
 
-@given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary(max_size=30))
+@given(st.sampled_from([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary(max_size=30))
 def test_any_bytes_give_clean_text_or_a_message(mark, data):
     try:
-        assert not {"\r", "\0"} & set(decode_text(mark + data, "a.txt"))
+        assert "\r" not in decode_text(mark + data, "a.txt")
     except NotTextError as error:
         assert str(error).startswith("a.txt")

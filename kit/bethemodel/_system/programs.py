@@ -5,11 +5,11 @@ import shutil
 import sys
 from collections.abc import Mapping, Sequence
 
-Word = str | os.PathLike[str]
+Argument = str | os.PathLike[str]
 
 
-def resolve_executable(command: Sequence[Word], variables: Mapping[str, str] | None = None) -> list[Word]:
-    """`command`, ready for subprocess. `variables` is the environment that it will get, if that is not ours.
+def resolve_executable(command: Sequence[Argument], variables: Mapping[str, str] | None = None) -> list[Argument]:
+    """Return `command` with its program looked up on PATH, on Windows. `variables` is its environment, if not ours.
 
     Windows looks beside the running interpreter before it looks on PATH, so `python` would be the one behind a
     virtual environment, without its packages. Nor does it read the command's own PATH, or find a .cmd such as `npm`.

@@ -26,6 +26,6 @@ def decode_text(data: bytes, name: str) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
-        readable = error.object[: error.start].decode(error.encoding)
+        readable = error.object[: error.start].decode(error.encoding).removeprefix("\ufeff")
         message = _("{file}, line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.")
         raise NotTextError(message.format(file=name, line=readable.count("\n") + 1), readable) from None

@@ -1,1 +1,1 @@
-"""Requests, replies and turns. Nothing here knows about HTTP or Jupyter."""
+"""Requests, replies, turns and the inbox that holds them. Nothing here serves HTTP or knows about Jupyter."""

@@ -1,52 +1,58 @@
-"""Every turn of one desk, in order of arrival."""
+"""The inbox: every turn of one desk, in order of arrival. The server puts turns in, and the desk reads them."""
 
 import contextlib
 import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
 from typing import Protocol
 
 from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.core.conversation import Conversations
 from bethemodel.core.reply import Failure, RequestError
+from bethemodel.core.request import Request
 from bethemodel.core.titles import answer_title
 from bethemodel.core.turn import InternalTurn, TurnClosed
+from bethemodel.i18n import N_, _
 
 MAX_WAITING = 1000
-STOPPED = "The desk has stopped."
+
+_STOPPED = N_("The desk has stopped.")
 
 
 class Inbox:
+    """Holds the turns and the settings that apply to them, and wakes its watchers after each change. Thread-safe."""
+
     def __init__(self) -> None:
-        self.revision = 0
+        self.revision = 0  # goes up with each change, so that a browser can ask whether it is behind
         self.notice = ""  # the latest thing that went wrong outside any turn
-        self._noticed = 0.0
         self.closed = False
         self.auto_titles = False
         self.context_window: int | None = None  # the API's routes refuse a request of more tokens than this
         self.prices = EXAMPLE_PRICES
+        self._notice_time = 0.0
         self._conversations = Conversations()
         self._turns: list[InternalTurn] = []
-        self._waiting: dict[int, InternalTurn] = {}
+        self._waiting: dict[int, InternalTurn] = {}  # by number
         self._hung_up: dict[int, InternalTurn] = {}
         self._watchers: list[Callable[[], object]] = []
         self._condition = threading.Condition()
 
     def admit(self, turn: InternalTurn) -> InternalTurn:
-        """Queue a turn and return it, or return the earlier turn that it retries."""
+        """Queue a turn and return it, or return the earlier turn that it retries. Raises RequestError if it cannot."""
         with self._condition:
             if self.closed:
-                raise RequestError(503, STOPPED)
+                raise RequestError(503, _(_STOPPED))
             if len(self._waiting) >= MAX_WAITING:
-                raise RequestError(429, f"{MAX_WAITING:,} turns are already waiting at this desk. Answer some first.")
-            if earlier := self._retried_by(turn):
+                message = _("{limit:,} turns are already waiting at this desk. Answer some first.")
+                raise RequestError(429, message.format(limit=MAX_WAITING))
+            if earlier := self._find_retried(turn.request):
                 earlier.resume(turn.delivery)
                 turn = earlier
             else:
-                turn.number, turn.on_change = len(self._turns) + 1, self._on_turn_changed
-                self._conversations.place(turn)
+                turn.number = len(self._turns) + 1
+                turn.on_change = self._on_turn_changed
+                self._conversations.assign(turn)
                 self._turns.append(turn)
             turn.notify_changed()
             if self.auto_titles and turn.request.purpose == "title":
@@ -54,44 +60,58 @@ class Inbox:
             return turn
 
     def import_turns(self, turns: Sequence[InternalTurn]) -> None:
-        """Add ended turns as conversations of their own. `admit` would mix them with live ones, or see a retry."""
+        """Add ended turns, such as a recording's, as conversations of their own, apart from the live ones."""
         with self._condition:
-            numbers = {old: self._conversations.begin() for old in dict.fromkeys(turn.conversation for turn in turns)}
+            new_numbers: dict[int, int] = {}
             for turn in turns:
-                turn.number, turn.conversation = len(self._turns) + 1, numbers[turn.conversation]
+                if turn.conversation not in new_numbers:
+                    new_numbers[turn.conversation] = self._conversations.new_number()
+                turn.conversation = new_numbers[turn.conversation]
+                turn.number = len(self._turns) + 1
                 self._turns.append(turn)
-            self.changed()
+            self.notify_changed()
 
     def answer_titles(self, automatically: bool) -> None:
+        """Set whether requests for a title are answered without the learner, starting with any that are waiting."""
         self.auto_titles = automatically
-        for turn in self.pending() if automatically else ():
-            if turn.request.purpose == "title":
-                answer_title(turn)
+        if automatically:
+            for turn in self.pending():
+                if turn.request.purpose == "title":
+                    answer_title(turn)
 
     def turn(self, number: int) -> InternalTurn | None:
+        """Return the turn with this number, if there is one."""
         return self._turns[number - 1] if 0 < number <= len(self._turns) else None
 
     def turns(self) -> tuple[InternalTurn, ...]:
+        """Return every turn, oldest first."""
         return tuple(self._turns)
 
     def pending(self) -> tuple[InternalTurn, ...]:
+        """Return the turns that are waiting, oldest first."""
         with self._condition:
-            return tuple(turn for _, turn in sorted(self._waiting.items()) if turn.state == "waiting")
+            oldest_first = [self._waiting[number] for number in sorted(self._waiting)]
+            return tuple(turn for turn in oldest_first if turn.state == "waiting")
 
     def history(self) -> tuple[InternalTurn, ...]:
+        """Return the turns that have ended, oldest first."""
         return tuple(turn for turn in self.turns() if turn.state != "waiting")
 
     def next_turn(self, timeout: float | None = None) -> InternalTurn:
+        """Wait for a turn, and return the oldest. Raises TimeoutError if none comes, or if the inbox closes."""
         with self._condition:
             self._condition.wait_for(lambda: self.closed or self.pending(), timeout)
             if pending := self.pending():
                 return pending[0]
-            raise TimeoutError(STOPPED if self.closed else f"No request arrived within {timeout} seconds.")
+            if self.closed:
+                raise TimeoutError(_(_STOPPED))
+            raise TimeoutError(_("No request arrived within {seconds} seconds.").format(seconds=timeout))
 
     def report(self, notice: str, *, lasting: bool = False) -> None:
         """Show a notice until a later turn is answered, or until it is dismissed if it is `lasting`."""
-        self.notice, self._noticed = notice, math.inf if lasting else time.time()
-        self.changed()
+        self.notice = notice
+        self._notice_time = math.inf if lasting else time.time()
+        self.notify_changed()
 
     def close(self) -> None:
         """Refuse new requests and fail the waiting ones, so that no client is left hanging."""
@@ -99,8 +119,8 @@ class Inbox:
             self.closed = True
         for turn in self.pending():
             with contextlib.suppress(TurnClosed):
-                turn.finish(Failure(503, STOPPED))
-        self.changed()
+                turn.finish(Failure(503, _(_STOPPED)))
+        self.notify_changed()
 
     @contextlib.contextmanager
     def watch(self, wake: Callable[[], object]) -> Iterator[None]:
@@ -113,33 +133,42 @@ class Inbox:
             with self._condition:
                 self._watchers.remove(wake)
 
-    def changed(self) -> None:
+    def notify_changed(self) -> None:
+        """Wake every watcher, and whoever is waiting in `next_turn`."""
         with self._condition:
             self.revision += 1
             self._condition.notify_all()
             for wake in self._watchers:
                 wake()
 
-    def _retried_by(self, turn: InternalTurn) -> InternalTurn | None:
-        # Parsed bodies are compared, since some clients write their keys in another order when they retry.
-        identity = attrgetter("request.wire", "request.purpose", "request.conversation_id", "request.body")
-        return next((old for old in self._hung_up.values() if identity(old) == identity(turn)), None)
+    def _find_retried(self, request: Request) -> InternalTurn | None:
+        """Return the turn that has the same request and whose client hung up, if there is one."""
+        return next((turn for turn in self._hung_up.values() if _is_retry_of(request, turn.request)), None)
 
     def _on_turn_changed(self, turn: InternalTurn) -> None:
+        """Keep the tables of waiting and hung-up turns in step with a turn's state."""
         with self._condition:
-            if turn.state == "answered" and turn.number in self._waiting:
+            was_waiting = self._waiting.pop(turn.number, None) is not None
+            self._hung_up.pop(turn.number, None)
+            state = turn.state  # read once, since another thread may be changing it
+            if state == "waiting":
+                self._waiting[turn.number] = turn
+            elif state == "hung up":
+                self._hung_up[turn.number] = turn
+            elif state == "answered" and was_waiting:
                 self._conversations.remember_reply(turn)
-                if turn.arrived >= self._noticed:  # things have moved on since the trouble
+                if turn.arrived >= self._notice_time:  # things have moved on since the trouble
                     self.notice = ""
-            for state, shelf in (("waiting", self._waiting), ("hung up", self._hung_up)):
-                if turn.state == state:
-                    shelf[turn.number] = turn
-                else:
-                    shelf.pop(turn.number, None)
-            self.changed()
+            self.notify_changed()
 
 
 class HasInbox(Protocol):
     """A `Desk`, as the layers below `bethemodel.api` know it."""
 
     inbox: Inbox
+
+
+def _is_retry_of(new: Request, old: Request) -> bool:
+    """Compare parsed bodies, since some clients write their keys in another order when they retry."""
+    same_sender = (new.wire, new.purpose, new.conversation_id) == (old.wire, old.purpose, old.conversation_id)
+    return same_sender and new.body == old.body

@@ -1,25 +1,50 @@
-"""Keeping one copy of what a conversation resends. Otherwise memory grows with the square of its length."""
+"""Keeping one copy of what a conversation resends. Otherwise memory would grow with the square of its length."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from bethemodel.core.request import Request
+from bethemodel.core.request import Request, ToolDefinition
 
 T = TypeVar("T")
 
 
-def sharing(new: Request, old: Request) -> Request:
-    """An equal request that points at `old`'s objects wherever the two agree."""
-    body = {key: _value(value, old.body.get(key)) for key, value in new.body.items()}
-    return replace(new, body=body, items=tuple(_each(new.items, old.items)), tools=tuple(_each(new.tools, old.tools)))
+def intern_request(new: Request, old: Request) -> Request:
+    """Return a request just like `new` that reuses `old`'s objects wherever the two are exactly the same."""
+    body = {key: _intern_value(value, old.body.get(key)) for key, value in new.body.items()}
+    items = _intern_each(new.items, old.items, operator.eq)
+    tools = _intern_each(new.tools, old.tools, _is_same_tool)
+    return replace(new, body=body, items=tuple(items), tools=tuple(tools))
 
 
-def _value(new: Any, old: Any) -> Any:
+def _intern_value(new: Any, old: Any) -> Any:
     if isinstance(new, list) and isinstance(old, list):
-        return _each(new, old)
+        return _intern_each(new, old, _is_same_json)
     return old if isinstance(new, str) and new == old else new
 
 
-def _each(new: Sequence[T], old: Sequence[T]) -> list[T]:
-    return [theirs if ours == theirs else ours for ours, theirs in zip(new, old, strict=False)] + list(new[len(old) :])
+def _intern_each(new: Sequence[T], old: Sequence[T], is_same: Callable[[T, T], bool]) -> list[T]:
+    interned = list(new)
+    for index, earlier in enumerate(old[: len(new)]):
+        if is_same(new[index], earlier):
+            interned[index] = earlier
+    return interned
+
+
+def _is_same_tool(new: ToolDefinition, old: ToolDefinition) -> bool:
+    return new == old and _is_same_json(new.schema, old.schema)
+
+
+def _is_same_json(new: Any, old: Any) -> bool:
+    """Say whether two values are written the same way in JSON.
+
+    Python's == takes true for 1 and ignores the order of keys. A tokenizer and a prompt cache do not.
+    """
+    if type(new) is not type(old):
+        return False
+    if isinstance(new, dict):
+        return list(new) == list(old) and all(map(_is_same_json, new.values(), old.values()))
+    if isinstance(new, list):
+        return len(new) == len(old) and all(map(_is_same_json, new, old))
+    return repr(new) == repr(old) if isinstance(new, float) else bool(new == old)  # 0.0 equals -0.0

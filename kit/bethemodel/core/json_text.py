@@ -1,90 +1,86 @@
-"""Reading JSON that somebody else wrote."""
+"""Parsing JSON that somebody else wrote, and writing JSON for people and for the wire."""
 
 import json
 import math
 import re
 from typing import Any
 
+from bethemodel.i18n import _
+
 Json = dict[str, Any]
 
 MAX_NESTING = 200
-_COSTLY = 2_000_000  # characters. As Python objects, JSON can take 25 times its size, so look before parsing more.
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def replace_surrogates(text: str) -> str:
-    """Replace halves of an emoji, which cannot be encoded and would break a page or a file."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
 def parse_json(text: str) -> Any:
-    """Parse strict JSON into a value that is safe to show and to write again, or raise ValueError saying why not."""
-    too_deep = f"it is nested more than {MAX_NESTING} levels deep"
-    costly = len(text) > _COSTLY
-    if costly and _bracket_depth(text) > MAX_NESTING:
-        raise ValueError(too_deep)
+    """Parse strict JSON into a value that is safe to show and to write again.
+
+    Raises ValueError with the reason, such as "Expecting value at line 1, column 1", for the caller to put in context.
+    """
     try:
-        value = json.loads(text, parse_constant=_finite, parse_float=_finite)
+        value = json.loads(text, parse_constant=parse_finite_float, parse_float=parse_finite_float)
     except json.JSONDecodeError as error:
-        raise ValueError(f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}") from None
+        message = _("{problem} at line {line}, column {column}")
+        problem = error.msg.removesuffix(" at")
+        raise ValueError(message.format(problem=problem, line=error.lineno, column=error.colno)) from None
     except RecursionError:
-        raise ValueError(too_deep) from None
-    if not costly and _nesting(value) > MAX_NESTING:
-        raise ValueError(too_deep)
-    return _mended(value) if _ESCAPED_SURROGATE.search(text) else value
+        raise _too_deep() from None
+    if _nesting_depth(value) > MAX_NESTING:
+        raise _too_deep()
+    return replace_surrogates_in(value) if _ESCAPED_SURROGATE.search(text) else value
 
 
 def compact_json(value: Any) -> str:
+    """Write JSON on one line, with every script as it is."""
     return json.dumps(value, ensure_ascii=False)
 
 
 def pretty_json(value: Any) -> str:
+    """Write indented JSON for a person to read."""
     return json.dumps(value, ensure_ascii=False, indent=2)
-
-
-def _finite(spelling: str) -> float:
-    number = float(spelling)
-    if not math.isfinite(number):
-        raise ValueError(f"{spelling[:20]} is not a number that JSON can hold")
-    return number
-
-
-def _nesting(value: Any) -> int:
-    depth, level = 0, [value]
-    while level := [node for node in level if isinstance(node, (dict, list))]:
-        depth += 1
-        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
-    return depth
-
-
-def _bracket_depth(text: str) -> int:
-    """The nesting, from the text alone."""
-    import numpy
-
-    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    # An opening becomes 1, a closing -1 and a quote 2. All else goes.
-    marks = unescaped.translate(bytes.maketrans(b'[{]}"', b"\1\1\xff\xff\2"), bytes(set(range(256)) - set(b'[{]}"')))
-    depth, deepest, in_string = 0, 0, False
-    for start in range(0, len(marks), 1 << 20):
-        chunk = numpy.frombuffer(marks[start : start + (1 << 20)], numpy.int8)
-        quoted = numpy.bitwise_xor.accumulate(chunk == 2) ^ in_string
-        depths = numpy.cumsum(chunk * ((chunk != 2) & ~quoted), dtype=numpy.int32) + depth
-        depth, deepest, in_string = int(depths[-1]), max(deepest, int(depths.max())), bool(quoted[-1])
-    return deepest
-
-
-def _mended(value: Any) -> Any:
-    if isinstance(value, str):
-        return replace_surrogates(value)
-    if isinstance(value, list):
-        return [_mended(child) for child in value]
-    if isinstance(value, dict):
-        return {replace_surrogates(key): _mended(child) for key, child in value.items()}
-    return value
 
 
 def ascii_json(value: Json) -> str:
     """Write JSON for the wire. It is ASCII only, so that no client splits a line at U+2028."""
     return json.dumps(value, separators=(",", ":"))
+
+
+def replace_surrogates(text: str) -> str:
+    """Replace unpaired UTF-16 surrogates with U+FFFD. JSON allows them, and UTF-8 does not."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def replace_surrogates_in(value: Any) -> Any:
+    """Apply `replace_surrogates` to every string and key in a parsed JSON value."""
+    if isinstance(value, str):
+        return replace_surrogates(value)
+    if isinstance(value, list):
+        return [replace_surrogates_in(child) for child in value]
+    if isinstance(value, dict):
+        return {replace_surrogates(key): replace_surrogates_in(child) for key, child in value.items()}
+    return value
+
+
+def parse_finite_float(text: str) -> float:
+    """Parse a JSON number. Python would also take NaN, Infinity and 1e999, which cannot be written back as JSON."""
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError(_("{text} is not a number that JSON can hold").format(text=text[:20]))
+    return number
+
+
+def _nesting_depth(value: Any) -> int:
+    """Count the levels of lists and objects, one level at a time, so that depth cannot overflow the stack."""
+    depth = 0
+    level = [value]
+    while containers := [node for node in level if isinstance(node, (dict, list))]:
+        depth += 1
+        level = [child for node in containers for child in (node.values() if isinstance(node, dict) else node)]
+    return depth
+
+
+def _too_deep() -> ValueError:
+    return ValueError(_("it is nested more than {limit} levels deep").format(limit=MAX_NESTING))

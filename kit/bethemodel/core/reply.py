@@ -1,5 +1,6 @@
 """What goes back to the agent: a reply, or a failure."""
 
+from bethemodel.i18n import _
 import json
 import secrets
 from dataclasses import dataclass, field
@@ -18,18 +19,14 @@ class ToolCall:
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not isinstance(self.arguments, (dict, str)):
-            raise TypeError("A ToolCall takes a name and a dict, such as ToolCall('read_file', {'path': 'a.py'}).")
-        self._text()  # arguments that JSON cannot hold fail here, and not later in the server's thread
-
-    def _text(self) -> str:
-        if isinstance(self.arguments, str):
-            return replace_surrogates(self.arguments)
-        return replace_surrogates(json.dumps(self.arguments, ensure_ascii=False, allow_nan=False))
+            example = "ToolCall('read_file', {'path': 'a.py'})"
+            raise TypeError(_("A ToolCall takes a name and a dict, such as {example}.").format(example=example))
+        _arguments_text(self.arguments)  # arguments that JSON cannot hold fail here, and not in the server's thread
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A tool call as it was sent."""
+    """A tool call as it is sent, with its arguments as text."""
 
     id: str
     name: str
@@ -37,9 +34,11 @@ class Call:
 
     @classmethod
     def of(cls, call: ToolCall) -> "Call":
+        """Convert a user's `ToolCall`."""
         if not isinstance(call, ToolCall):
-            raise TypeError(f"calls takes a list of bethemodel.ToolCall, but one is a {type(call).__name__}.")
-        return cls(call.id, replace_surrogates(call.name), call._text())
+            message = _("calls takes a list of bethemodel.ToolCall, but one is a {kind}.")
+            raise TypeError(message.format(kind=type(call).__name__))
+        return cls(call.id, replace_surrogates(call.name), _arguments_text(call.arguments))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +52,8 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """The tokens of one turn, as a provider reports them."""
+
     input: int  # all of it, cached or not
     output: int
     cache_read: int = 0
@@ -60,11 +61,14 @@ class Usage:
 
     @property
     def uncached(self) -> int:
+        """The input tokens that were neither read from the prompt cache nor written to it."""
         return self.input - self.cache_read - self.cache_written
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
+    """An HTTP error in place of a reply. `param` names the field at fault, and `retry_after` is in seconds."""
+
     status: int
     message: str
     code: str | None = None
@@ -73,6 +77,7 @@ class Failure:
 
     @property
     def dropped(self) -> bool:
+        """Whether this is a dropped connection, for which no error is sent."""
         return self.code == DROPPED.code
 
 
@@ -98,3 +103,8 @@ class RequestError(Exception):
     def __init__(self, status: int, message: str, *, code: str | None = None, param: str | None = None) -> None:
         super().__init__(message)
         self.failure = Failure(status, message, code, param)
+
+
+def _arguments_text(arguments: dict[str, Any] | str) -> str:
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, allow_nan=False)
+    return replace_surrogates(text)

@@ -1,4 +1,4 @@
-"""What an agent sends, whichever wire it came by."""
+"""A request: what an agent sends, in one shape whichever wire it came by."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from bethemodel.i18n import N_
 
 Part = Literal["instructions", "tools", "messages", "results"]
 Purpose = Literal["turn", "title", "compaction", "rewind"]
+# Each part's label. Pass it to `_` to show it.
 PARTS: dict[Part, str] = {
     "instructions": N_("Instructions"),
     "tools": N_("Tool definitions"),
@@ -43,6 +44,7 @@ class Item:
 
     @property
     def part(self) -> Part:
+        """Which part of the request this item is counted in."""
         if self.kind == "result":
             return "results"
         return "instructions" if self.role in ("system", "developer") else "messages"
@@ -61,11 +63,14 @@ class ToolDefinition:
 
     @property
     def bare_name(self) -> str:
+        """The name without its namespace."""
         return self.name.removeprefix(f"{self.namespace}.") if self.namespace else self.name
 
 
 @dataclass(frozen=True, slots=True)
 class ToolChoice:
+    """Whether the model may, must or must not call tools."""
+
     mode: Literal["auto", "none", "required"] = "auto"
     names: tuple[str, ...] = ()  # when given, only these tools may be called
     parallel: bool = True
@@ -73,6 +78,8 @@ class ToolChoice:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """All that one request gives the model, and who sent it. `body` is its JSON, as it came."""
+
     wire: str
     model: str
     body: Json = field(repr=False)
@@ -90,32 +97,32 @@ class Request:
     text_protocol: bool = False  # the agent will read tool calls out of the reply's text
 
     def tool(self, name: str) -> ToolDefinition | None:
-        """The callable tool with this name. The namespace may be left out when only one tool would fit."""
-        fits = [tool for tool in self.tools if tool.kind != "hosted" and name in (tool.name, tool.bare_name)]
-        return next((tool for tool in fits if tool.name == name or len(fits) == 1), None)
+        """Find the callable tool with this name. The namespace may be left out when only one tool would fit."""
+        matches = [tool for tool in self.tools if tool.kind != "hosted" and name in (tool.name, tool.bare_name)]
+        if len(matches) == 1:
+            return matches[0]
+        return next((tool for tool in matches if tool.name == name), None)
 
     def newest(self) -> list[int]:
-        """Indexes of the items that came after the model last spoke, instructions aside."""
-        found: list[int] = []
+        """Return the indexes of the items that came after the model last spoke, without any instructions.
+
+        If the request ends with the model's own words, as a prefilled reply does, that item is the newest.
+        """
+        newest: list[int] = []
         for index in reversed(range(len(self.items))):
             item = self.items[index]
-            if item.role == "assistant" and found:
-                break
-            if item.part != "instructions":
-                found.append(index)
             if item.role == "assistant":
-                break
-        return found[::-1]
+                return newest[::-1] or [index]
+            if item.part != "instructions":
+                newest.append(index)
+        return newest[::-1]
 
     def text(self) -> str:
-        """All that the model is given, as plain text."""
+        """Return all that the model is given, as plain text."""
         blocks = [f"[tool {tool.name}]\n{tool.description}\n{compact_json(tool.schema or {})}" for tool in self.tools]
         if self.output_schema is not None:
             blocks.append(f"[output schema]\n{compact_json(self.output_schema)}")
-        for item in self.items:
-            kind = "error" if item.failed else item.kind if item.kind != "text" else ""
-            label = (item.role, kind, item.name, item.call_id)
-            blocks.append(f"[{' '.join(filter(None, label))}]\n{item.text}" + "[image]" * len(item.images))
+        blocks.extend(map(_item_as_text, self.items))
         return "\n\n".join(blocks)
 
 
@@ -132,16 +139,35 @@ class Tokens:
 
     @property
     def total(self) -> int:
+        """The tokens of the whole request."""
         return self.instructions + self.tools + self.messages + self.results
 
     def by_part(self) -> dict[Part, int]:
+        """Return the four counts, by the id of their part."""
         return {part: getattr(self, part) for part in PARTS}
 
 
 def paired_index(items: Sequence[Item], index: int) -> int | None:
-    """The result of a call, or the call of a result. Some agents reuse ids, so the nearest one is meant."""
+    """Find the result of a call, or the call of a result. Some agents reuse ids, so the nearest one is taken."""
     item = items[index]
     if not item.call_id:
         return None
-    wanted, nearby = ("result", range(index + 1, len(items))) if item.kind == "call" else ("call", range(index)[::-1])
-    return next((i for i in nearby if items[i].call_id == item.call_id and items[i].kind == wanted), None)
+    if item.kind == "call":
+        wanted_kind = "result"
+        nearest_first = range(index + 1, len(items))
+    else:
+        wanted_kind = "call"
+        nearest_first = range(index - 1, -1, -1)
+    for other in nearest_first:
+        if items[other].call_id == item.call_id and items[other].kind == wanted_kind:
+            return other
+    return None
+
+
+def _item_as_text(item: Item) -> str:
+    """Write an item under a heading such as [assistant call read_file call_1]."""
+    kind = "error" if item.failed else item.kind
+    words = [item.role, "" if kind == "text" else kind, item.name, item.call_id]
+    heading = " ".join(word for word in words if word)
+    images = "[image]" * len(item.images)
+    return f"[{heading}]\n{item.text}{images}"

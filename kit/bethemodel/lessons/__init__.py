@@ -1,1 +1,1 @@
-"""One module per lesson, with its world, checks and stand-ins, and the machinery that they share."""
+"""The lessons: one package for each notebook. `_base` has the shape that they share, and `hello` is the simplest."""

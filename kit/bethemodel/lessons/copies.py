@@ -1,4 +1,4 @@
-"""The learner's copy of a notebook: no solutions and no outputs."""
+"""Making the learner's copy of a notebook, which has no solutions and no outputs."""
 
 import itertools
 import json
@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from bethemodel._system.files import write_atomically
+from bethemodel.i18n import _, join_list
 
 # A solution may be followed by commented lines that take its place:
 #     ### BEGIN SOLUTION
@@ -17,26 +18,43 @@ from bethemodel._system.files import write_atomically
 _SOLUTION = re.compile(
     r"^ *### BEGIN SOLUTION\n.*?(?:^ *### STARTER\n(?P<starter>.*?))?^ *### END SOLUTION$\n?", re.MULTILINE | re.DOTALL
 )
+_MARKER = re.compile(r"### (BEGIN SOLUTION|STARTER|END SOLUTION)")
 
 
 def shipped(folder: str) -> Path:
-    """A folder that a wheel carries inside the package, and a checkout beside it."""
+    """Return the path of "notebooks" or "slides". A wheel has them inside the package, and a checkout beside it."""
     package = Path(__file__).parents[1]
-    return package / "shipped" / folder if (package / "shipped").is_dir() else package.parents[1] / folder
+    if (package / "shipped").is_dir():
+        return package / "shipped" / folder
+    return package.parents[1] / folder
 
 
 def sources() -> list[Path]:
+    """Return the shipped notebooks, which have their solutions, in order."""
     return sorted(shipped("notebooks").glob("*.ipynb"))
 
 
+def find(lesson: str) -> Path:
+    """Return the shipped notebook that "7", "07", "compaction" or "07_compaction.ipynb" means."""
+    wanted = Path(lesson.strip().lower()).name.removesuffix(".ipynb")
+    for source in sources():
+        accepted_names = (source.stem, *source.stem.split("_", 1))
+        if wanted and wanted.zfill(2) in accepted_names:
+            return source
+    names = join_list([source.stem for source in sources()])
+    raise LookupError(_("There is no lesson {lesson!r}. There are: {names}.").format(lesson=lesson, names=names))
+
+
 def without_solutions(code: str) -> str:
-    code = _SOLUTION.sub(lambda block: re.sub(r"(?m)^( *)# ?", r"\1", block["starter"] or ""), code)
-    if re.search(r"### (BEGIN SOLUTION|STARTER|END SOLUTION)", code):
-        raise ValueError(f"The solution markers in this cell do not pair up:\n{code}")
+    """Replace each solution block in a cell's code with its starter, or with nothing."""
+    code = _SOLUTION.sub(lambda block: _uncomment(block["starter"] or ""), code)
+    if _MARKER.search(code):
+        raise ValueError(_("The solution markers in this cell do not pair up:\n{code}").format(code=code))
     return code.strip("\n")
 
 
 def learner_copy(source: Path) -> str:
+    """Return the text of the learner's copy of a notebook. A cell that held only a solution is left out."""
     notebook = json.loads(source.read_text(encoding="utf-8"))
     cells = []
     for cell in notebook["cells"]:
@@ -49,7 +67,7 @@ def learner_copy(source: Path) -> str:
 
 
 def copy_missing(folder: Path) -> list[Path]:
-    """Write each notebook that `folder` lacks, and return those. One that is there is never touched."""
+    """Write each notebook that `folder` lacks, and return their paths. One that is there is never touched."""
     folder.mkdir(parents=True, exist_ok=True)
     missing = [source for source in sources() if not os.path.lexists(folder / source.name)]
     for source in missing:
@@ -57,27 +75,28 @@ def copy_missing(folder: Path) -> list[Path]:
     return [folder / source.name for source in missing]
 
 
-def find(lesson: str) -> Path:
-    """The notebook that "7", "07", "compaction" or "07_compaction.ipynb" means."""
-    wanted = Path(lesson.strip().lower()).name.removesuffix(".ipynb")
-    for source in sources():
-        if wanted.zfill(2) in (source.stem, *source.stem.split("_", 1)) and wanted:
-            return source
-    raise LookupError(f"There is no lesson {lesson!r}. There are: {', '.join(source.stem for source in sources())}.")
-
-
 def restore(source: Path, folder: Path) -> Path | None:
-    """Write a fresh copy, and return where the edited one was put, if there was one."""
+    """Write a fresh copy of a notebook. If the learner had edited theirs, keep it, and return its new path."""
     folder.mkdir(parents=True, exist_ok=True)
-    target, fresh, kept = folder / source.name, learner_copy(source), None
+    target = folder / source.name
+    fresh = learner_copy(source)
+    backup = None
     if target.exists() and target.read_bytes() != fresh.encode():
-        names = (target.with_stem(f"{target.stem}-edited-{number}") for number in itertools.count(1))
-        kept = next(name for name in names if not os.path.lexists(name))
-        target.rename(kept)  # a copy could be cut short by a full disk
+        backup = _unused_backup_path(target)
+        target.rename(backup)  # a copy could be cut short by a full disk
     try:
         write_atomically(target, fresh)
     except OSError:
-        if kept:
-            kept.rename(target)
+        if backup:
+            backup.rename(target)
         raise
-    return kept
+    return backup
+
+
+def _unused_backup_path(notebook: Path) -> Path:
+    candidates = (notebook.with_stem(f"{notebook.stem}-edited-{number}") for number in itertools.count(1))
+    return next(path for path in candidates if not os.path.lexists(path))
+
+
+def _uncomment(code: str) -> str:
+    return re.sub(r"(?m)^( *)# ?", r"\1", code)

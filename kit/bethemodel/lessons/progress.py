@@ -2,55 +2,62 @@
 
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from bethemodel._system.files import write_atomically
+from bethemodel._system.stored_files import NewerFormatError, StoredFormat, load_json, read_versioned
+from bethemodel._system.text_files import read_text
+from bethemodel.i18n import _
 
-FORMAT = 1
+LOCK_TIMEOUT_S = 10
+
+
+@dataclass
+class _ProgressFile:
+    passed: dict[str, list[str]]  # the names of the passed exercises, by lesson
+
+
+_FORMAT = StoredFormat(_ProgressFile)
 
 
 class ProgressError(Exception):
-    """The progress file cannot be used. It is left as it is."""
+    """The progress file cannot be read or written. It is left as it is."""
 
 
-def path() -> Path:
-    """The launcher names the folder. Without it, a kernel starts in its notebook's folder."""
+def progress_path() -> Path:
+    """Return the file's path. The launcher names the folder; without it, a kernel starts in its notebook's folder."""
     return Path(os.environ.get("BETHEMODEL_DIR") or Path.cwd()).expanduser() / "progress.json"
 
 
 def load() -> dict[str, list[str]]:
-    """The passed exercises of each lesson."""
-    file = path()
+    """Return the passed exercises of each lesson."""
+    path = progress_path()
     try:
-        stored = json.loads(file.read_bytes())
+        return read_versioned(load_json(read_text(path), str(path)), _FORMAT, str(path)).passed
     except FileNotFoundError:
         return {}
     except OSError as error:
-        raise ProgressError(f"{file} cannot be read: {error.strerror}.") from None
+        raise ProgressError(_("{file} cannot be read: {reason}.").format(file=path, reason=error.strerror)) from None
+    except NewerFormatError as error:
+        raise ProgressError(str(error)) from None
     except ValueError as error:
-        raise ProgressError(f"{file} is not valid JSON ({error}). Mend it, or move it away to start afresh.") from None
-    match stored:
-        case {"format": int(version)} if version > FORMAT:
-            raise ProgressError(f"{file} was written by a newer release of bethemodel. Upgrade to read it.")
-        case {"format": 1, "passed": dict(passed)} if all(_is_names(names) for names in passed.values()):
-            return passed
-    raise ProgressError(f"{file} is not a record of progress. Move it away to start afresh.")
+        advice = _("Fix it, or move it away to start again.")
+        raise ProgressError(f"{error} {advice}") from None
 
 
 def record(lesson: str, exercise: str) -> None:
-    from filelock import FileLock
+    """Save that an exercise has been passed."""
+    from filelock import FileLock  # slow to import
 
-    file = path()
+    path = progress_path()
     if exercise in load().get(lesson, []):
         return
     try:
-        with FileLock(file.with_name(".progress.lock"), timeout=10):  # two notebooks may pass at once
+        with FileLock(path.with_name(".progress.lock"), timeout=LOCK_TIMEOUT_S):  # two notebooks may pass at once
             passed = load()
             passed[lesson] = sorted({*passed.get(lesson, []), exercise})
-            write_atomically(file, json.dumps({"format": FORMAT, "passed": passed}, indent=1) + "\n")
+            write_atomically(path, json.dumps({"format": _FORMAT.version, "passed": passed}, indent=1) + "\n")
     except OSError as error:
-        raise ProgressError(f"{file} cannot be written: {error.strerror or error}.") from None
-
-
-def _is_names(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(name, str) for name in value)
+        message = _("{file} cannot be written: {reason}.")
+        raise ProgressError(message.format(file=path, reason=error.strerror or error)) from None
