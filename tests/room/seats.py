@@ -60,7 +60,7 @@ def strangers(room, policy, count=6):
         with contextlib.suppress(TimeoutError):  # the room has closed
             while turn := inbox.next_turn():
                 order.append(attendee)
-                attendee.send(*policy(turn))
+                attendee.send(*policy(turn.public))
 
     for number in range(count):
         threading.Thread(target=sit, args=(Attendee(room.join_url, f"Seat {number}"),), daemon=True).start()
