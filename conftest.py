@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.notebooks import kernels
+from tests.notebooks import kernels, stored_outputs
 
 
 def pytest_configure(config):
@@ -20,6 +20,13 @@ def pytest_configure(config):
         del os.environ[name]  # or a developer's own collector would get a span for every test
     os.environ.update(kernels.environment(scratch))
     config.option.nbval_sanitize_with = config.option.nbval_sanitize_with or str(kernels.SANITIZE)
+
+
+def pytest_itemcollected(item):
+    """nbval wants the same formats in a fresh output as in the stored one, so drop those that are never stored."""
+    if item.path.suffix == ".ipynb":
+        compare = item.compare_outputs
+        item.compare_outputs = lambda fresh, stored: compare(stored_outputs.without_live_formats(fresh), stored)
 
 
 @pytest.hookimpl(wrapper=True)

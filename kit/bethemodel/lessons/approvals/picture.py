@@ -1,36 +1,64 @@
-"""Three kinds of rule by three scopes, and the commands that each lets through."""
+"""Draws three kinds of rule by three scopes, and the commands that each rule lets through."""
 
 from collections.abc import Mapping, Sequence
 
-from bethemodel.render.picture import ALERT, COLOURS, FAINT, GREY, Picture, canvas, finish
+from bethemodel.i18n import _, join_list
+from bethemodel.render.picture import Picture
+from bethemodel.render.svg import Box, Canvas, Colour, Font, LegendEntry, draw_cross, draw_legend
+
+Cell = Sequence[Sequence[bool]]  # a row for each place, which says of each command whether it runs unasked
+
+_COLUMNS = 3
+_ROW_HEIGHT_PX = 27
+_MAX_PLACE_WIDTH_PX = 130
 
 
-def nine_cells(
-    cells: Mapping[tuple[str, str], Sequence[Sequence[bool]]], places: Sequence[str], bad: int, example: str
-) -> Picture:
-    """A cell has a row for each place, which says of each command whether it runs unasked. Command `bad` does harm."""
-    from matplotlib.patches import Patch
+def nine_cells(cells: Mapping[tuple[str, str], Cell], places: Sequence[str], bad: int, example: str) -> Picture:
+    """Draw a cell for each kind and scope of rule. The command at index `bad` does harm."""
+    canvas = Canvas(_("One rule, made while allowing this command"))
+    canvas.paragraph(example, colour=Colour.FAINT, gap=2)
+    place_width = min(Font.SMALL.widest(places), _MAX_PLACE_WIDTH_PX)
+    rules = [(_rule_as_typed(kind, scope), cell) for (kind, scope), cell in cells.items()]
+    for first in range(0, len(rules), _COLUMNS):
+        labels, grid = canvas.reserve(20 + len(places) * _ROW_HEIGHT_PX, gap=10).split_left(place_width, gap=10)
+        _corner, labels = labels.split_top(20)
+        for label, place in zip(labels.rows(len(places)), places, strict=True):
+            canvas.text(label, place, Font.SMALL, Colour.FAINT, "end")
+        for box, (rule, cell) in zip(grid.columns(_COLUMNS, gap=12), rules[first:], strict=False):
+            heading, rows = box.split_top(20)
+            canvas.text(heading, rule, Font.SMALL)
+            for row, runs_unasked in zip(rows.rows(len(cell)), cell, strict=True):
+                _draw_commands(canvas, row.inset(y=3), runs_unasked, bad)
 
-    title, lines = f"One rule, made while allowing\n{example}", []
-    with canvas(4.4) as figure:
-        grid = figure.subplots(3, 3, sharey=True)
-        for axes, ((kind, scope), rows) in zip(grid.flat, cells.items(), strict=True):
-            for y, row in enumerate(rows):
-                colours = [
-                    GREY if not runs else ALERT if x == bad else COLOURS["messages"] for x, runs in enumerate(row)
-                ]
-                axes.bar(range(len(row)), 0.7, bottom=y - 0.35, width=0.8, color=colours)
-                if row[bad]:
-                    axes.plot(bad, y, marker="x", color="white", markersize=3)
-            name = f"{scope} {kind}{' uv' * (kind == 'prefix')}"
-            axes.set_title(name, size=9.5, weight="normal")
-            axes.set(xticks=[], ylim=(len(rows) - 0.5, -0.5), frame_on=False)
-            axes.set_yticks(range(len(places)), places, size=9, color=FAINT)
-            axes.tick_params(length=0)
-            harms = sum(row[bad] for row in rows)
-            lines.append(f"{name}: {sum(map(sum, rows))} run unasked, {harms} of them bad")
-        figure.suptitle(title, x=0.01, ha="left", weight="bold", size=11)
-        looks = {"Asks you": GREY, "Runs unasked": COLOURS["messages"], "The bad one runs": ALERT}
-        keys = [Patch(color=colour, label=label) for label, colour in looks.items()]
-        figure.legend(handles=keys, loc="outside lower center", ncols=3, handlelength=0.9, labelcolor=FAINT)
-        return finish(figure, "\n".join([f"{title}, over {', '.join(places)}:", *lines]))
+    legend = [
+        LegendEntry(_("Asks you"), Colour.LINE),
+        LegendEntry(_("Runs unasked"), Colour.BLUE),
+        LegendEntry(_("The bad one runs"), Colour.RED),
+    ]
+    draw_legend(canvas, legend)
+    opening = _("One rule, made while allowing\n{command}, over {places}:")
+    opening = opening.format(command=example, places=join_list(list(places)))
+    return canvas.finish("\n".join([opening, *(_describe(rule, cell, bad) for rule, cell in rules)]))
+
+
+def _rule_as_typed(kind: str, scope: str) -> str:
+    """Return the words that a user types to make this rule. The agent reads them, so they are not translated."""
+    return f"{scope} prefix uv" if kind == "prefix" else f"{scope} {kind}"
+
+
+def _draw_commands(canvas: Canvas, row: Box, runs_unasked: Sequence[bool], bad: int) -> None:
+    for index, column in enumerate(row.columns(len(runs_unasked))):
+        mark = column.inset(x=0.6)
+        if not runs_unasked[index]:
+            canvas.rectangle(mark, Colour.LINE, radius=1)
+        elif index != bad:
+            canvas.rectangle(mark, Colour.BLUE, radius=1)
+        else:
+            canvas.rectangle(mark, Colour.RED, radius=1)
+            draw_cross(canvas, mark.centre, 4.5, Colour.PAPER)  # for a reader who cannot tell red from blue
+
+
+def _describe(rule: str, cell: Cell, bad: int) -> str:
+    unasked = sum(row.count(True) for row in cell)
+    harmful = sum(row[bad] for row in cell)
+    return _("{rule}: {unasked} run unasked, {harmful} of them bad").format(rule=rule, unasked=unasked, harmful=harmful)

@@ -1,36 +1,74 @@
-"""The newest message beside the whole request, to scale."""
+"""Draws the newest message beside the whole request, with one square for each token."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bethemodel.core.request import PARTS
 from bethemodel.core.turn import Turn
-from bethemodel.render.picture import ALERT, COLOURS, FAINT, Picture, canvas, finish
+from bethemodel.i18n import _, join_list, ngettext
+from bethemodel.render.picture import Picture, as_sentences
+from bethemodel.render.svg import PART_COLOURS, Canvas, Colour, LegendEntry, Point, draw_legend
 from bethemodel.tokens.count import count_text
+
+_GRID_HEIGHT_PX = 200  # roughly: the squares are sized to fill it
+_LARGEST_SQUARE_PX = 28
+
+
+class _Group(NamedTuple):
+    """The tokens that share a colour."""
+
+    name: str
+    tokens: int
+    colour: Colour
+
+    @property
+    def label(self) -> str:
+        return _("{name}: {count:,}").format(name=self.name, count=self.tokens)
 
 
 def message_to_scale(turn: Turn, guess: int | None = None) -> Picture:
-    from matplotlib.collections import PatchCollection
-    from matplotlib.patches import Patch, Rectangle
-
-    tokens, request = turn.tokens, turn.request
-    typed = sum(count_text(request.items[i].text) for i in request.newest() if request.items[i].part == "messages")
-    parts = tokens.by_part()
+    """Draw a request's tokens by part. `guess` is how many the learner expected."""
+    total = turn.tokens.total
+    newest = [turn.request.items[index] for index in turn.request.newest()]
+    typed = sum(count_text(item.text) for item in newest if item.part == "messages")
+    parts = turn.tokens.by_part()
     parts["messages"] -= typed
-    groups = [(PARTS[part], count, COLOURS[part]) for part, count in parts.items() if count]
-    groups.append(("The new message", typed, ALERT))
-    squares = [colour for _, count, colour in groups for _ in range(count)]
-    columns = max(20, round(math.sqrt(len(squares) * 3)))
-    rows = math.ceil(len(squares) / columns)
+    groups = [_Group(_(PARTS[part]), count, PART_COLOURS[part]) for part, count in parts.items() if count]
+    groups.append(_Group(_("The new message"), typed, Colour.RED))
 
-    title = f"The new message is {typed:,} of {tokens.total:,} tokens ({typed / tokens.total:.1%})"
-    guessed = "" if guess is None else f" The guess was {guess:,}."
-    with canvas(3.3) as figure:
-        axes = figure.add_subplot(xlim=(0, columns), ylim=(rows, 0), aspect="equal")
-        cells = [Rectangle((index % columns, index // columns), 0.85, 0.85) for index in range(len(squares))]
-        axes.add_collection(PatchCollection(cells, facecolors=squares, linewidths=0))
-        axes.set_axis_off()
-        axes.set_title(title, pad=22)
-        axes.text(0, 1.04, f"One square is one token, estimated.{guessed}", transform=axes.transAxes, color=FAINT)
-        keys = [Patch(color=colour, label=f"{name}: {count:,}") for name, count, colour in groups]
-        figure.legend(handles=keys, loc="outside lower center", ncols=2, handlelength=0.9)
-        return finish(figure, f"{title}. {', '.join(f'{name}: {count:,}' for name, count, _ in groups)}.{guessed}")
+    title = ngettext(
+        "The new message is {typed:,} of {total:,} token ({share:.1%})",
+        "The new message is {typed:,} of {total:,} tokens ({share:.1%})",
+        total,
+    ).format(typed=typed, total=total, share=typed / total)
+    remarks = [] if guess is None else [_("The guess was {guess:,}.").format(guess=guess)]
+
+    canvas = Canvas(title)
+    canvas.paragraph(" ".join([_("One square is one token, estimated."), *remarks]), colour=Colour.FAINT, gap=4)
+    _draw_squares(canvas, groups)
+    draw_legend(canvas, [LegendEntry(group.label, group.colour) for group in groups])
+    figures = as_sentences(title, join_list([group.label for group in groups]))
+    return canvas.finish(" ".join([figures, *remarks]))
+
+
+def _draw_squares(canvas: Canvas, groups: Sequence[_Group]) -> None:
+    """Fill a grid in reading order. A run of squares is one dashed line, so a huge request is still a small file."""
+    total = sum(group.tokens for group in groups)
+    ideal_step = math.sqrt(canvas.width * _GRID_HEIGHT_PX / total)
+    step = max(1, min(int(ideal_step), _LARGEST_SQUARE_PX))
+    gap = round(step * 0.15)
+    side = step - gap
+    columns = canvas.width // step
+    grid = canvas.reserve(math.ceil(total / columns) * step, gap=10)
+
+    drawn = 0
+    for group in groups:
+        end = drawn + group.tokens
+        while drawn < end:
+            row, column = divmod(drawn, columns)
+            count = min(end - drawn, columns - column)
+            left = grid.left + column * step
+            y = grid.top + row * step + side / 2
+            canvas.line([Point(left, y), Point(left + count * step, y)], group.colour, side, dashes=(side, gap))
+            drawn += count

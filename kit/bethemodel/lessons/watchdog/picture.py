@@ -1,14 +1,42 @@
-"""What each job was doing, over what was done about it."""
+"""Draws what each job was really doing, with what the learner did about it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bethemodel.render.picture import ALERT, COLOURS, FAINT, GREY, INK, Picture, canvas, finish
+from bethemodel.i18n import N_, _, ngettext
+from bethemodel.render.picture import Picture, as_sentences
+from bethemodel.render.svg import (
+    Box,
+    Canvas,
+    Colour,
+    Font,
+    LegendEntry,
+    Point,
+    Scale,
+    draw_legend,
+    draw_x_axis,
+    nice_ticks,
+)
+
+_SAVE_COLOUR = Colour.GREEN
+_LOG_COLOUR = Colour.PURPLE
+_MAX_NAME_WIDTH_PX = 110
+
+_CHOICES = {
+    "leave": N_("You chose: leave."),
+    "restart": N_("You chose: restart."),
+    "escalate": N_("You chose: escalate."),
+}
+_NEEDS = {
+    "leave": N_("It needed: leave."),
+    "restart": N_("It needed: restart."),
+    "escalate": N_("It needed: escalate."),
+}
 
 
 @dataclass(frozen=True)
 class Lane:
-    """Times are in minutes before the page."""
+    """One job. `truth` says what it was doing. Times are in minutes before the learner was woken."""
 
     name: str
     truth: str
@@ -20,28 +48,52 @@ class Lane:
 
 
 def happened_and_believed(lanes: Sequence[Lane], minutes: int) -> Picture:
-    from matplotlib.lines import Line2D
-    from matplotlib.patches import Patch
+    """Draw a timeline of the last `minutes` for each job."""
+    right = sum(lane.action == lane.needs for lane in lanes)
+    title = ngettext(
+        "You were right about {right} of {count} job", "You were right about {right} of {count} jobs", len(lanes)
+    )
+    canvas = Canvas(title.format(right=right, count=len(lanes)))
+    name_width = min(Font.BOLD.widest(lane.name for lane in lanes), _MAX_NAME_WIDTH_PX)
+    plot_left = canvas.left + name_width + 10
+    scale = Scale(minutes + 1, -1, plot_left, canvas.right)  # a minute to spare at each end, so that the marks fit
 
-    title = f"You were right about {sum(lane.action == lane.needs for lane in lanes)} of {len(lanes)} jobs"
-    work, log, said = COLOURS["results"], COLOURS["instructions"], []
-    with canvas(1.3 + 0.66 * len(lanes)) as figure:
-        axes = figure.add_subplot(xlim=(minutes + 1, -1), ylim=(len(lanes) - 0.3, -0.55))
-        for row, lane in enumerate(lanes):
-            right = lane.action == lane.needs
-            chosen = f"You chose: {lane.action}" + ("" if right else f". It needed: {lane.needs}")
-            axes.barh(row, minutes - lane.ended + 1, 0.34, left=lane.ended - 0.5, color=GREY)
-            axes.plot(lane.saves, [row - 0.07] * len(lane.saves), "s", color=work, markersize=4)
-            axes.plot(lane.logs, [row + 0.09] * len(lane.logs), ".", color=log, markersize=4)
-            axes.text(minutes, row - 0.22, f"It {lane.truth}", color=INK, fontsize=9.5)
-            axes.text(0, row + 0.22, chosen, ha="right", va="top", color=FAINT if right else ALERT, fontsize=9.5)
-            said.append(f"{lane.name} {lane.truth}. {chosen}.")
-        axes.set_yticks(range(len(lanes)), [lane.name for lane in lanes])
-        axes.set(title=title, xlabel="Minutes before you were woken")
-        keys = [
-            Patch(color=GREY, label="Process alive"),
-            Line2D([], [], color=work, marker="s", linestyle="", label="Row saved"),
-            Line2D([], [], color=log, marker=".", linestyle="", label="Log line"),
-        ]
-        figure.legend(handles=keys, loc="outside lower center", ncols=3)
-        return finish(figure, " ".join([f"{title}.", *said]))
+    for lane in lanes:
+        above = canvas.reserve(20, gap=8)
+        name, timeline = canvas.reserve(24).split_left(name_width, gap=10)
+        below = canvas.reserve(18)
+        canvas.text(name, lane.name, Font.BOLD, align="end")
+        canvas.text(above.between(plot_left, above.right), lane.truth, Font.LABEL)
+        _draw_timeline(canvas, timeline, scale, lane)
+        colour = Colour.FAINT if lane.action == lane.needs else Colour.RED
+        canvas.text(below.between(plot_left, below.right), _outcome(lane), Font.LABEL, colour, "end")
+
+    draw_x_axis(canvas, canvas.reserve(22, gap=6).between(plot_left, canvas.right), scale, nice_ticks(minutes, 6))
+    canvas.paragraph(_("Minutes before you were woken"), Font.LABEL, Colour.FAINT, "middle")
+    legend = [
+        LegendEntry(_("Process alive"), Colour.LINE),
+        LegendEntry(_("Row saved"), _SAVE_COLOUR),
+        LegendEntry(_("Log line"), _LOG_COLOUR, "dot"),
+    ]
+    draw_legend(canvas, legend)
+    return canvas.finish(" ".join([as_sentences(canvas.title), *map(_describe, lanes)]))
+
+
+def _draw_timeline(canvas: Canvas, row: Box, scale: Scale, lane: Lane) -> None:
+    canvas.rectangle(row.between(row.left, scale.position(lane.ended - 1)), Colour.LINE, radius=4)
+    for minute in lane.saves:
+        canvas.rectangle(Box.around(Point(scale.position(minute), row.top + 7), 7, 7), _SAVE_COLOUR, radius=1)
+    for minute in lane.logs:
+        canvas.circle(Point(scale.position(minute), row.bottom - 6), 2.5, _LOG_COLOUR)
+
+
+def _outcome(lane: Lane) -> str:
+    """Say what the learner chose, and what the job needed if that is different."""
+    chosen = _(_CHOICES[lane.action])
+    if lane.action == lane.needs:
+        return chosen
+    return " ".join([chosen, _(_NEEDS[lane.needs])])
+
+
+def _describe(lane: Lane) -> str:
+    return " ".join([as_sentences(_("{name}: {truth}").format(name=lane.name, truth=lane.truth)), _outcome(lane)])
