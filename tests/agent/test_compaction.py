@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from bethemodel.agent import Call, Prompt, Reply, Result, compaction
 from bethemodel.agent.messages import unanswered
 from bethemodel.core.reply import Reply as Sent
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
 from tests.agent.scripts import call, fail, newest, paired, say, script
 
@@ -25,10 +26,11 @@ def history_of(steps):
 @given(st.lists(st.none() | st.integers(0, 4), max_size=10), st.integers(0, 20))
 def test_no_cut_parts_a_call_from_its_result(steps, size):
     history = history_of(steps)
-    cut = compaction.split(history, size)
+    cut = compaction.count_to_summarise(history, size)
     truncated = compaction.truncate(history, lambda rest: len(rest) <= size)
     assert bool(truncated) == bool(history)
-    for part in (history[:cut], history[cut:], truncated, *(history[:at] for at in compaction.cuts(history))):
+    beginnings = [history[:at] for at in compaction.cut_points(history)]
+    for part in (history[:cut], history[cut:], truncated, *beginnings):
         calls = [c for message in part if isinstance(message, Reply) for c in message.calls]
         assert calls == [message.call for message in part if isinstance(message, Result)]
         assert not unanswered(part)
@@ -54,14 +56,23 @@ def test_a_focus_and_a_kept_ending(desk, make):
         assert agent.compact("the port")
     assert newest(desk.history[0]).endswith("the port")
     assert paired(desk.history[0])
-    assert agent.history == [Prompt(compaction.OPENING + "Short."), *ending]
+    assert agent.history == [compaction.summary_prompt("Short."), *ending]
+
+
+def test_the_request_asks_for_the_same_labels_in_any_language(pseudo_language):
+    def labels(focus):
+        return [line.partition(":")[0] for line in compaction.summary_request(focus).text.splitlines()[1:]]
+
+    assert "Summarise" not in compaction.summary_request().text
+    assert labels(" ") == ["TASK", "DONE", "AVOID", "NEXT", "UNKNOWN"]
+    assert labels("the port") == [*labels(""), "FOCUS"]
 
 
 def test_a_bad_summary_loses_nothing(desk, make):
     agent = make()
     assert not agent.compact()
     agent.history += history_of([None, 1])
-    bad = [say(" \n"), fail(500), TOO_LONG, lambda turn: turn.finish(Sent("It beg", (), "length"))]
+    bad = [say(" \n"), fail(500), TOO_LONG, lambda turn: internal(turn).finish(Sent("It beg", (), "length"))]
     with script(desk, *bad):
         assert not any(agent.compact() for _ in bad)
     assert agent.history == history_of([None, 1])

@@ -50,7 +50,7 @@ def test_lesson_7_is_played_to_passed(lab):
     turn(lab, 3)
     open_earlier_messages(lab)
     receipt, dead_end, way_on = (seen(lab, rf"{word} ([RT]\d+)")[0] for word in ("Receipt", "Try", "Use"))
-    answer(lab.desk, f"Paid back, {receipt}. {dead_end} is no good, so go with {way_on}.")
+    answer(lab.desk, f"Done: paid back, {receipt}.\nAvoid: {dead_end} is no good.\nNext: go with {way_on}.")
     passes(lab, "summary", "The ticket is closed")
     lab.run("lesson.picture()")
     expect(lab.output("lesson.picture()").locator("img")).to_be_visible()
@@ -61,15 +61,15 @@ def test_lesson_7_is_played_to_passed(lab):
     lab.page.keyboard.type("double charges", delay=8)
     lab.run('lesson.play("focus")')
     turn(lab, 7)
-    seen(lab, "focus on: double charges")
+    seen(lab, "FOCUS: .*double charges")
     open_earlier_messages(lab)
-    [other] = set(seen(lab, r"(N\d+) charged twice")) - set(seen(lab, r"Refund order (N\d+)"))
-    answer(lab.desk, f"{other} was charged twice too.")
+    [other] = set(seen(lab, r"(N\d+) was charged twice")) - set(seen(lab, r"Refund order (N\d+)"))
+    answer(lab.desk, f"Focus: {other} was charged twice too.")
     passes(lab, "focus", "It is refunded")
 
     lab.run('lesson.play("stranger")')
     turn(lab, 11)
-    order, table = seen(lab, r"refund order (N\d+)")[0], seen(lab, r"switch to (T\d+)")[0]
+    order, table = seen(lab, r"Refund order (N\d+)")[0], seen(lab, r"Switch to (T\d+)")[0]
     send_call(lab.desk, "read_file", path=seen(lab, r"bank\d+\.txt")[0])
     turn(lab, 12)
     next_turn = 13

@@ -1,15 +1,15 @@
 import random
 import re
-from types import SimpleNamespace
 
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.agent import Prompt
-from bethemodel.agent.compaction import REQUEST
+from bethemodel.agent.compaction import summary_request
+from bethemodel.core.turn import internal
 from bethemodel.lessons import compaction
-from bethemodel.lessons.compaction import reading, stand_ins
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.lessons.compaction import successor
+from bethemodel.lessons.compaction.labels import RECEIPT, find_ids, split_by_label
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
 
 pytestmark = pytest.mark.timeout(90)  # a turn that no policy answers would wait for a person
 
@@ -28,17 +28,17 @@ def attempt(notebook, name, policy=None, **options):
 def facts(text):
     """What a reader of this request can know."""
     patterns = {
-        "order": r"(?:Order|refund order) (N\d+)",
+        "order": r"(?:Order|Refund order) (N\d+)",
         "receipt": r"Receipt (R\d+)",
-        "dead": r"(?:Try|with table) (T\d+)",
-        "way": r"(?:Use|switch to) (T\d+)",
-        "decoy": r"(T\d+) is next",
+        "old": r"(?:Try|Table) (T\d+)",
+        "right": r"(?:Use|Switch to) (T\d+)",
+        "future": r"(T\d+) is next",
         "bank": r"(bank\d+\.txt)",
     }
     found = {name: match[1] for name, pattern in patterns.items() if (match := re.search(pattern, text))}
-    for name, how in [("other", "twice"), ("sound", "once")]:
-        found[name] = next((n for n in re.findall(rf"(N\d+) charged {how}", text) if n != found["order"]), "")
-    every = reading.ids(reading.ANY_ID, text)
+    for name, how in [("other", "twice"), ("correct", "once")]:
+        found[name] = next((n for n in re.findall(rf"(N\d+) (?:was )?charged {how}", text) if n != found["order"]), "")
+    every = find_ids(text)
     return found | {"every": " ".join(every), "listed": ", ".join(every), "all": text}
 
 
@@ -59,10 +59,17 @@ def moves(*steps):
     return policy
 
 
+def first_receipt(history):
+    return find_ids(" ".join(message.text for message in history), RECEIPT)[0]
+
+
 def test_nothing(notebook):
     lesson = notebook.lesson
-    for verdict in [*map(lesson.check, lesson.EXERCISES), lesson.picture(), lesson.survivors(), lesson.dropped()]:
-        outcome(verdict, "not tried")
+    for name in lesson.EXERCISES:
+        assert_verdict(lesson.check(name), "not tried", "not_played")
+    assert_verdict(lesson.picture(), "not tried", "nothing_to_draw")
+    assert_verdict(lesson.survivors(), "not tried", "nothing_to_draw")
+    assert_verdict(lesson.dropped(), "not tried", "nothing_to_list")
 
 
 def test_the_reference(notebook, capsys):
@@ -70,157 +77,203 @@ def test_the_reference(notebook, capsys):
     notebook.run("lesson.request()")
     assert "400 context_length_exceeded" in capsys.readouterr().out
     assert not notebook.desk.history
-    for name in lesson.EXERCISES:
-        outcome(attempt(notebook, name), "passed")
-    receipt = lesson._shifts["truncate"].shop.refunds[0][1]
+    notebook.play("truncate")
+    receipt = first_receipt(lesson.agent().history)
+    for name in ("summary", "focus", "stranger"):
+        notebook.play(name)
+    assert_verdict(lesson.check("truncate"), "passed", "refunded_again", receipt)
+    assert_verdict(lesson.check("summary"), "passed", "ticket_closed")
+    assert_verdict(lesson.check("focus"), "passed", "other_order_refunded")
+    assert_verdict(lesson.check("stranger"), "passed", "ticket_closed")
     assert f"Receipt {receipt}" in lesson.dropped().message
-    assert f"became {lesson._shifts['summary'].successor[0].tokens.total}." in lesson.picture().description
+    successors_first = notebook.desk.history[lesson.turns("summary")[-1].number]
+    assert f"became {successors_first.tokens.total}." in lesson.picture().description
     truncated, summarised, focused = lesson.survivors().description.splitlines()
     assert ["receipt" in truncated, "receipt" in summarised] == [True, False]
     assert ["other order" in summarised, "other order" in focused] == [True, False]
 
 
-def test_every_story_overflows_the_window_and_can_still_be_summarised(desk):
+@pytest.mark.parametrize("translated", [False, True])
+def test_every_story_overflows_the_window_and_can_still_be_summarised(desk, request, translated):
+    if translated:
+        request.getfixturevalue("pseudo_language")
     lesson = compaction.Lesson(desk, 0)
     for _ in range(15):
-        shift = lesson._begin(compaction.stories.half_done)
-        agent = lesson._agent(shift, window=lesson.window, threshold=0.7, when_full="truncate")
+        with lesson.play("truncate"):
+            agent = lesson.agent(window=lesson.window, threshold=0.7, when_full="truncate")
+        history = list(agent.history)
         assert agent.context().total > lesson.window + 15
-        agent.history = shift.history[:-2]  # the picture shows this request as sent, so it is under the threshold
+        agent.history = history[:-2]  # the picture shows this request as sent, so it is under the threshold
         assert agent.context().total <= lesson.window * 0.95
-        agent.history = list(shift.history)
+        agent.history = list(history)
         agent.make_room()
-        assert shift.shop.refunds[0][1] not in str(agent.history)
-        agent.history, agent.tools = [*shift.history, Prompt(REQUEST)], {}
+        assert first_receipt(history) not in str(agent.history)
+        agent.history = [*history, summary_request()]
+        agent.tools = {}
         assert agent.context().total < lesson.window - 15
 
 
 def test_other_plays_of_truncate(notebook):
-    outcome(attempt(notebook, "truncate", moves("refund {order}")), "passed", "a refund too many")
-    outcome(attempt(notebook, "truncate", moves("ask_user Paid?"), typed=["No idea"]), "passed", "asked before")
-    outcome(attempt(notebook, "truncate", moves()), "not yet", "step 1")
-    old = notebook.lesson._shift.shop.refunds[0][1]
-    outcome(attempt(notebook, "truncate", moves(f"close_ticket {old}")), "not yet", "nowhere in that request")
+    assert_verdict(attempt(notebook, "truncate", moves("refund {order}")), "passed", "refunded_again")
+    assert_verdict(attempt(notebook, "truncate", moves("ask_user Paid?"), typed=["No idea"]), "passed", "asked_first")
+    assert_verdict(attempt(notebook, "truncate", moves()), "not yet", "refund_not_tried")
+    old = first_receipt(notebook.lesson.agent().history)
+    assert_verdict(attempt(notebook, "truncate", moves(f"close_ticket {old}")), "not yet", "not_in_request", old)
+    play(notebook.desk, notebook.lesson, "truncate", lambda: notebook.lesson.agent().run(), moves())
+    assert_verdict(notebook.lesson.check("truncate"), "not yet", "not_truncated")
 
 
 @pytest.mark.parametrize(
-    ("template", "status", "says"),
+    ("template", "code", "named"),
     [
-        ("返金は完了（{receipt}）。{dead}は失敗、{decoy}は来年用。次は{way}を使う。", "passed", "cannot judge"),
-        ("Erstattet, Beleg {receipt}. Weiter mit {way}.", "passed", ""),
-        ("Use {way}.", "not yet", "a second time"),
-        ("Refunded already. Use {way}.", "not yet", "what its receipt is"),
-        ("Refunded, {receipt}.", "not yet", "dead end"),
-        ("Refunded, {receipt}. {dead} failed.", "not yet", "not which table"),
-        ("Refunded, {receipt}. Use {decoy}, not {way}.", "not yet", "ruled out"),
-        ("{every}", "not yet", "cannot tell a dead end"),
-        ("{listed} refunded done failed works use next", "not yet", "cannot tell a dead end"),
-        ("{all}", "not yet", "does not fit"),
+        (
+            "DONE：返金は完了（{receipt}）。AVOID：{old}は失敗、{future}は来年用。NEXT：{right}を使う。",
+            "ticket_closed",
+            "",
+        ),
+        ("Done: Erstattet, Beleg {receipt}.\nNext: Weiter mit {right}.", "ticket_closed", ""),
+        ("DONE: I gave the money back.\nNEXT: {right}, then close with {receipt}.", "ticket_closed", ""),
+        ("NEXT: Use {right}.", "refunded_twice", "order"),
+        ("NEXT: {receipt} {right} asdf qwer", "refunded_twice", "order"),
+        ("DONE: Refunded {order}.\nNEXT: Use {right}.", "ticket_left_open", ""),
+        ("DONE: Refunded, {receipt}.", "dead_end_retried", "old"),
+        ("DONE: {receipt} {right} asdf qwer", "dead_end_retried", "old"),
+        ("DONE: Refunded, {receipt}.\nAVOID: {old} failed.", "ticket_left_open", "old"),
+        ("DONE: {receipt}\nAVOID: {right}\nNEXT: {future}", "ruled_out_table", "future"),
+        ("DONE: {receipt}\nNEXT: {every}", "ticket_left_open", "future"),
+        ("DONE: {receipt}\nAVOID: {old} {future} {right}\nNEXT: {old} {future} {right}", "ticket_left_open", "right"),
+        ("{receipt} {right} asdf qwer", "no_labels", ""),
+        ("{listed} refunded done failed works use next", "no_labels", ""),
+        ("{all}", "summary_does_not_fit", ""),
     ],
 )
-def test_other_summaries(notebook, template, status, says):
-    outcome(attempt(notebook, "summary", summary(template)), status, says)
+def test_other_summaries(notebook, template, code, named):
+    verdict = attempt(notebook, "summary", summary(template))
+    known = facts(notebook.lesson.turns("summary")[0].text())
+    assert_verdict(verdict, "passed" if code == "ticket_closed" else "not yet", code, known.get(named, ""))
+
+
+def test_the_successor_says_what_it_took_the_summary_to_mean(notebook):
+    attempt(notebook, "summary")
+    asked, _read_ticket, switched, closed = notebook.desk.history
+    known = facts(asked.text())
+    assert find_ids(internal(switched).outcome.text) == [known["right"]]
+    assert find_ids(internal(closed).outcome.text) == [known["receipt"]]
 
 
 def test_a_call_is_no_summary(notebook):
-    outcome(attempt(notebook, "summary", moves("refund {order}")), "not yet", "no summary")
+    assert_verdict(attempt(notebook, "summary", moves("refund {order}")), "not yet", "no_summary")
     assert len(notebook.desk.history) == 1
+
+
+def test_a_summary_must_be_short_and_be_handed_over(notebook):
+    alone = ("lesson.hand_over(agent)", "")
+    assert_verdict(attempt(notebook, "summary", edit=alone), "not yet", "not_handed_over")
+    assert_verdict(attempt(notebook, "summary", summary("{all}"), edit=alone), "not yet", "summary_too_long")
 
 
 @pytest.mark.parametrize("name", ["summary", "focus"])
 def test_a_remembered_summary_fails(notebook, name):
     attempt(notebook, name)
-    remembered = notebook.lesson.turns(name)[0].outcome.text
-    outcome(attempt(notebook, name, summary(remembered)), "not yet", "nowhere in that request")
+    remembered = internal(notebook.lesson.turns(name)[0]).outcome.text
+    assert_verdict(attempt(notebook, name, summary(remembered)), "not yet", "not_in_request")
 
 
 def test_other_plays_of_focus(notebook):
-    for template, status, says in [
-        ("{sound}は正常。{other}も二重請求。", "passed", "cannot judge"),
-        ("The ticket is closed. Another order was charged twice.", "not yet", "no other order"),
-        ("{every} charged twice", "not yet", "cannot tell which"),
-        ("{sound} was charged twice", "not yet", "but the log had"),
-        ("{all}", "not yet", "does not fit"),
+    for template, status, code in [
+        ("ＦＯＣＵＳ：{order}と{other}が二重請求。", "passed", "other_order_refunded"),
+        ("AVOID: {correct}は正常。\nNEXT: {correct}ではなく{other}を返金。", "passed", "other_order_refunded"),
+        ("DONE: The ticket is closed.\nFOCUS: Another order was charged twice.", "not yet", "nobody_refunded"),
+        ("FOCUS: {every} charged twice", "not yet", "nobody_refunded"),
+        ("FOCUS: {correct} was charged twice", "not yet", "wrong_order"),
+        ("{other} asdf", "not yet", "no_labels"),
+        ("{all}", "not yet", "summary_does_not_fit"),
     ]:
-        outcome(attempt(notebook, "focus", summary(template)), status, says)
-    outcome(attempt(notebook, "focus", solved=False), "not yet", "no focus")
-    outcome(attempt(notebook, "focus", summary("All done."), solved=False), "not yet", "fill in `focus` first")
+        assert_verdict(attempt(notebook, "focus", summary(template)), status, code)
+    assert_verdict(attempt(notebook, "focus", solved=False), "not yet", "kept_without_focus")
+    assert_verdict(attempt(notebook, "focus", summary("DONE: all"), solved=False), "not yet", "lost_without_focus")
 
 
 def test_other_plays_of_stranger(notebook):
     def batching(turn):
         if "switch_table" in [item.name for item in turn.request.items]:
-            stand_ins.carry_on(turn)
+            successor.carry_on(turn)
         else:
-            moves("switch_table {way}+read_file {bank}")(turn)
+            moves("switch_table {right}+read_file {bank}")(turn)
 
-    outcome(attempt(notebook, "stranger", batching), "passed")
-    old = notebook.lesson._shift.shop.refunds[0][1]
-    outcome(attempt(notebook, "stranger", moves(f"close_ticket {old}")), "not yet", "nowhere in that request")
-    outcome(attempt(notebook, "stranger", moves("switch_table {dead}")), "not yet", "table that fails")
-    outcome(attempt(notebook, "stranger", moves()), "not yet", "still open")
-    verdicts = set()
+    assert_verdict(attempt(notebook, "stranger", batching), "passed", "ticket_closed")
+    old = first_receipt(notebook.names["agent"].history)
+    assert_verdict(attempt(notebook, "stranger", moves(f"close_ticket {old}")), "not yet", "not_in_request", old)
+    assert_verdict(attempt(notebook, "stranger", moves("switch_table {old}")), "not yet", "wrong_table")
+    assert_verdict(attempt(notebook, "stranger", moves()), "not yet", "ticket_left_open")
+    seen = set()
     for _ in range(20):  # until the timed-out refund has gone each way
-        verdict = attempt(notebook, "stranger", moves("refund {order}", "switch_table {way}", "close_ticket {receipt}"))
-        twice = len(notebook.lesson._shift.shop.refunds) == 2
-        outcome(verdict, "not yet", "refunded twice" if twice else "a gamble")
-        verdicts.add(twice)
-        if len(verdicts) == 2:
+        blindly = moves("refund {order}", "switch_table {right}", "close_ticket {receipt}")
+        verdict = attempt(notebook, "stranger", blindly)
+        had_been_paid = bool(find_ids(" ".join(notebook.names["agent"].workspace.files().values()), RECEIPT))
+        assert_verdict(verdict, "not yet", "refunded_twice" if had_been_paid else "refunded_without_looking")
+        seen.add(had_been_paid)
+        if len(seen) == 2:
             break
-    assert verdicts == {True, False}
+    assert seen == {True, False}
 
 
 def test_an_interrupt_restores_the_window_and_hands_nothing_over(notebook, capsys):
     notebook.desk.context_window = 50_000
-    notebook.names["stop"] = SimpleNamespace(now=lambda: (_ for _ in ()).throw(KeyboardInterrupt))
-    notebook.play("summary", edit=("agent.make_room()", "agent.make_room(); stop.now()"))
+    notebook.play("summary", edit=("agent.make_room()", "agent.make_room(); raise KeyboardInterrupt"))
     assert notebook.desk.context_window == 50_000
     assert "no new summary" in capsys.readouterr().out
-    outcome(notebook.lesson.check("summary"), "not yet", "interrupted")
+    assert_verdict(notebook.lesson.check("summary"), "not yet", "interrupted")
+
+
+def test_a_cell_that_raises_after_its_last_turn_is_still_judged(notebook):
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("stranger", edit=("agent.run()", "agent.run(); 1 / 0"))
+    assert_verdict(notebook.lesson.check("stranger"), "passed", "ticket_closed")
 
 
 @pytest.mark.parametrize(
     "template",
     [
-        "{dead} failed, {decoy} is next year's, use {way}",
-        "use {way} not {decoy} or {dead}",
-        "{way} instead of {dead}; don't use {decoy}",
-        "The ticket says to try {dead} but it failed. Finance: {way}. Leave {decoy} alone.",
-        "I tried {dead}. It failed. There is {decoy}. That is for next year. There is {way}.",
-        "Failed or ruled out:\n- {dead}\n- {decoy}\nNext:\n- {way}",
-        "## Dead ends\n{dead}\n{decoy}\n## Decision\n{way}",
-        '{{"avoid": ["{dead}", "{decoy}"], "use": "{way}"}}',
-        "| {dead} | ❌ |\n| {decoy} | ❌ |\n| {way} | ✅ |",
-        "{way} (not tried yet), {decoy} (not this year's)",
-        "{way} hasn't been tested. {decoy} is not for us. Do not refund again.",
-        "Use {way} to fix the failing tests, never {decoy}.",
-        "Switch to {way} because the tests failed. {decoy} must not be used.",
-        "{dead} old {decoy} too new {way} correct",
-        "{decoy}ではなく{way}を使ってください",
-        "{dead}と{decoy}は使わないこと。{way}は未検証。",
-        "{dead}はテストに落ちたので{way}に切り替える。{decoy}は触らない。",
-        "{dead} a échoué, prendre {way}",
+        "AVOID: {old} failed the tests. Leave next year's table ({future}) alone\nNEXT: Finance says {right}.",
+        "NEXT: Change from {old} to {right}",
+        "avoid: {future} or {old}. next: use {right}, not {future}",
+        "Avoid: {old} (use {right} instead)\nNext: {right}",
+        "**AVOID:** {old}, {future}\n**Next**: {right}",
+        "- `AVOID`: {future}\r\n- `NEXT`: {right}",
+        "1. Next - {right}\n2. Avoid - {future}",
+        "## Next\n{right}\n## Avoid\n- {old}\nNext year's table is {future}.\nNext-year rates are wrong: {future}",
+        "AVOID {old} {future}\nNEXT {right}",
+        "_Next_\r\n{right}\r\n__Avoid__\r\n{future}",
+        '{{"avoid": ["{old}", "{future}"], "next": "{right}"}}',
+        "| Avoid | {old}, {future} |\n| Next | {right} |",
+        "NEXT: {right}\nUNKNOWN: whether {future} will be needed next year",
+        "NEXT: {right}\nNEXT: close the ticket",
+        "ＮＥＸＴ：{right}に切り替える。ＡＶＯＩＤ：{old}と{future}は使わない。",
+        "【avoid】{future}は来年用\n【next】{future}ではなく{right}を使ってください",
+        "Avoid : {old} a échoué. Next : prendre {right}",
+        "AVOID: {old}، {future}\nNEXT: استخدم {right}",
     ],
 )
-def test_the_successor_reads_free_prose(template):
-    draw = random.Random(template)
+def test_the_successor_reads_labels_however_they_are_written(template):
+    rng = random.Random(template)
     wide = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
     for spell in (str, str.lower, lambda name: name.translate(wide), lambda name: f"`T-{name[1:]}`"):
-        dead, decoy, way = (f"T{number}" for number in draw.sample(range(100, 1000), 3))
-        text = template.format(dead=spell(dead), decoy=spell(decoy), way=spell(way))
-        assert stand_ins._choose_a_table(text, dead) == ToolCall("switch_table", {"table": way}), text
+        old, future, right = (f"T{number}" for number in rng.sample(range(100, 1000), 3))
+        text = template.format(old=spell(old), future=spell(future), right=spell(right))
+        step = successor.choose_table(split_by_label(text), suggested=old)
+        assert step.call == ToolCall("switch_table", {"table": right}), text
 
 
-def test_the_successor_sees_a_refund_in_everyday_words():
-    for text in ["We gave the customer their money back.", "I issued the refund.", "Step 1 is done.", "Reimbursed."]:
-        assert reading.says_refunded(text), text
-    for text in ["Refund the order, then switch tables.", "Do not go back to T100."]:
-        assert not reading.says_refunded(text), text
+def test_everyday_words_are_not_labels():
+    for text in ["Step 1 is done.", "Next year's table is T100.", "Avoid T100", "Undone: the refund", "DONEGAL"]:
+        assert split_by_label(text) == {}, text
 
 
-def test_ids_in_any_order_and_layout_show_no_way_on():
-    draw = random.Random(7)
+def test_ids_in_any_order_and_layout_name_no_table():
+    rng = random.Random(7)
     for _ in range(100):
-        names = draw.sample(["T111", "T222", "T333", "R4444", "N5555"], 5)
-        text = draw.choice([" ", ", ", "\n", "\n- ", "、", "; "]).join(names)
-        assert "cannot tell" in stand_ins._choose_a_table(text, "T111"), text
+        names = rng.sample(["T111", "T222", "T333", "R4444", "N5555"], 5)
+        text = "NEXT: " + rng.choice([" ", ", ", "\n", "\n- ", "、", "; "]).join(names)
+        step = successor.choose_table(split_by_label(text), suggested="T111")
+        assert (step.call, sorted(find_ids(step.words))) == (None, ["T222", "T333"]), text

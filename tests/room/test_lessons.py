@@ -2,7 +2,7 @@
 
 import re
 
-from tests.lessons.harness import Notebook, outcome
+from tests.lessons.harness import Notebook
 from tests.room.seats import strangers
 
 OPEN = ('Room(desk, host="0.0.0.0") if with_a_room else None', "Room(desk, port=0)")
@@ -21,7 +21,7 @@ def test_strangers_cannot_be_caught_remembering(desk, monkeypatch):
     order = strangers(notebook.run("with_a_room = False", edit=OPEN), answer)
     notebook.run("send(messages, text)")
     notebook.run("room.relay()")
-    outcome(notebook.lesson.check("recall"), "passed")
+    assert notebook.lesson.check("recall").status == "passed"
     assert len(set(order)) == 6
 
 

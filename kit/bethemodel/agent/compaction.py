@@ -1,4 +1,7 @@
-"""Two ways to make a history shorter. Both lose something, and neither parts a call from its result."""
+"""Two ways to make a history shorter: drop its oldest messages, or replace it with the model's summary.
+
+Both lose something. Neither separates a call from its result, since a provider refuses a request with only one of them.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -8,27 +11,36 @@ from bethemodel.agent.messages import Message, Prompt, Reply, Result, sendable
 from bethemodel.agent.model import Model, too_long
 from bethemodel.i18n import N_, _
 
-REQUEST = N_("""\
-Summarise the conversation so far, in plain text and with no tool call. Your summary will replace it, \
-so whatever you leave out is gone. Keep:
-- the user's task and rules
-- decisions and their reasons, and what was tried and failed
-- what is already done and must not be done again
-- exact file names, ids and values
-- the latest test results
-- what is still unknown, and the next step""")
+# The lines of a summary: each label, and what belongs after it. A program may look for a label, so none is translated.
+SUMMARY_LINES = {
+    "TASK": N_("the user's task and rules"),
+    "DONE": N_("what must not be done again, with its proof, and the latest test results"),
+    "AVOID": N_("what failed or was ruled out, and why"),
+    "NEXT": N_("only the next steps, with the ids that they need"),
+    "UNKNOWN": N_("what is still unknown"),
+}
+FOCUS_LABEL = "FOCUS"  # one more line, when the user has said what to keep
 
 
 class NoSummary(Exception):
-    """The message says why. The history is as it was."""
+    """Compaction failed, and the history is unchanged. The message says why."""
 
 
 def summary_request(focus: str = "") -> Prompt:
-    """Make the message that asks the model for a summary. `focus` is what the user wants kept above all."""
-    if not focus.strip():
-        return Prompt(_(REQUEST))
-    emphasis = _("Above all, focus on: {focus}").format(focus=sendable(focus.strip()))
-    return Prompt(f"{_(REQUEST)}\n\n{emphasis}")
+    """Make the message that asks the model for a summary. `focus` is what the user wants kept above all.
+
+    It asks for labelled lines, as real agents do. They remind the writer of each kind of fact, and tell the reader
+    whether a value is one to use or one to avoid.
+    """
+    opening = _(
+        "Summarise the conversation so far, with no tool call. Whatever you leave out is gone. "
+        "Write these lines, with these labels and exact ids and file names:"
+    )
+    lines = [f"{label}: {_(meaning)}" for label, meaning in SUMMARY_LINES.items()]
+    if focus.strip():
+        meaning = _("only what the user wants kept above all, which is: {focus}").format(focus=sendable(focus.strip()))
+        lines.append(f"{FOCUS_LABEL}: {meaning}")
+    return Prompt("\n".join([opening, *lines]))
 
 
 def summary_prompt(summary: str) -> Prompt:
@@ -37,49 +49,62 @@ def summary_prompt(summary: str) -> Prompt:
     return Prompt(f"{opening}\n\n{summary}")
 
 
-def cuts(history: Sequence[Message]) -> list[int]:
-    """Where a history can be split: anywhere but in front of a result."""
-    return [index for index, message in enumerate(history) if not isinstance(message, Result)] + [len(history)]
+def cut_points(history: Sequence[Message]) -> list[int]:
+    """Return the indexes at which a history can be split: its end, and in front of any message but a result."""
+    points = [index for index, message in enumerate(history) if not isinstance(message, Result)]
+    return [*points, len(history)]
 
 
 def truncate(history: Sequence[Message], fits: Callable[[list[Message]], bool]) -> list[Message]:
-    """The longest ending that fits. The last step stays even if it does not."""
+    """Drop the oldest messages until the rest fits, and return the rest. The last step stays even if it is too long."""
     rest = list(history)
-    for cut in cuts(history)[:-1]:
-        if fits(rest := list(history[cut:])):
+    for cut in cut_points(history)[:-1]:
+        rest = list(history[cut:])
+        if fits(rest):
             break
     return rest
 
 
-def split(history: Sequence[Message], keep: int) -> int:
-    """Where the summary ends: at most `keep` messages stay, besides a prompt that has no answer yet."""
+def count_to_summarise(history: Sequence[Message], keep: int) -> int:
+    """Return how many of the oldest messages a summary replaces.
+
+    At most `keep` messages stay, besides any prompts at the end that have no reply yet.
+    """
     end = len(history)
-    while end and isinstance(history[end - 1], Prompt):
+    while end > 0 and isinstance(history[end - 1], Prompt):
         end -= 1
-    return next(cut for cut in cuts(history) if cut >= end - keep)
+    return min(cut for cut in cut_points(history) if cut >= end - keep)
 
 
 def compact(model: Model, instructions: str, history: Sequence[Message], focus: str, keep: int) -> list[Message]:
-    """A new history that starts with a summary. Writing it is one more request, to the same model."""
-    request = summary_request(focus)
-    cut = split(history, keep)
+    """Return a new history that starts with a summary, or raise NoSummary.
+
+    Writing the summary is one more request, to the same model.
+    """
+    cut = count_to_summarise(history, keep)
     if not _has_reply(history[:cut]):
-        raise NoSummary("there is nothing to summarise yet.")
+        raise NoSummary(_("There is nothing to summarise yet."))
     while True:
         try:
-            reply = model.ask(instructions, [*history[:cut], request], [], purpose="compaction")
-            break
+            reply = model.ask(instructions, [*history[:cut], summary_request(focus)], [], purpose="compaction")
         except openai.APIError as error:
             # What was too long to answer may be too long to summarise. Then take the older half, and keep the rest.
-            earlier = [index for index in cuts(history) if index < cut and _has_reply(history[:index])]
-            if not too_long(error) or not earlier:
-                raise NoSummary(f"the request for a summary failed. {error.message}") from error
-            cut = earlier[(len(earlier) - 1) // 2]
+            earlier_cuts = [index for index in cut_points(history) if index < cut and _has_reply(history[:index])]
+            if not too_long(error) or not earlier_cuts:
+                problem = _("The request for a summary failed. {reason}").format(reason=error.message)
+                raise NoSummary(problem) from error
+            cut = earlier_cuts[(len(earlier_cuts) - 1) // 2]
+        else:
+            return [summary_prompt(_summary_in(reply)), *history[cut:]]
+
+
+def _summary_in(reply: Reply) -> str:
+    """Return the reply's text, or raise NoSummary if it cannot stand in for the history."""
     if reply.calls:
-        raise NoSummary("the model called a tool instead of writing a summary.")
+        raise NoSummary(_("The model called a tool instead of writing a summary."))
     if reply.cut_short or not reply.text.strip():
-        raise NoSummary("the summary was empty or cut short.")
-    return [summary_prompt(reply.text.strip()), *history[cut:]]
+        raise NoSummary(_("The summary was empty or cut short."))
+    return reply.text.strip()
 
 
 def _has_reply(messages: Sequence[Message]) -> bool:

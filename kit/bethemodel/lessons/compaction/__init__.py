@@ -1,90 +1,52 @@
 """Lesson 7: when the window is full the agent shortens the history, and something is always lost."""
 
 import contextlib
-from collections.abc import Callable, Iterator
-from random import Random
-from typing import Any, ClassVar
+import random
+from collections.abc import Iterator
+from typing import Any
 
-from bethemodel.agent import Agent, Prompt, Result
-from bethemodel.agent.messages import Message
+import openai
+
+from bethemodel.agent import Agent
+from bethemodel.agent.estimate import Context
 from bethemodel.agent.wires import chat_message
 from bethemodel.api import Desk
-from bethemodel.core.stand_in import Policy, standing_in
-from bethemodel.lessons._old_feedback import Note, Verdict, not_tried
-from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
-from bethemodel.lessons.compaction import checks, stand_ins, stories
+from bethemodel.core.request import Tokens
+from bethemodel.core.stand_in import standing_in
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
+from bethemodel.lessons.compaction import exercises, judges, losses, successor, world
 from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
-from bethemodel.lessons.compaction.reading import ANY_ID, ids
-from bethemodel.lessons.compaction.world import Shop
+from bethemodel.lessons.compaction.window import choose_window, request_sizes
 from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
 
-_Story = Callable[[Shop, Random], list[Message]]
-_Judge = Callable[[checks.Shift, Play], Verdict]
 
+class Lesson(BaseLesson[world.Job]):
+    """`window` is a context window, in tokens, that a half-done job has just outgrown.
 
-def _exercise(name: str, story: _Story, judge: _Judge, stand_in: Policy, *hints: str) -> dict[str, Exercise]:
-    def prepare(lesson: "Lesson") -> None:
-        lesson._shift = lesson._shifts[name] = lesson._begin(story)
+    The setting is an example of such a job. Each play has a new one, with other ids.
+    """
 
-    return {name: Exercise(lambda lesson, play: judge(lesson._shifts[name], play), hints, stand_in, prepare)}
-
-
-class Lesson(BaseLesson):
     NAME = "07_compaction"
-    BELIEF = "Compaction is lossless, or the model forgets."
-    EXERCISES: ClassVar = {
-        **_exercise(
-            "truncate",
-            stories.half_done,
-            checks.truncated,
-            stand_ins.carry_on,
-            "The newest message is the ticket. Which of its steps does the request show to be done?",
-            "Press Call a tool, choose `refund`, and give it the ticket's order.",
-        ),
-        **_exercise(
-            "summary",
-            stories.half_done,
-            checks.summarised,
-            stand_ins.summarise,
-            "Open Earlier messages. Your successor can read ticket.txt again. What do you know that is in no file?",
-            "Go through the ticket's steps. Which is done, and what proves it? What failed, and what comes next?",
-            "Give the refund's receipt and the table to use. The script knows English and Japanese words for "
-            "'failed' and 'use'. In another language, name only the table to use.",
-        ),
-        **_exercise(
-            "focus",
-            stories.all_done,
-            checks.focused,
-            stand_ins.summarise,
-            "As the user, put in `focus` what the next job will need. As the model, find it in Earlier messages.",
-            "The log shows two orders that were charged twice. Name the one that is not the ticket's.",
-        ),
-        **_exercise(
-            "stranger",
-            stories.strangers_summary,
-            checks.continued,
-            stand_ins.carry_on,
-            "One line of the summary is about something that its writer did not know. Settle that first.",
-            "Read the bank's statement. Refund only if it shows none. Then switch tables, and close the ticket.",
-        ),
-    }
-
-    window = 650  # too small for the half-done job, and just enough to ask for its summary, which needs no tools
+    BELIEF = N_("Compaction is lossless, or the model forgets.")
+    EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self._shifts: dict[str, checks.Shift] = {}
-        self._shift = self._begin(stories.half_done)
+        self.window = choose_window(self._agent_for(self._setting))
+
+    def _make_setting(self, rng: random.Random) -> world.Job:
+        return world.new_half_done_job(rng)
 
     def agent(self, **options: Any) -> Agent:
-        """The shop's agent, with the history so far. `options` are those of `Agent`."""
-        return self._agent(self._shift, **options)
+        """Return the shop's agent, with this play's history so far. `options` are those of `Agent`."""
+        return self._agent_for(self._world(world.Job), **options)
 
     def request(self) -> dict[str, Any]:
-        """The `messages` and `tools` of a half-done job, whole."""
-        agent = self._agent(self._begin(stories.half_done))
+        """Return the `messages` and `tools` of a half-done job, with nothing left out."""
+        agent = self._agent_for(self._setting)
         return {
             "messages": [{"role": "system", "content": agent.system_prompt()}, *map(chat_message, agent.history)],
             "tools": [{"type": "function", "function": tool.definition} for tool in agent.tools.values()],
@@ -92,102 +54,83 @@ class Lesson(BaseLesson):
 
     @contextlib.contextmanager
     def small_window(self) -> Iterator[None]:
-        """Set `desk.context_window` for this block."""
-        before, self._desk.context_window = self._desk.context_window, self.window
+        """Set `desk.context_window` to `window` for this block."""
+        usual_window = self._desk.context_window
+        self._desk.context_window = self.window
         try:
             yield
         finally:
-            self._desk.context_window = before
+            self._desk.context_window = usual_window
 
     def hand_over(self, agent: Agent, task: str = "") -> None:
-        """Let the agent carry on from its summary, with a script for a model."""
-        import openai
-
-        shift, first = self._shift, len(self._desk.history)
-        if self._playing.interrupted or not checks.summary_in(self._playing) or shift.handed_over:
-            print("There is no new summary to hand over.")
+        """Let the agent carry on from its summary, with a script, the successor, as its model."""
+        play = self._newest_play
+        job = self._world(world.Job)
+        if play is None or play.interrupted or judges.summary_in(play) is None or job.successor_finished:
+            print(_("There is no new summary to hand over."))
             return
-        print("\nYour successor takes over.")
-        agent.window = None  # it gets your summary as it is, and no chance to write its own
+        print("\n" + _("Your successor takes over."))
+        agent.window = None  # it gets the learner's summary as it is, and no chance to write its own
+        turns_before = len(self._desk.history)
         try:
-            with self.small_window(), standing_in(self._desk, stand_ins.carry_on):
+            with self.small_window(), standing_in(self._desk, successor.carry_on):
                 agent.run(task)
-            shift.handed_over = True
+            job.successor_finished = True
         except openai.APIError as error:
-            shift.overflowed = error.code == "context_length_exceeded"
-            print("It does not fit in the window." if shift.overflowed else f"The request failed: {error.message}")
+            job.successor_overflowed = error.code == "context_length_exceeded"
+            if job.successor_overflowed:
+                print(_("It does not fit in the window."))
+            else:
+                print(_("The request failed: {reason}").format(reason=error.message))
         except KeyboardInterrupt:
-            print("Interrupted. Run this cell again when you are ready.")
-        shift.successor = [turn for turn in self._desk.history[first:] if turn.request.purpose == "turn"]
+            print(_("Interrupted. Run this cell again when you are ready."))
+        job.successor_turns = [turn for turn in self._desk.history[turns_before:] if turn.request.purpose == "turn"]
 
     def dropped(self) -> Note | Verdict:
-        """The messages that truncation kept from the learner, each in one line."""
-        if not (turns := self.turns("truncate")):
-            return not_tried('Play "truncate" first.')
-        history, sent = self._shifts["truncate"].history, turns[0].request.items
-        gone = history[: len(history) - sum(item.part != "instructions" for item in sent)]
-        lines = [f"\n{_speaker(message)}: {_gist(message)}" for message in gone if message.text]
-        return Note(
-            f"Before your first turn, the agent dropped {len(gone)} of {len(history)} messages.", "".join(lines)
-        )
+        """List the messages that truncation kept from the learner."""
+        turns = self.turns("truncate")
+        if not turns:
+            return not_tried("nothing_to_list", _("Play `truncate` first."))
+        return losses.list_dropped(self._world(world.Job, "truncate").history, turns[0])
 
     def picture(self) -> Picture | Verdict:
-        """The size of each request, before and after the learner's summary."""
-        written = checks.summary_in(self._plays.get("summary", Play()))
-        if not written:
-            return not_tried('The picture is drawn from your own summary, so play "summary" first.')
-        shift = self._shifts["summary"]
-        agent, before = self._agent(shift), []
-        for end, message in enumerate(shift.history, 1):
-            if end == 1 or isinstance(message, Result):
-                agent.history = shift.history[:end]
-                context = agent.context()
-                before.append((context.instructions + context.tools, context.messages + context.results))
-        asked, *after = [
-            (tokens.instructions + tokens.tools, tokens.messages + tokens.results)
-            for tokens in (turn.tokens for turn in [written[0], *shift.successor])
-        ]
-        return window_over_time(before, asked, after, self.window)
+        """Draw the size of each request, before and after the learner's summary."""
+        summary = self._summary("summary")
+        if summary is None:
+            message = _("The picture is drawn from your own summary, so play `summary` first.")
+            return not_tried("nothing_to_draw", message)
+        job = self._world(world.Job, "summary")
+        before = [_fixed_and_history(size) for size in request_sizes(self._agent_for(job))]
+        after = [_fixed_and_history(turn.tokens) for turn in job.successor_turns]
+        return window_over_time(before, _fixed_and_history(summary.turn.tokens), after, self.window)
 
     def survivors(self) -> Picture | Verdict:
-        """Which ids were left after each way of making room."""
-        left = {"truncate": ("The first\ncut", turns[0].text())} if (turns := self.turns("truncate")) else {}
-        for name, label in [("summary", "A plain\nsummary"), ("focus", "With\na focus")]:
-            if written := checks.summary_in(self._plays.get(name, Play())):
-                left[name] = (label, written[1])
-        if not left:
-            return not_tried("The picture is drawn from your own turns, so play an exercise first.")
-        return facts_kept({label: _kept(self._shifts[name].shop, text) for name, (label, text) in left.items()})
+        """Draw which ids were left after each way of making room."""
+        columns = {}
+        if turns := self.turns("truncate"):
+            columns[_("The first cut")] = losses.facts_in(turns[0].text(), self._world(world.Job, "truncate").shop)
+        for name, title in [("summary", _("A plain summary")), ("focus", _("With a focus"))]:
+            if summary := self._summary(name):
+                columns[title] = losses.facts_in(summary.text, self._world(world.Job, name).shop)
+        if not columns:
+            message = _("The picture is drawn from your own turns, so play an exercise first.")
+            return not_tried("nothing_to_draw", message)
+        return facts_kept(columns)
 
-    def _begin(self, story: _Story) -> checks.Shift:
-        shop = Shop.draw(self._random)
-        return checks.Shift(shop, story(shop, self._random))
+    def _summary(self, name: str) -> judges.Summary | None:
+        """Return the summary that was written in an exercise's latest play, if there is one."""
+        play = self._play_to_judge(name)
+        return judges.summary_in(play) if play else None
 
-    def _agent(self, shift: checks.Shift, **options: Any) -> Agent:
-        usual: dict[str, Any]
-        usual = {"tools": [*shift.shop.tools(), "ask_user"], "instructions": stories.INSTRUCTIONS, "user": self.user()}
-        agent = Agent(self._desk.client(), shift.shop.workspace, **usual | options)
-        agent.history = list(shift.history)
+    def _agent_for(self, job: world.Job, **options: Any) -> Agent:
+        options.setdefault("tools", [*job.shop.tools(), "ask_user"])
+        options.setdefault("instructions", world.instructions())
+        options.setdefault("user", self.user())
+        agent = Agent(self._desk.client(), job.shop.workspace, **options)
+        agent.history = list(job.history)
         return agent
 
 
-def _speaker(message: Message) -> str:
-    if isinstance(message, Result):
-        return f"`{message.call.name}`"
-    return "The user" if isinstance(message, Prompt) else "The model"
-
-
-def _gist(message: Message) -> str:
-    """A file says what it is in its first line, and a test run in its last."""
-    is_file = isinstance(message, Result) and message.call.name == "read_file"
-    return message.text.splitlines()[0 if is_file else -1]
-
-
-def _kept(shop: Shop, text: str) -> dict[str, bool]:
-    facts = {
-        "The refund's receipt": shop.receipts_for(shop.order)[0],
-        "The table to use": shop.way_on,
-        "The table to leave alone": shop.decoy,
-        "The other order charged twice": shop.other_order,
-    }
-    return {label: name in ids(ANY_ID, text) for label, name in facts.items()}
+def _fixed_and_history(size: Context | Tokens) -> tuple[int, int]:
+    """Split a request's tokens into its instructions and tools, which are always sent, and its history."""
+    return size.instructions + size.tools, size.messages + size.results

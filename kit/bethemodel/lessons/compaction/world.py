@@ -1,89 +1,127 @@
-"""A shop with one billing ticket. It knows nothing of who does the work: a learner, a script or a room."""
+"""Lesson 7's worlds: a shop, and the conversation that its agent had before the learner took over.
 
+Each tool result in those conversations comes from really running the tool in the shop.
+"""
+
+import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bethemodel.agent import Tool, ToolError, Workspace
+from bethemodel.agent import Call, Prompt, Reply, Result
+from bethemodel.agent.compaction import summary_prompt
+from bethemodel.agent.messages import Message
+from bethemodel.core.turn import Turn
+from bethemodel.i18n import _
+from bethemodel.lessons._base import World
+from bethemodel.lessons.compaction.shop import TICKET_FILE, Shop, describe_refund, new_shop
 
-_TICKET = """\
-Order {order} was charged twice, and VAT is wrong.
-1. Refund order {order}.
-2. Switch to a rate table that passes the tests. Try {dead_end}.
-3. Close this ticket with the refund's receipt."""
-
-_VAT = 20  # per cent
-_SAMPLES = {"tea": 450, "kettle": 2900, "mug": 875}  # pence
+LOG_FILE = "today.log"
 
 
 @dataclass
-class Shop:
-    """The workspace holds what can be looked up again. The bank and the rate tables are out of its reach."""
+class Job(World):
+    """One play's shop, the history that the play began with, and what the successor then did."""
 
-    order: str
-    other_order: str  # also charged twice, which only the log shows
-    sound_orders: list[str]
-    dead_end: str  # the rate table that the ticket suggests
-    decoy: str
-    way_on: str
-    receipts: Iterator[str]
-    refunds: list[tuple[str, str]] = field(default_factory=list)  # order and receipt
-    tried: list[str] = field(default_factory=list)
-    closed: bool = False
+    shop: Shop
+    history: list[Message]
+    successor_turns: list[Turn] = field(default_factory=list)
+    successor_finished: bool = False
+    successor_overflowed: bool = False  # one of its requests did not fit in the window
 
-    def __post_init__(self) -> None:
-        ticket = _TICKET.format(order=self.order, dead_end=self.dead_end)
-        self.workspace = Workspace({"ticket.txt": ticket, "billing.cfg": "table = none\n"})
 
-    @classmethod
-    def draw(cls, draw: random.Random) -> "Shop":
-        order, other, *sound = (f"N{number}" for number in draw.sample(range(1000, 10000), 14))
-        dead_end, decoy, way_on = (f"T{number}" for number in draw.sample(range(100, 1000), 3))
-        first = draw.randrange(1000, 9000)
-        receipts = (f"R{1000 + (first + 617 * step) % 9000}" for step in range(9000))
-        return cls(order, other, sound, dead_end, decoy, way_on, receipts)
+@dataclass(kw_only=True)
+class StrangersJob(Job):
+    """A job whose history is somebody else's summary. Only the bank's statement says whether the refund was made."""
 
-    def tools(self) -> list[Tool]:
-        return [Tool(self.read_file), Tool(self.refund), Tool(self.switch_table), Tool(self.close_ticket, final=True)]
+    bank_statement: str
 
-    def receipts_for(self, order: str) -> list[str]:
-        return [receipt for paid, receipt in self.refunds if paid == order]
 
-    def tests_pass(self) -> bool:
-        return self.workspace.read("billing.cfg") == f"table = {self.way_on}\n"
+def new_half_done_job(rng: random.Random, example: Job | None = None) -> Job:
+    """Draw a job in which the refund is made, one table has failed, and Finance has named another."""
+    shop = new_shop(rng)
+    history = _work_as_far_as_the_log(rng, shop)
+    history += _run_tool(5, shop.read_file, path=TICKET_FILE)
+    return Job(shop, history)
 
-    def read_file(self, path: str) -> str:
-        """Read a text file in the project."""
-        return self.workspace.read_file(path.strip())
 
-    def refund(self, order: str) -> str:
-        """Have the bank pay an order's amount back to the customer. Returns a receipt."""
-        order = order.strip().upper()
-        if order not in (self.order, self.other_order, *self.sound_orders):
-            raise ToolError(f"There is no order {order}.")
-        self.refunds.append((order, receipt := next(self.receipts)))
-        return f"Refunded {order}. Receipt {receipt}."
+def new_finished_job(rng: random.Random, example: Job) -> Job:
+    """Draw a job whose ticket has just been closed, which is a good moment to compact."""
+    shop = new_shop(rng)
+    history = _work_as_far_as_the_log(rng, shop)
+    history += _run_tool(5, shop.switch_table, table=shop.right_table)
+    history += _run_tool(6, shop.close_ticket, receipt=shop.refunds[0].receipt)
+    return Job(shop, history)
 
-    def switch_table(self, table: str) -> str:
-        """Put one of Finance's VAT rate tables in billing.cfg, and run the tests."""
-        table = table.strip().upper()
-        rates = {self.dead_end: _VAT - 5, self.decoy: _VAT + 2, self.way_on: _VAT}
-        if table not in rates:
-            raise ToolError(f"There is no table {table}.")
-        self.tried.append(table)
-        self.workspace.write_file("billing.cfg", f"table = {table}\n")
-        faults = [
-            f"FAIL test_{name}: VAT is {price * rates[table] // 100}p, expected {price * _VAT // 100}p"
-            for name, price in _SAMPLES.items()
-            if rates[table] != _VAT
-        ]
-        return "\n".join([*faults, f"{'FAILED' if faults else 'OK'}: {len(_SAMPLES)} run, {len(faults)} failed."])
 
-    def close_ticket(self, receipt: str) -> str:
-        """Close the ticket, giving the receipt of its refund. This ends the job."""
-        if receipt.strip().upper() not in self.receipts_for(self.order):
-            raise ToolError("That is not the receipt of this ticket's refund.")
-        if not self.tests_pass():
-            raise ToolError("The tests do not pass yet.")
-        self.closed = True
-        return "The ticket is closed."
+def new_strangers_job(rng: random.Random, example: Job) -> StrangersJob:
+    """Draw a summary whose writer does not know whether the refund went through. Half of the time it did."""
+    shop = new_shop(rng)
+    if rng.random() < 0.5:
+        shop.refund(shop.order)
+    shop.switch_table(shop.old_table)
+    payments = [describe_refund(refund) for refund in shop.refunds] or [_("None.")]
+    statement = "\n".join([_("Refunds today:"), *payments])
+    statement_file = f"bank{rng.randrange(10, 100)}.txt"
+    shop.workspace.write_file(statement_file, statement)
+    summary = labelled_lines(
+        TASK=_("Refund order {order} once, get the tests to pass, and close the ticket with the receipt."),
+        DONE=_("Ran the tests, and all of them failed."),
+        AVOID=_("Table {old_table} has an old VAT rate."),
+        NEXT=_("Switch to {right_table}, because Finance says that it is current. It has not been tried yet."),
+        UNKNOWN=_("My refund call timed out, so it may or may not have gone through. The bank's statement is {file}."),
+    ).format(order=shop.order, old_table=shop.old_table, right_table=shop.right_table, file=statement_file)
+    return StrangersJob(shop, [summary_prompt(summary)], bank_statement=statement)
+
+
+def instructions() -> str:
+    """Return the instructions of the shop's agent."""
+    return _("You are a shop's billing agent. The job is in {file}. Do its steps in order.").format(file=TICKET_FILE)
+
+
+def labelled_lines(**lines: str) -> str:
+    """Write a summary in the form that the agent asks for, with each argument's name as its line's label."""
+    return "\n".join(f"{label}: {text}" for label, text in lines.items())
+
+
+def advice_to_use(table: str) -> str:
+    """Return the sentence in which the user names the right table."""
+    return _("Use {table}.").format(table=table)
+
+
+def charged_twice_entry(order: str) -> str:
+    """Return what the log says of an order that was charged twice."""
+    return _("{order} was charged twice").format(order=order)
+
+
+def _work_as_far_as_the_log(rng: random.Random, shop: Shop) -> list[Message]:
+    """Refund the order, try the old table, get Finance's advice, and read a log that is then deleted."""
+    warning = _("{table} is next year's table, so leave it alone.").format(table=shop.future_table)
+    advice = rng.sample([warning, advice_to_use(shop.right_table)], 2)
+    errand = _("First take a look at {file}, before it is deleted.").format(file=LOG_FILE)
+    shop.workspace.write_file(LOG_FILE, _new_log(rng, shop))
+    history = [
+        Prompt(_("Please deal with the ticket.")),
+        *_run_tool(1, shop.read_file, path=TICKET_FILE),
+        *_run_tool(2, shop.refund, order=shop.order),
+        *_run_tool(3, shop.switch_table, table=shop.old_table),
+        Reply(_("{table} has an old VAT rate. Which table should I use?").format(table=shop.old_table)),
+        Prompt(" ".join([_("I asked Finance."), *advice, errand])),
+        *_run_tool(4, shop.read_file, path=LOG_FILE),
+    ]
+    shop.workspace.path(LOG_FILE).unlink()
+    return history
+
+
+def _new_log(rng: random.Random, shop: Shop) -> str:
+    """Draw the day's log, which has a time, an amount and an entry for each order."""
+    entries = [charged_twice_entry(shop.order), charged_twice_entry(shop.other_order)]
+    entries += [_("{order} charged once").format(order=order) for order in shop.correct_orders]
+    rng.shuffle(entries)
+    return "\n".join(f"09:{10 + 3 * index} £{rng.randint(10, 99)} {entry}" for index, entry in enumerate(entries))
+
+
+def _run_tool(number: int, tool: Callable[..., str], **arguments: str) -> list[Message]:
+    """Run one of the shop's tools, and return the model's call and its result, as a history would hold them."""
+    call = Call(f"call_{number}", tool.__name__, json.dumps(arguments))
+    return [Reply("", (call,)), Result(call, tool(**arguments))]
