@@ -32,6 +32,20 @@ def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path, mo
         build.build(["old"], tmp_path)
 
 
+def test_a_figure_that_no_verdict_has_fails_the_build(tmp_path, monkeypatch):
+    deck = "# Old\n\n{figure}`01_hello | lesson.check | no_such_figure`\n"
+    monkeypatch.setattr(decks, "decks", lambda: {"old": deck})
+    with pytest.raises(build.SlidesError, match=r"01_hello.*no_such_figure"):
+        build.build(["old"], tmp_path)
+
+
+def test_the_index_links_to_each_deck_in_the_instructors_language(tmp_path, pseudo_language):
+    build.build(["opening"], tmp_path)
+    index = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert 'href="opening.html"' in index
+    assert "speaker view" not in index
+
+
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no order to end that a program can catch.")
 def test_a_show_that_is_told_to_end_removes_its_pages(tmp_path):
     command = [sys.executable, "-u", "-m", "bethemodel", "slides", "1", "--no-browser"]
@@ -61,6 +75,15 @@ def test_a_pdf_has_a_page_for_each_slide(tmp_path, missing):
     )
     pages = re.findall(rb"/Type /Page\b", Path(tmp_path, "01_hello.pdf").read_bytes())
     assert len(pages) == decks.markdown("01_hello").count("```{notes}")
+
+
+def test_a_browser_that_cannot_be_run_is_named_and_an_earlier_pdf_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETHEMODEL_CHROMIUM", str(tmp_path / "no-such-browser"))
+    pdf = tmp_path / "deck.pdf"
+    pdf.write_bytes(b"earlier")
+    with pytest.raises(build.SlidesError, match="no-such-browser"):
+        build.export(tmp_path / "deck.html", pdf)
+    assert pdf.read_bytes() == b"earlier"
 
 
 def test_the_guide_gives_each_routes_own_minutes():

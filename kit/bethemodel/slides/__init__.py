@@ -1,1 +1,1 @@
-"""Building the decks in `slides/`. It needs the `slides` extra."""
+"""Builds the instructor's slides from the Markdown decks in `slides/`. It needs the `slides` extra."""

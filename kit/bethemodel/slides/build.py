@@ -1,93 +1,132 @@
-"""From Markdown to reveal.js pages that need no network, and from those to PDF."""
+"""Builds decks as reveal.js pages that need no network, and prints those to PDF."""
 
 import io
 import os
-import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from bethemodel.i18n import _
 from bethemodel.slides import decks
-from bethemodel.slides.resources import TEMPLATES
+from bethemodel.slides.resources import PRINT_SUFFIX, STATIC, TEMPLATES
 
-_REVEAL = {"width": 1280, "height": 720, "margin": 0.02, "center": False, "hash": True, "transition": "none"}
-_CONFIG = {
-    "extensions": ["myst_parser", "sphinx_revealjs", "bethemodel.slides.directives"],
+_SPHINX_CONFIG = {
+    "extensions": ["myst_parser", "sphinx_revealjs", "bethemodel.slides.extension"],
     "myst_enable_extensions": ["attrs_inline"],
-    "revealjs_static_path": [str(Path(__file__).with_name("static"))],
+    "revealjs_static_path": [str(STATIC)],
     "revealjs_style_theme": "slides.css",
-    "revealjs_script_conf": _REVEAL | {"slideNumber": "c/t", "controls": False},
+    "revealjs_script_conf": {
+        "width": 1280,
+        "height": 720,
+        "margin": 0.02,
+        "center": False,
+        "hash": True,
+        "transition": "none",
+        "slideNumber": "c/t",
+        "controls": False,
+    },
     "revealjs_script_plugins": [
         {"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"},
         {"name": "RevealHighlight", "src": "revealjs/plugin/highlight/highlight.js"},
     ],
 }
+_FRONT_MATTER = "---\norphan: true\n---\n"  # or Sphinx would warn that no table of contents lists the deck
+
+_CHROMIUM_PROGRAMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "msedge",
+    # On macOS and Windows, a browser is seldom on PATH.
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "%PROGRAMFILES%/Google/Chrome/Application/chrome.exe",
+    "%PROGRAMFILES%/Microsoft/Edge/Application/msedge.exe",
+    "%PROGRAMFILES(X86)%/Google/Chrome/Application/chrome.exe",
+    "%PROGRAMFILES(X86)%/Microsoft/Edge/Application/msedge.exe",
+)
+_CHROMIUM_FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-pdf-header-footer",
+)
+_PRINT_TIMEOUT_S = 300
 
 
 class SlidesError(Exception):
-    """The message says why, and what to do."""
+    """The slides could not be built or printed. The message says why, and what to do."""
 
 
 def build(names: Sequence[str], folder: Path) -> None:
-    """Write NAME.html for each deck or route, and an index.html that lists them."""
-    try:
+    """Write NAME.html in `folder` for each deck or route, and an index.html that lists them."""
+    with tempfile.TemporaryDirectory() as sources:
+        for name in names:
+            Path(sources, f"{name}.md").write_text(_FRONT_MATTER + decks.markdown(name), encoding="utf-8")
+        _run_sphinx(Path(sources), folder, first_deck=names[0])
+    minutes = {name: round(decks.minutes(name)) for name in names}
+    index = TEMPLATES.render("index.html", minutes_by_name=minutes, routes=decks.routes())
+    (folder / "index.html").write_text(index, encoding="utf-8")
+
+
+def _run_sphinx(sources: Path, folder: Path, first_deck: str) -> None:
+    """Build a folder of Markdown files. A warning is an error, since it means that some slide is wrong."""
+    try:  # Sphinx is an extra, so it may not be installed
         from sphinx.application import Sphinx
         from sphinx.errors import ExtensionError
         from sphinx.util.docutils import docutils_namespace, patch_docutils
     except ImportError:
-        raise SlidesError("The slides need an extra. In the project's folder, run: uv sync --extra slides") from None
+        message = _("The slides need an extra. In the project's folder, run: {command}")
+        raise SlidesError(message.format(command="uv sync --extra slides")) from None
+
     warnings = io.StringIO()
-    with tempfile.TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
-        for name in names:
-            orphan = "---\norphan: true\n---\n"
-            Path(scratch, f"{name}.md").write_text(orphan + decks.markdown(name), encoding="utf-8")
-        config = _CONFIG | {"root_doc": names[0]}
-        try:
-            Sphinx(scratch, None, folder, Path(scratch, ".trees"), "revealjs", config, None, warnings).build()
-        except (LookupError, ExtensionError) as error:
-            raise SlidesError(str(error)) from None
+    try:
+        with patch_docutils(), docutils_namespace():
+            Sphinx(
+                srcdir=sources,
+                confdir=None,
+                outdir=folder,
+                doctreedir=sources / ".doctrees",
+                buildername="revealjs",
+                confoverrides=_SPHINX_CONFIG | {"root_doc": first_deck},
+                status=None,
+                warning=warnings,
+            ).build()
+    except (LookupError, ExtensionError) as error:
+        raise SlidesError(str(error)) from None
     if warnings.getvalue():
         raise SlidesError(warnings.getvalue())
-    listed = [(name, decks.minutes(name), decks.routes().get(name, [])) for name in names]
-    (folder / "index.html").write_text(TEMPLATES.macro("slides.html", "index", listed), encoding="utf-8")
 
 
 def find_chromium() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-    return os.environ.get("BETHEMODEL_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-
-
-def _desktop_browser() -> str | None:
-    """On macOS and Windows, a browser is seldom on PATH."""
-    places = ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"]
-    for root in filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)"))):
-        places += [f"{root}/Google/Chrome/Application/chrome.exe", f"{root}/Microsoft/Edge/Application/msedge.exe"]
-    return next(filter(None, map(shutil.which, places)), None)
+    """Return the path of Chromium, Chrome or Edge, or None if there is none."""
+    if chosen := os.environ.get("BETHEMODEL_CHROMIUM"):
+        return chosen
+    for program in _CHROMIUM_PROGRAMS:
+        if path := shutil.which(os.path.expandvars(program)):
+            return path
+    return None
 
 
 def export(page: Path, pdf: Path) -> None:
-    if not (chromium := find_chromium() or _desktop_browser()):
-        raise SlidesError("A PDF needs Chrome or Chromium. Put it on PATH, or name it in BETHEMODEL_CHROMIUM.")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        printed = Path(scratch, "slides.pdf")
-        flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
-        flags += ["--disable-component-update", f"--user-data-dir={scratch}", "--no-pdf-header-footer"]
-        flags.append(f"--print-to-pdf={printed}")
+    """Print a deck that `build` wrote at `page` to a PDF, with one slide on each page."""
+    chromium = find_chromium()
+    if not chromium:
+        raise SlidesError(_("A PDF needs Chrome or Chromium. Put it on PATH, or name it in BETHEMODEL_CHROMIUM."))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        # Chromium's exit status does not tell whether it printed. A new file does, where an earlier PDF would not.
+        printed = Path(profile, "slides.pdf")
+        command = [chromium, *_CHROMIUM_FLAGS, f"--user-data-dir={profile}", f"--print-to-pdf={printed}"]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
-            flags.append("--no-sandbox")  # it will not start as root without this
+            command.append("--no-sandbox")  # it will not start as root without this
+        command.append(page.with_suffix(PRINT_SUFFIX).as_uri())
         try:
-            subprocess.run([chromium, *flags, _on_paper(page).as_uri()], capture_output=True, timeout=300)
+            subprocess.run(command, capture_output=True, timeout=_PRINT_TIMEOUT_S)
             shutil.copyfile(printed, pdf)
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise SlidesError(f"{pdf} could not be made with {chromium}: {error}") from None
-
-
-def _on_paper(page: Path) -> Path:
-    """A copy that is laid out by CSS alone. Chromium would print a blank page before reveal.js had finished."""
-    html = re.sub(r"<link [^>]*/reveal\.css[^>]*>", "", page.read_text(encoding="utf-8"))
-    html = html.replace("Reveal.initialize(revealjsConfig);", "RevealHighlight().hljs.highlightAll();")
-    paper = page.with_suffix(".paper.html")
-    paper.write_text(html.replace('<div class="reveal">', '<div class="reveal paper">'), encoding="utf-8")
-    return paper
+            message = _("{pdf} could not be made with {browser}: {error}")
+            raise SlidesError(message.format(pdf=pdf, browser=chromium, error=error)) from None

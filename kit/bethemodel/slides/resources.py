@@ -6,3 +6,5 @@ from bethemodel.render.templates import Templates
 
 TEMPLATES = Templates(Path(__file__).with_name("templates"))
 STATIC = Path(__file__).with_name("static")
+
+PRINT_SUFFIX = ".print.html"  # beside each deck's NAME.html is the page that its PDF is printed from

@@ -1,0 +1,115 @@
+"""Makes the HTML for the fenced blocks that a deck can use. docs/slides.md describes each of them.
+
+Code and results are quoted from the source and the notebooks, so a slide cannot fall out of date unnoticed.
+"""
+
+import inspect
+import pkgutil
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from bethemodel.i18n import N_, _, join_list
+from bethemodel.lessons import copies
+from bethemodel.slides.notebook_cells import CodeCell, find_cell
+from bethemodel.slides.resources import TEMPLATES
+
+# The keywords that start the parts of a slide's notes, in any language, and the labels that the speaker sees.
+_NOTE_LABELS = {"Say": N_("Say:"), "Ask": N_("Ask:"), "Often wrong": N_("Often wrong:")}
+_NOTE_KEYWORD = re.compile(rf"^({'|'.join(_NOTE_LABELS)}): ", re.MULTILINE)
+_WIDE_PICTURE_RATIO = 1.5  # width to height. A picture that is less wide goes beside the slide's words
+
+
+@dataclass(frozen=True)
+class Block:
+    """What a deck wrote in a fenced block: the words after its name, its lines, and its `:from:` and `:to:`."""
+
+    argument: str = ""
+    lines: Sequence[str] = ()
+    from_text: str | None = None
+    to_text: str | None = None
+
+
+def notes(block: Block) -> str:
+    """Make a slide's speaker notes. The argument is the slide's minutes."""
+    _before, *pieces = _NOTE_KEYWORD.split("\n".join(block.lines))
+    keywords, texts = pieces[::2], pieces[1::2]
+    if keywords != list(_NOTE_LABELS):
+        message = _("Notes have three parts, in this order: {keywords}.")
+        raise ValueError(message.format(keywords=join_list(list(_NOTE_LABELS))))
+    parts = [(_(_NOTE_LABELS[keyword]), text) for keyword, text in zip(keywords, texts, strict=True)]
+    return TEMPLATES.macro("blocks.html", "notes", float(block.argument), parts)
+
+
+def source(block: Block) -> str:
+    """Show the source of the object that the argument names, such as `bethemodel.agent:Agent.loop`."""
+    return _code(inspect.getsource(pkgutil.resolve_name(block.argument)), block, "python")
+
+
+def cell(block: Block) -> str:
+    """Show a notebook's cell as a learner first sees it, without its solution."""
+    return _code(copies.without_solutions(find_cell(block.argument).source), block, "python")
+
+
+def output(block: Block) -> str:
+    """Show the stored output of a notebook's cell."""
+    return output_of(find_cell(block.argument), block)
+
+
+def output_of(code_cell: CodeCell, block: Block) -> str:
+    """Show a cell's picture or view. Show its text if it has neither, or if the block asks for only some lines."""
+    if not code_cell.outputs:
+        raise LookupError(_("That cell has no stored output."))
+    if block.from_text is None and block.to_text is None:
+        if svg := code_cell.last_output("image/svg+xml"):
+            return TEMPLATES.macro("blocks.html", "picture", svg, is_tall=_is_tall(svg))
+        if html := code_cell.last_output("text/html"):
+            return TEMPLATES.macro("blocks.html", "view", html)
+    return _code(code_cell.plain_text(), block, "plaintext")
+
+
+def boxes(block: Block) -> str:
+    """Draw a row of boxes, one for each line `title | text | colour`. The argument goes between the boxes."""
+    return TEMPLATES.macro("blocks.html", "boxes", _three_columns(block.lines), block.argument)
+
+
+def sequence(block: Block) -> str:
+    """Draw a sequence diagram. The argument is `LANE | LANE`, and each line `from | to | words` is an arrow."""
+    lanes = [lane.strip() for lane in block.argument.split("|")]
+    rows = _three_columns(block.lines)
+    steps = [(lanes.index(sender), lanes.index(receiver), words) for sender, receiver, words in rows]
+    return TEMPLATES.macro("blocks.html", "sequence", lanes, steps)
+
+
+def _code(text: str, block: Block, language: str) -> str:
+    """Show a text from the first line that holds the block's `:from:` to the next line that holds its `:to:`."""
+    lines = text.splitlines()
+    if block.from_text is not None:
+        lines = lines[_first_line_with(block.from_text, lines) :]
+    if block.to_text is not None:
+        lines = lines[: _first_line_with(block.to_text, lines) + 1]
+    return TEMPLATES.macro("blocks.html", "code", textwrap.dedent("\n".join(lines)), language)
+
+
+def _first_line_with(text: str, lines: Sequence[str]) -> int:
+    for index, line in enumerate(lines):
+        if text in line:
+            return index
+    raise LookupError(_("No line holds {text!r}.").format(text=text))
+
+
+def _is_tall(svg: str) -> bool:
+    size = ElementTree.fromstring(svg).attrib
+    return float(size["width"]) < _WIDE_PICTURE_RATIO * float(size["height"])
+
+
+def _three_columns(lines: Sequence[str]) -> list[list[str]]:
+    """Split each line that is not blank at its bars. A column that is left out is empty."""
+    rows = []
+    for line in lines:
+        if line.strip():
+            columns = [column.strip() for column in line.split("|")]
+            rows.append([*columns, "", ""][:3])
+    return rows

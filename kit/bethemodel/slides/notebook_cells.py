@@ -1,0 +1,56 @@
+"""Reads the code and the stored outputs of the lessons' notebooks, for the slides that quote them."""
+
+import functools
+import json
+from dataclasses import dataclass
+
+from bethemodel.core.json_text import Json
+from bethemodel.i18n import _
+from bethemodel.lessons import copies
+
+
+@dataclass(frozen=True)
+class CodeCell:
+    """A code cell, with its outputs as the notebook stores them. A stored text may be a list of lines."""
+
+    source: str
+    outputs: list[Json]
+
+    def last_output(self, media_type: str) -> str | None:
+        """Return the last output in one format, such as "text/html", or None if it does not have that format."""
+        formats = self.outputs[-1].get("data", {}) if self.outputs else {}
+        return "".join(formats[media_type]) if media_type in formats else None
+
+    def plain_text(self) -> str:
+        """Return all that the cell printed and showed, as text."""
+        texts = ["".join(output.get("text") or output["data"]["text/plain"]) for output in self.outputs]
+        lines = [line for text in texts for line in text.rstrip("\n").split("\n")]
+        if self._is_played_by_stand_in():
+            del lines[:1]  # such a play opens with a notice, which means nothing on a slide
+        return "\n".join(lines)
+
+    def figure(self, name: str) -> float:
+        """Return a named figure of the verdict that the cell showed."""
+        for output in self.outputs:
+            figures: dict[str, float] = output.get("metadata", {}).get("bethemodel", {}).get("figures", {})
+            if name in figures:
+                return figures[name]
+        raise LookupError(_("No verdict in that cell has the figure {name!r}.").format(name=name))
+
+    def _is_played_by_stand_in(self) -> bool:
+        return "lesson.watch(" in self.source and "lesson.play(" in self.source
+
+
+def find_cell(reference: str) -> CodeCell:
+    """Return the cell that `NOTEBOOK | TEXT` means, which is that notebook's first code cell that holds the text."""
+    notebook, text = (part.strip() for part in reference.split("|", 1))
+    for cell in _code_cells(notebook):
+        if text in cell.source:
+            return cell
+    raise LookupError(_("No code cell of {notebook} holds {text!r}.").format(notebook=notebook, text=text))
+
+
+@functools.cache
+def _code_cells(notebook: str) -> list[CodeCell]:
+    cells = json.loads(copies.find(notebook).read_bytes())["cells"]
+    return [CodeCell("".join(cell["source"]), cell["outputs"]) for cell in cells if cell["cell_type"] == "code"]

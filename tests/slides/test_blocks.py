@@ -1,0 +1,82 @@
+"""The fenced blocks of a deck, and the notebooks' cells that they quote."""
+
+import json
+
+import pytest
+
+from bethemodel.i18n import _
+from bethemodel.lessons import copies
+from bethemodel.render.svg import Canvas
+from bethemodel.slides import blocks
+from bethemodel.slides.blocks import Block
+from bethemodel.slides.notebook_cells import CodeCell
+
+PLAY = 'lesson.watch("hello")\nwith lesson.play("hello"):\n    ask()'
+
+
+def cell_with_picture(height):
+    canvas = Canvas("タマ <b>")
+    canvas.reserve(height)
+    picture = canvas.finish("first line\nsecond line")
+    formats = {"image/svg+xml": picture.standalone_svg.splitlines(keepends=True), "text/plain": picture.description}
+    return CodeCell("lesson.picture()", [{"data": formats}])
+
+
+@pytest.mark.parametrize(("height", "is_tall"), [(100, False), (500, True)])
+def test_a_picture_is_inlined_and_a_tall_one_is_marked(height, is_tall):
+    html = blocks.output_of(cell_with_picture(height), Block())
+    assert "<svg " in html
+    assert "タマ &lt;b&gt;" in html
+    assert ('class="picture tall"' in html) == is_tall
+
+
+def test_asking_for_some_lines_shows_text_in_place_of_the_picture():
+    html = blocks.output_of(cell_with_picture(100), Block(from_text="second"))
+    assert ">second line<" in html
+    assert "<svg" not in html
+
+
+def test_an_excerpt_ends_at_the_first_match_after_its_start():
+    printed = CodeCell("show()", [{"text": "end\n  start <i>\n  end\nend\n"}])
+    assert ">start &lt;i&gt;\nend<" in blocks.output_of(printed, Block(from_text="start", to_text="end"))
+    with pytest.raises(LookupError, match="nowhere"):
+        blocks.output_of(printed, Block(to_text="nowhere"))
+
+
+def test_a_cell_with_no_output_cannot_be_shown():
+    with pytest.raises(LookupError):
+        blocks.output_of(CodeCell("x = 1", []), Block())
+
+
+def test_the_stand_ins_notice_is_dropped_in_any_language():
+    outputs = [{"text": ["代役が答えます。\n", "Hello\n"]}]
+    assert CodeCell(PLAY, outputs).plain_text() == "Hello"
+    assert CodeCell("ask()", outputs).plain_text() == "代役が答えます。\nHello"
+
+
+def test_the_only_line_that_the_notebooks_lose_is_the_stand_ins_notice():
+    dropped = set()
+    for notebook in copies.sources():
+        for cell in json.loads(notebook.read_bytes())["cells"]:
+            outputs = cell.get("outputs", [])
+            kept = CodeCell("".join(cell["source"]), outputs).plain_text()
+            dropped.add(CodeCell("", outputs).plain_text().removesuffix(kept).strip())
+    assert dropped == {"", _("The stand-in is answering.")}
+
+
+def test_a_figure_is_read_from_a_verdicts_metadata():
+    cell = CodeCell("", [{"text": "first"}, {"metadata": {"bethemodel": {"figures": {"tokens": 1234}}}}])
+    assert cell.figure("tokens") == 1234
+    with pytest.raises(LookupError, match="turns"):
+        cell.figure("turns")
+
+
+def test_notes_keep_their_keywords_when_their_labels_are_translated(pseudo_language):
+    html = blocks.notes(Block("1.5", ["Say: one", "more", "Ask: two", "Often wrong: <three>"]))
+    assert all(text in html for text in ("1.5", "one\nmore", "two", "&lt;three&gt;", _("Often wrong:")))
+    assert "Often wrong" not in html
+
+
+def test_notes_need_all_three_parts_in_order():
+    with pytest.raises(ValueError, match="Say, Ask, Often wrong"):
+        blocks.notes(Block("1", ["Ask: two", "Say: one", "Often wrong: three"]))
