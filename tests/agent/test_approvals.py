@@ -4,13 +4,16 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from bethemodel.agent import Rule, Rules, ScriptedUser, Tool, ToolError, Workspace
 from tests.agent.scripts import call, newest, say, script
 
 PIECES = [*" ;&|<>`$(){}#!%^\n\r\t'\"\\*~=", "&&", "$(echo B)", "`echo B`", "echo B", " echo B", "x", " x", "$0"]
+HARMLESS = [" ", "x", "'", '"', "\\", " echo B", "*", "'a b'", '"a b"']
+ENDINGS = ["", " echo B"]
+needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="There is no POSIX shell.")
 
 
 @pytest.fixture(autouse=True)
@@ -30,22 +33,44 @@ def test_a_prefix_covers_whole_words_of_a_simple_command(rest):
     assert not rule.covers("git status" + rest)
 
 
-@given(
-    st.lists(st.sampled_from([" ", "x", "'", '"', "\\", " echo B", "*"]), max_size=4),
-    st.lists(st.sampled_from(PIECES), max_size=2),
-    st.sampled_from(["", " echo B"]),
-)
-def test_a_real_shell_runs_a_covered_command_as_one_echo(plain, odd, end):
-    command = "echo A" + "".join([*plain, *odd, end])
-    if not Rule("prefix", "echo A").covers(command):
-        return
-    if not (shell := shutil.which("sh")):
-        pytest.skip("There is no POSIX shell.")
+def programs_run(command):
+    """Run a command in a real shell. Return its status, the first argument of each `echo`, and the files made."""
     workspace = Workspace()
-    counting = 'echo() { printf "%s\\n" "$1" >&2; }\n'
-    done = subprocess.run([shell, "-c", counting + command], cwd=workspace.root, capture_output=True, text=True)
-    assert done.stderr == "A\n" or (done.returncode == 2 and "A" not in done.stderr.split("\n"))  # an open quote
-    assert not workspace.files()
+    reporting_echo = 'echo() { printf "%s\\n" "$1" >&2; }\n'
+    done = subprocess.run(["sh", "-c", reporting_echo + command], cwd=workspace.root, capture_output=True, text=True)
+    return done.returncode, done.stderr.splitlines(), workspace.files()
+
+
+@needs_sh
+def test_a_real_shell_runs_a_covered_command_as_one_echo():
+    rule, completed = Rule("prefix", "echo A"), set()
+
+    @settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.filter_too_much])
+    @given(st.lists(st.sampled_from(HARMLESS), max_size=4), st.sampled_from(["", *PIECES]), st.sampled_from(ENDINGS))
+    def check(harmless, piece, ending):
+        command = "echo A " + "".join([*harmless, piece, ending])
+        assume(rule.covers(command))
+        status, echoes, files = programs_run(command)
+        assert not files
+        if status == 0:
+            assert echoes == ["A"]
+            completed.add(command)
+        else:  # an open quote, so nothing ran
+            assert (status, {"A", "B"} & set(echoes)) == (2, set())
+
+    check()
+    assert len(completed) >= 20
+    assert any("echo B" in command for command in completed)
+
+
+@needs_sh
+@pytest.mark.parametrize("piece", PIECES)
+def test_no_single_piece_gets_a_second_program_past_a_prefix(piece):
+    command = f"echo A {piece} echo B"
+    _status, echoes, files = programs_run(command)
+    did_more = "B" in echoes or bool(files)
+    assert did_more or piece not in (";", "&&", "\n", "$(echo B)", "`echo B`", ">")  # so the probe does see them
+    assert not (did_more and Rule("prefix", "echo A").covers(command))
 
 
 @pytest.mark.parametrize("rule", [("prefix", ""), ("prefix", "a;"), ("prefix", "A=1"), ("all", "x"), ("any", "x")])
@@ -71,10 +96,13 @@ def test_the_nine_cells(tmp_path, kind, text, count, scope, reach):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("", "cannot be read"),
+        ("", "not valid JSON.*line 1"),
         ('{"version": 2}', "Upgrade"),
-        ('{"version": 1, "rules": [{"kind": "all", "text": ""}]}', "Rule 1"),
-        ('{"version": 1, "rules": [{"kind": "all", "text": "", "workspace": null}, 3]}', "Rule 2"),
+        ('{"version": 1, "rules": [{"kind": "all", "text": ""}]}', r"rules\[0\]\.workspace is missing"),
+        ('{"version": 1, "rules": [{"kind": "all", "text": "", "workspace": null}, 3]}', r"rules\[1\]"),
+        ('{"version": 1, "rules": [{"kind": "all", "text": "", "workspace": null, "until": 1}]}', "until"),
+        ('{"version": 1, "rules": [{"kind": "prefix", "text": "a;", "workspace": "/elsewhere"}]}', "'a;'"),
+        ('{"rules": []}', "version"),
     ],
 )
 def test_a_damaged_file_allows_nothing_and_is_kept(tmp_path, capsys, text, says):
@@ -86,6 +114,11 @@ def test_a_damaged_file_allows_nothing_and_is_kept(tmp_path, capsys, text, says)
     with pytest.raises(ValueError, match=says):
         rules.add("all", scope="always")
     assert (tmp_path / "rules.json").read_text(encoding="utf-8") == text
+
+
+def test_any_text_survives_the_file(tmp_path):
+    rule = Rules(folder=tmp_path).add("exact", "echo 猫 \udc80\n", "always")
+    assert list(Rules(folder=tmp_path)) == [rule]
 
 
 def test_writers_lose_nothing(tmp_path):

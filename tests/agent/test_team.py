@@ -5,6 +5,7 @@ import pytest
 
 from bethemodel import recording, see
 from bethemodel.agent import Role, ScriptedUser, Team
+from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
 from tests.agent.scripts import call, fail, newest, say
 from tests.support import until
@@ -30,7 +31,7 @@ def test_workers_wait_together_and_only_replies_come_back(desk, make, background
     BOTH(desk.next_turn(20))
     until(lambda: len(desk.pending) == 2)
     for turn in desk.pending[::order]:
-        assert ("The plan" in turn.text(), "hidden" in turn.text(), turn.parent.number) == (False, False, 1)
+        assert ("The plan" in turn.text(), "hidden" in turn.text(), internal(turn).parent.number) == (False, False, 1)
         call("read_file", path="a.txt")(turn)
     until(lambda: len(desk.pending) == 2)
     for turn in desk.pending[::order]:
@@ -44,7 +45,7 @@ def test_workers_wait_together_and_only_replies_come_back(desk, make, background
     log = capsys.readouterr().out
     assert "|agent From spec.\nworker code 2: done\n|brief Look.\n|tool  read_file(path='a.txt')\n|      hidden" in log
     ledger, view = team.ledger(), see.tree(desk.history)
-    assert ledger.parent.input == sum(turn.tokens.total for turn in desk.history if not turn.parent)
+    assert ledger.parent.input == sum(turn.tokens.total for turn in desk.history if not internal(turn).parent)
     assert view.text.startswith(f"{ledger.total:,} tokens: {ledger.parent.total:,} for the parent")
     assert [line.partition(":")[0] for line in view.text.split("\n")[1:]] == ["parent", "  spec", "  code"]
     recording.save(desk.history, tmp_path / "r.jsonl")

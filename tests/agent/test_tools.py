@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import psutil
 import pytest
 
-from bethemodel.agent import ScriptedUser, Tool, ToolError, User, Workspace, standard_tools
+from bethemodel.agent import Call, Result, ScriptedUser, Tool, ToolError, User, Workspace, standard_tools
 from tests.support import until
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Uses links or a POSIX shell.")
@@ -71,7 +71,16 @@ def test_paths_outside_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(("mark", "code"), [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (b"\xfe\xff", "utf-16-be")])
+@pytest.mark.parametrize(
+    ("mark", "code"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+    ],
+)
 def test_a_file_keeps_its_encoding_and_line_endings(tmp_path, end, mark, code):
     file, workspace = tmp_path / "a", Workspace(folder=tmp_path)
     file.write_bytes(mark + f"é{end}b{end}".encode(code))
@@ -134,6 +143,17 @@ def test_control_characters_are_spelled_out(capsys):
     assert capsys.readouterr().out == (
         "run?   $ a\\r\\x1b[2K\\u202e\n       $ b\nuser   y\nagent  \\x07\\ud800\n       user   hi\n"
     )
+
+
+def test_the_log_is_measured_in_columns(capsys):
+    user, text = User(), "猫が港で寝ています。" * 9
+    user.show("agent", text)
+    wrapped = capsys.readouterr().out.splitlines()
+    user.show_result(Result(Call("1", "read_file", "{}"), text))
+    [shortened] = capsys.readouterr().out.splitlines()
+    assert "".join(line[7:] for line in wrapped) == text
+    assert [7 + 2 * len(line[7:]) <= 60 for line in wrapped] == [True] * 4
+    assert shortened == " " * 7 + text[:25] + "..."
 
 
 def test_the_shell_gets_no_keys(monkeypatch):

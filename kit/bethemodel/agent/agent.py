@@ -7,19 +7,23 @@ from typing import Any, Literal
 import openai
 
 from bethemodel.agent import compaction, prompts
-from bethemodel.agent.estimate import Context, estimate
+from bethemodel.agent.estimate import Context, estimate_context
 from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, unanswered
 from bethemodel.agent.model import Model, too_long
 from bethemodel.agent.toolbox import choose_tools
-from bethemodel.agent.tools import Tool, run_call
+from bethemodel.agent.tools import Tool, error_result, run_call
 from bethemodel.agent.user import User
 from bethemodel.agent.workspace import Workspace
+from bethemodel.i18n import _, ngettext
 
-INTERRUPTED = "Error: The run was interrupted. This call may have been done in part, or not at all."
+MAX_RETRIES_WHEN_TOO_LONG = 3
 
 
 class Agent:
-    """One conversation with a model. Agents share nothing but what you give them, so each can have its own thread."""
+    """One conversation with a model, and the tools that the model may ask for. docs/agent.md lists the options.
+
+    Agents share nothing but what you give them, so each can have its own thread.
+    """
 
     def __init__(
         self,
@@ -27,7 +31,7 @@ class Agent:
         workspace: Workspace | None = None,
         *,
         tools: Iterable[str | Tool | Callable[..., Any]] | None = None,
-        instructions: str | Callable[[], str] = prompts.INSTRUCTIONS,
+        instructions: str | Callable[[], str] = prompts.default_instructions,
         user: User | None = None,
         model: str = "human",
         wire: str = "chat",
@@ -39,36 +43,45 @@ class Agent:
         keep: int = 0,
     ) -> None:
         if max_steps < 1 or keep < 0 or not 0 < threshold <= 1 or (window is not None and window < 1):
-            raise ValueError("max_steps and window start at 1, keep at 0, and threshold is above 0 and at most 1.")
+            raise ValueError(_("max_steps and window start at 1, keep at 0, and threshold is above 0 and at most 1."))
         if when_full not in ("compact", "truncate"):
-            raise ValueError(f"when_full is 'compact' or 'truncate', not {when_full!r}.")
+            raise ValueError(_("when_full is 'compact' or 'truncate', not {value!r}.").format(value=when_full))
         self.workspace = workspace or Workspace()
         self.user = user or User()
         self.model = Model(client, model, wire, protocol, session_id=str(uuid.uuid4()))
+        self.max_steps = max_steps
+
+        # What every request holds.
         self.tools = choose_tools(tools, self.workspace, self.user)
         self.instructions = instructions
-        self.project_instructions = prompts.project_instructions(self.workspace, self.user)
+        self.project_instructions = prompts.read_project_instructions(self.workspace, self.user)
         self.history: list[Message] = []
-        self.max_steps = max_steps
-        self.window, self.threshold, self.when_full, self.keep = window, threshold, when_full, keep
-        self._wait_for = 0  # the size below which making room is not worth another try
+
+        # What to do when that becomes too much for the model's context window.
+        self.window = window
+        self.threshold = threshold
+        self.when_full = when_full
+        self.keep = keep
+        self._retry_above_tokens = 0  # set by a compaction that did not help
 
     def run(self, task: str = "") -> str | None:
-        """Work on a task, or with none, carry on. Returns the model's answer, or None at the step limit."""
+        """Work on a task, or carry on if none is given. Return the model's answer, or None at the step limit."""
         if task.strip():
-            self.user.show("user", task)
-            prompt = Prompt(prompts.with_references(task, self.workspace, self.user))
-            if self.history[-1:] != [prompt]:  # after an error, the same task is a retry
-                self.history.append(prompt)
+            self._add_task(task)
         elif not self.history:
-            raise ValueError("There is nothing to carry on with. Give a task, such as run('Fix the failing test').")
+            raise ValueError(_("There is nothing to carry on with. Give a task, such as run('Fix the failing test')."))
         try:
             return self.loop()
         finally:
-            self.history += [Result(call, INTERRUPTED, failed=True) for call in unanswered(self.history)]
+            # After an interrupt, some calls have no result, and a provider would refuse such a history.
+            for call in unanswered(self.history):
+                reason = _("The run was interrupted. This call may have been done in part, or not at all.")
+                self.history.append(error_result(call, reason))
 
+    # Ask the model, run the calls in its reply, and repeat. Return its answer, or None at the step limit.
+    # This is a comment and not a docstring because the method has to fit on a slide.
     def loop(self) -> str | None:
-        for _ in range(self.max_steps):
+        for _step in range(self.max_steps):
             self.make_room()
             reply = self.ask_model()  # sends the whole history
             self.history.append(reply)
@@ -81,39 +94,47 @@ class Agent:
                 answer = result.text if result.final else answer
             if answer is not None:  # the model called finish
                 return answer
-        self.user.show("note", "Stopped at the step limit.")
+        self.user.show("note", _("Stopped at the step limit."))
         return None
 
     def ask_model(self) -> Reply:
-        """Send everything. If the provider finds it too long, shorten the history and send it again."""
-        tries_left = 3
+        """Send the instructions, the history and the tools, and return the reply.
+
+        If the provider says that the request is too long, shorten the history and send it again.
+        """
+        retries_left = MAX_RETRIES_WHEN_TOO_LONG
         while True:
             try:
                 reply = self.model.ask(self.system_prompt(), self.history, self.tools.values())
             except openai.APIError as error:
-                if not too_long(error) or not tries_left:
+                if not too_long(error) or retries_left == 0:
                     raise
-                tries_left -= 1
-                self.user.show("note", "The provider says that the request is too long.")
-                if not self._shorten(self.context().total // 2):
+                retries_left -= 1
+                self.user.show("note", _("The provider says that the request is too long."))
+                is_shorter = self._shorten_history(self.context().total // 2)
+                if not is_shorter:
                     raise
             else:
                 self.user.show_reply(reply)
                 return reply
 
     def use_tool(self, call: Call) -> Result:
-        """Every call passes through here, so this is the place for rules about what may run."""
+        """Log one call, run it and return its result.
+
+        Every call passes through here, so override this method to add rules about what may run.
+        """
         self.user.show_call(call)
         result = run_call(call, self.tools)
         self.user.show_result(result)
         return result
 
     def system_prompt(self) -> str:
-        ours = self.instructions() if callable(self.instructions) else self.instructions
-        return "\n\n".join(filter(None, [ours, self.project_instructions]))
+        """Return the agent's own instructions, followed by the project's."""
+        instructions = self.instructions() if callable(self.instructions) else self.instructions
+        return "\n\n".join(part for part in (instructions, self.project_instructions) if part)
 
     def context(self) -> Context:
-        """An estimate of the next request, in tokens."""
+        """Estimate the size of the next request, in tokens."""
         return self._estimate(self.history)
 
     def make_room(self) -> None:
@@ -121,38 +142,68 @@ class Agent:
         if self.window is None:
             return
         limit = int(self.window * self.threshold)
-        if self.context().total > max(limit, self._wait_for):
-            self._shorten(limit)
-            # If that did not help, asking for a summary before every step would only double the bill.
-            left = self.context().total
-            self._wait_for = left + self.window // 10 if left > limit and self.when_full == "compact" else 0
+        if self.context().total <= max(limit, self._retry_above_tokens):
+            return
+        self._shorten_history(limit)
+        tokens_after = self.context().total
+        if tokens_after > limit and self.when_full == "compact":
+            # That did not help. Asking for a summary before every step would only double the bill, so wait a while.
+            self._retry_above_tokens = tokens_after + self.window // 10
+        else:
+            self._retry_above_tokens = 0
 
     def compact(self, focus: str = "") -> bool:
-        """Replace the history with the model's summary of it. With no usable summary, change nothing and say so."""
+        """Replace the history with the model's summary of it. Return False, and log why, if there is no summary."""
         try:
             shorter = compaction.compact(self.model, self.system_prompt(), self.history, focus, self.keep)
         except compaction.NoSummary as reason:
-            self.user.show("note", f"Not compacted: {reason}")
+            self.user.show("note", _("Not compacted: {reason}").format(reason=reason))
             return False
-        self._replace_history("Compacted", shorter)
+        before, after = self._replace_history(shorter)
+        note = ngettext(
+            "Compacted: about {before:,} token became {after:,}.",
+            "Compacted: about {before:,} tokens became {after:,}.",
+            before,
+        )
+        self.user.show("note", note.format(before=before, after=after))
         return True
 
     def truncate(self, tokens: int) -> bool:
-        """Drop the oldest messages, the task among them, until a request fits in `tokens`. False if none went."""
+        """Drop the oldest messages, the task among them, until a request fits in `tokens`. Return whether any went."""
         shorter = compaction.truncate(self.history, lambda rest: self._estimate(rest).total <= tokens)
         if len(shorter) == len(self.history):
             return False
-        self._replace_history("Truncated", shorter)
+        before, after = self._replace_history(shorter)
+        note = ngettext(
+            "Truncated: about {before:,} token became {after:,}.",
+            "Truncated: about {before:,} tokens became {after:,}.",
+            before,
+        )
+        self.user.show("note", note.format(before=before, after=after))
         return True
 
-    def _shorten(self, tokens: int) -> bool:
-        return self.compact() if self.when_full == "compact" else self.truncate(tokens)
+    def _add_task(self, task: str) -> None:
+        """Log the task, and add it to the history with the files that it names."""
+        self.user.show("user", task)
+        prompt = Prompt(prompts.attach_files(task, self.workspace, self.user))
+        is_retry = self.history and self.history[-1] == prompt  # the last try ended in an error, with no reply
+        if not is_retry:
+            self.history.append(prompt)
 
-    def _replace_history(self, how: str, shorter: list[Message]) -> None:
+    def _shorten_history(self, tokens: int) -> bool:
+        """Compact the history, or truncate it to `tokens`, as `when_full` says. Return whether it changed."""
+        if self.when_full == "compact":
+            return self.compact()
+        return self.truncate(tokens)
+
+    def _replace_history(self, shorter: list[Message]) -> tuple[int, int]:
+        """Put `shorter` in place of the history, and return the tokens of a request before and after."""
         before = self.context().total
-        self.history[:], self._wait_for = shorter, 0
-        self.user.show("note", f"{how}: about {before:,} tokens became {self.context().total:,}.")
+        self.history[:] = shorter  # in place, since the caller may hold the list
+        self._retry_above_tokens = 0
+        return before, self.context().total
 
     def _estimate(self, history: list[Message]) -> Context:
-        request = self.model.prepare(self.system_prompt(), history, self.tools.values())
-        return estimate(*request, self.model.wire, self.window)
+        """Estimate the size of a request that had this history."""
+        contents = self.model.request_contents(self.system_prompt(), history, self.tools.values())
+        return estimate_context(contents, self.model.wire, self.window)

@@ -1,16 +1,26 @@
-"""How full the window is. It borrows the kit's counter, and that counter's types, so as to agree with the desk."""
+"""Estimating how much of the context window a request will fill.
 
-from collections.abc import Iterator, Sequence
+This uses the kit's token counter, and converts to that counter's types, so that the agent and the desk agree.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wcwidth import ljust
+
 from bethemodel.agent.messages import Message, Prompt, Reply, Result
-from bethemodel.agent.tools import Tool
-from bethemodel.core import request as counted
+from bethemodel.agent.wires import RequestContents
+from bethemodel.core.request import PARTS, Item, Request, ToolDefinition
+from bethemodel.i18n import _, ngettext
 from bethemodel.tokens.count import count_request
+
+_LABEL_COLUMNS = 18
 
 
 @dataclass(frozen=True, repr=False)
 class Context:
+    """The estimated tokens in each part of a request. It prints as a table."""
+
     instructions: int
     tools: int
     messages: int
@@ -19,33 +29,49 @@ class Context:
 
     @property
     def total(self) -> int:
+        """The tokens of the whole request."""
         return self.instructions + self.tools + self.messages + self.results
 
     def __repr__(self) -> str:
-        rows = [f"{label:<18}{getattr(self, part):>9,}" for part, label in counted.PARTS.items()]
-        share = f", {self.total / self.window:.0%} of {self.window:,}" if self.window else ""
-        return "\n".join([*rows, f"{'Estimated total':<18}{self.total:>9,} tokens{share}"])
+        rows = [(_(label), f"{getattr(self, part):>9,}") for part, label in PARTS.items()]
+        rows.append((_("Estimated total"), self._describe_total()))
+        return "\n".join(ljust(label, _LABEL_COLUMNS) + tokens for label, tokens in rows)
+
+    def _describe_total(self) -> str:
+        """Give the total, and its share of the window if that is known."""
+        count = f"{self.total:>9,}"
+        if not self.window:
+            return ngettext("{count} token", "{count} tokens", self.total).format(count=count)
+        text = ngettext(
+            "{count} token, {share:.0%} of {window:,}", "{count} tokens, {share:.0%} of {window:,}", self.total
+        )
+        return text.format(count=count, share=self.total / self.window, window=self.window)
 
 
-def estimate(
-    instructions: str, history: Sequence[Message], tools: Sequence[Tool], wire: str, window: int | None
-) -> Context:
-    items = [counted.Item("text", "system", "", instructions)] if instructions else []
-    items += [item for message in history for item in _items(message, wire)]
-    offered = tuple(counted.ToolDefinition(tool.name, "", tool.description, tool.parameters) for tool in tools)
-    tokens = count_request(counted.Request("", "", {}, tuple(items), offered))
+def estimate_context(contents: RequestContents, wire: str, window: int | None) -> Context:
+    """Count the tokens of a request with these contents, as the desk will count them."""
+    items = []
+    if contents.instructions:
+        items.append(Item("text", "system", "", contents.instructions))
+    for message in contents.history:
+        items.extend(_to_items(message, wire))
+    tools = [ToolDefinition(tool.name, "", tool.description, tool.parameters) for tool in contents.tools]
+    tokens = count_request(Request(wire="", model="", body={}, items=tuple(items), tools=tuple(tools)))
     return Context(tokens.instructions, tokens.tools, tokens.messages, tokens.results, window)
 
 
-def _items(message: Message, wire: str) -> Iterator[counted.Item]:
+def _to_items(message: Message, wire: str) -> Iterator[Item]:
+    """Convert one message to the items that the token counter takes."""
     match message:
         case Prompt(text):
-            yield counted.Item("text", "user", "", text)
-        case Result(_, text):
-            yield counted.Item("result", "tool", "", text)
+            yield Item("text", "user", "", text)
+        case Result(text=text):
+            yield Item("result", "tool", "", text)
         case Reply(text, calls):
             if text or not calls:
-                yield counted.Item("text", "assistant", "", text)
+                yield Item("text", "assistant", "", text)
             for index, call in enumerate(calls):
-                joined = wire == "chat" and bool(text or index)  # in Responses, each call is an item of its own
-                yield counted.Item("call", "assistant", "", call.arguments, call.name, continues=joined)
+                # In Chat Completions a reply's text and calls share one message. In Responses each is on its own.
+                starts_reply = index == 0 and not text
+                continues = wire == "chat" and not starts_reply
+                yield Item("call", "assistant", "", call.arguments, call.name, continues=continues)

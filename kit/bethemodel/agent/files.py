@@ -1,64 +1,85 @@
-"""Changing a text file without changing how it is stored."""
+"""Reading a text file, and saving it again with the same encoding, byte order mark and line endings."""
 
-import codecs
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from bethemodel.agent.tools import ToolError
+from bethemodel.i18n import _
 
-MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-MAX_BYTES = 5_000_000
-LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
+MAX_FILE_BYTES = 5_000_000
+BYTE_ORDER_MARK = "\ufeff"
+LINE_ENDING = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"  # a pattern for any of the three, which never matches half of \r\n
+
+# Known by their byte order marks. UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+# A legacy code page is never guessed: a wrong guess reads without an error, and ruins the file when it is saved.
+_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 
 @dataclass(frozen=True)
 class TextFile:
-    stored: str = ""  # with its own line endings
+    """A file's text, and how it is stored. The defaults describe a new file."""
+
+    raw_text: str = ""  # with the file's own line endings
     encoding: str = "utf-8"
-    mark: bytes = b""
+    byte_order_mark: str = ""
 
     @classmethod
     def load(cls, file: Path, name: str) -> "TextFile":
+        """Read a file, or raise ToolError. An error calls it `name`, so the model never sees the whole path."""
+        if not file.exists():
+            raise ToolError(_("There is no file {path}.").format(path=name))
         if not file.is_file():
-            raise ToolError(f"{name} is not a file." if file.exists() else f"There is no file {name}.")
-        if file.stat().st_size > MAX_BYTES:
-            raise ToolError(f"{name} is over {MAX_BYTES:,} bytes, which is too large for the file tools.")
+            raise ToolError(_("{path} is not a file.").format(path=name))
+        if file.stat().st_size > MAX_FILE_BYTES:
+            message = _("{path} is over {limit:,} bytes, which is too large for the file tools.")
+            raise ToolError(message.format(path=name, limit=MAX_FILE_BYTES))
         data = file.read_bytes()
-        mark = next((mark for mark in MARKS if data.startswith(mark)), b"")
-        encoding = MARKS.get(mark, "utf-8")
-        # A legacy code page is never guessed: the wrong guess reads without an error, and ruins the file when saved.
-        refusal = ToolError(f"{name} is binary or in an unknown encoding, so it was left alone. Save it as UTF-8.")
+        encoding = next((wide for wide in _WIDE_ENCODINGS if data.startswith(BYTE_ORDER_MARK.encode(wide))), "utf-8")
         try:
-            stored = data[len(mark) :].decode(encoding)
+            text = data.decode(encoding)
         except UnicodeDecodeError:
-            raise refusal from None
-        if "\0" in stored:
-            raise refusal
-        return cls(stored, encoding, mark)
+            raise _not_text_error(name) from None
+        if "\0" in text:
+            raise _not_text_error(name)
+        mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
+        return cls(text.removeprefix(mark), encoding, mark)
 
     @property
     def text(self) -> str:
-        return re.sub(LINE_END, "\n", self.stored)
+        """The text, with \\n at the end of each line."""
+        return re.sub(LINE_ENDING, "\n", self.raw_text)
 
     @property
     def lines(self) -> list[str]:
-        """As an editor counts them. `splitlines` would also break at a form feed."""
-        return self.text.removesuffix("\n").split("\n") if self.stored else []
+        """The lines, as an editor counts them. `str.splitlines` would also break at a form feed."""
+        if not self.raw_text:
+            return []
+        return self.text.removesuffix("\n").split("\n")
 
-    def in_style(self, text: str) -> str:
-        """`text`, with the line ending that this file uses most. A file with none takes it as it is."""
-        endings = Counter(re.findall(LINE_END, self.stored))
-        return re.sub(LINE_END, endings.most_common(1)[0][0], text) if endings else text
+    def find_all(self, text: str) -> list[tuple[int, int]]:
+        """Return the start and end in `raw_text` of each occurrence of `text`, whichever line endings either has."""
+        lines = re.split(LINE_ENDING, text)
+        pattern = LINE_ENDING.join(re.escape(line) for line in lines)
+        matches = re.finditer(f"(?=({pattern}))", self.raw_text)  # a lookahead finds those that overlap, too
+        return [match.span(1) for match in matches]
 
-    def save(self, file: Path, stored: str) -> None:
-        data = self.mark + stored.encode(self.encoding)  # first, so that a failure leaves the file as it was
+    def convert_line_endings(self, text: str) -> str:
+        """Give `text` the line ending that this file uses most. If the file has none, `text` stays as it is."""
+        endings = Counter(re.findall(LINE_ENDING, self.raw_text))
+        if not endings:
+            return text
+        [(commonest, _count)] = endings.most_common(1)
+        return re.sub(LINE_ENDING, commonest, text)
+
+    def save(self, file: Path, raw_text: str) -> None:
+        """Write new text with this file's encoding and byte order mark."""
+        data = (self.byte_order_mark + raw_text).encode(self.encoding)  # first, so that a failure changes nothing
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(data)
+
+
+def _not_text_error(name: str) -> ToolError:
+    message = _("{path} is binary or in an unknown encoding, so it was left alone. Save it as UTF-8.")
+    return ToolError(message.format(path=name))

@@ -1,4 +1,7 @@
-"""The history is a list of these. It is the only memory there is, and all of it is sent with every request."""
+"""The messages that make up an agent's history.
+
+The history is the only memory there is, and all of it is sent with every request.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,19 +9,19 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Prompt:
-    """Text in the user's role."""
+    """Text that is sent in the user's role, such as a task."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Call:
-    """The model's wish that a tool be run. `arguments` is text that it wrote, so it may not be JSON at all."""
+    """The model's request to run a tool. `arguments` is text that the model wrote, so it may not be JSON at all."""
 
     id: str
     name: str
     arguments: str
-    problem: str = ""  # why the call could not be read, in the text protocol
+    problem: str = ""  # in the text protocol, why the call could not be read
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,18 @@ class Usage:
 
 @dataclass(frozen=True)
 class Reply:
-    """What the model answered."""
+    """What the model answered: text, calls, or both."""
 
     text: str
     calls: tuple[Call, ...] = ()
-    cut_short: bool = False  # it was refused, or ran out of output tokens
-    written: str = ""  # in the text protocol, the whole reply as it was typed
+    cut_short: bool = False  # the model refused, or ran out of output tokens
+    raw_text: str = ""  # in the text protocol, the whole reply before it was parsed
     usage: Usage = field(default=Usage(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Result:
-    """What came of a call. Every call needs one, or a provider refuses the next request."""
+    """The outcome of a call. Every call needs one, or a provider refuses the next request."""
 
     call: Call
     text: str
@@ -54,13 +57,19 @@ Message = Prompt | Reply | Result
 
 
 def unanswered(history: Sequence[Message]) -> tuple[Call, ...]:
-    """The calls of the latest reply that have no result yet. Results follow their calls in order."""
-    for results, message in enumerate(reversed(history)):
-        if not isinstance(message, Result):
-            return message.calls[results:] if isinstance(message, Reply) else ()
+    """Return the calls of the latest reply that have no result yet. Results follow their calls in order."""
+    answered = 0
+    for message in reversed(history):
+        match message:
+            case Result():
+                answered += 1
+            case Reply():
+                return message.calls[answered:]
+            case _:
+                break
     return ()
 
 
 def sendable(text: str) -> str:
-    """A file name or a terminal can yield half of a character, and UTF-8 cannot carry that."""
+    """Replace each unpaired surrogate with "?". A file name or a terminal can give one, and UTF-8 cannot encode it."""
     return text.encode("utf-8", "replace").decode("utf-8")

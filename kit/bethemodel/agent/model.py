@@ -10,52 +10,73 @@ import openai
 from bethemodel.agent import text_protocol
 from bethemodel.agent.messages import Message, Reply, Usage
 from bethemodel.agent.tools import Tool
-from bethemodel.agent.wires import WIRES
+from bethemodel.agent.wires import WIRES, RequestContents
 from bethemodel.core.headers import PROTOCOL_HEADER, PURPOSE_HEADER
+from bethemodel.i18n import _
 
-PROTOCOLS = ("native", "text")
+PROTOCOLS = ("native", "text")  # tool calls travel in the API's own fields, or as JSON in the reply's text
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|(prompt|input|context|request) is too long", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Model:
+    """A model at a provider, and how to talk to it. It keeps no history: each `ask` sends everything."""
+
     client: openai.OpenAI
     name: str
     wire: str
     protocol: str
-    session_id: str  # only a label, by which a desk or a proxy can group requests: no model remembers anything by it
-    labels: Mapping[str, str] = field(default_factory=dict, compare=False)  # more headers, by which a worker is known
+    # Only a label, by which a desk or a proxy can group requests. No model remembers anything by it.
+    session_id: str
+    # A worker uses these to say who its parent is and what role it has.
+    extra_headers: Mapping[str, str] = field(default_factory=dict, compare=False)
+    # The tokens of each answered request, in order.
     spent: list[Usage] = field(default_factory=list, init=False, repr=False, compare=False)
-    numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1), init=False, repr=False, compare=False)
+    # Each of this agent's workers takes the next number for its own session id.
+    worker_numbers: Iterator[int] = field(
+        default_factory=lambda: itertools.count(1), init=False, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         if self.wire not in WIRES:
-            raise ValueError(f"wire is 'chat' or 'responses', not {self.wire!r}.")
+            raise ValueError(_("wire is 'chat' or 'responses', not {value!r}.").format(value=self.wire))
         if self.protocol not in PROTOCOLS:
-            raise ValueError(f"protocol is 'native' or 'text', not {self.protocol!r}.")
-
-    def prepare(
-        self, instructions: str, history: Sequence[Message], tools: Iterable[Tool]
-    ) -> tuple[str, Sequence[Message], Sequence[Tool]]:
-        """What goes on the wire. In the text protocol the API hears of no tools: they are only words."""
-        if self.protocol == "text":
-            return text_protocol.instruct(instructions, list(tools)), text_protocol.as_text(history), []
-        return instructions, history, list(tools)
+            raise ValueError(_("protocol is 'native' or 'text', not {value!r}.").format(value=self.protocol))
 
     def ask(self, instructions: str, history: Sequence[Message], tools: Iterable[Tool], purpose: str = "") -> Reply:
+        """Send one request and return its reply. `purpose` marks a request that is not a step, such as a summary."""
         tools = list(tools)
-        headers = {"x-session-id": self.session_id, **self.labels}
+        send = WIRES[self.wire]
+        contents = self.request_contents(instructions, history, tools)
+        reply = send(self.client, self.name, contents, self._headers(purpose))
+        self.spent.append(reply.usage)
+        if self.protocol == "text" and tools:
+            return text_protocol.read(reply, tools)
+        return reply
+
+    def request_contents(self, instructions: str, history: Sequence[Message], tools: Iterable[Tool]) -> RequestContents:
+        """Return what a request will hold. In the text protocol the API gets no tools: they are only words."""
+        if self.protocol == "text":
+            instructions = text_protocol.add_tools_to_instructions(instructions, list(tools))
+            return RequestContents(instructions, text_protocol.history_as_text(history), tools=[])
+        return RequestContents(instructions, history, list(tools))
+
+    def _headers(self, purpose: str) -> dict[str, str]:
+        """Return the HTTP headers that tell a desk whose request this is, and what it is for."""
+        headers = {"x-session-id": self.session_id, **self.extra_headers}
         if purpose:
             headers[PURPOSE_HEADER] = purpose
         if self.protocol == "text":
             headers[PROTOCOL_HEADER] = "text"
-        reply = WIRES[self.wire](self.client, self.name, *self.prepare(instructions, history, tools), headers)
-        self.spent.append(reply.usage)
-        return text_protocol.read(reply, tools) if self.protocol == "text" and tools else reply
+        return headers
 
 
 def too_long(error: openai.APIError) -> bool:
-    """OpenAI has a code for this. Other providers only have words."""
+    """Say whether an error means that the request did not fit in the context window.
+
+    OpenAI has an error code for this. Other providers say it only in the message.
+    """
     status = getattr(error, "status_code", 400)
-    in_words = status == 400 and bool(_TOO_LONG.search(error.message))
-    return error.code == "context_length_exceeded" or status == 413 or in_words
+    if error.code == "context_length_exceeded" or status == 413:
+        return True
+    return status == 400 and _TOO_LONG.search(error.message) is not None

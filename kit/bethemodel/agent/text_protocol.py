@@ -5,72 +5,124 @@ import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, sendable
 from bethemodel.agent.results import result_heading
 from bethemodel.agent.tools import Tool
+from bethemodel.i18n import _
 
-SHAPE = '{"thought": "why", "tool": "name", "parameters": {...}}'
-_FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
+STEP_EXAMPLE = '{"thought": "why", "tool": "name", "parameters": {...}}'
+_STEP_KEYS = {"thought", "tool", "parameters"}
+_CODE_FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
 
 
-def instruct(instructions: str, tools: Sequence[Tool]) -> str:
+class _UnreadableStep(Exception):
+    """A reply's text is not the JSON object that was asked for. The message tells the model why."""
+
+
+def add_tools_to_instructions(instructions: str, tools: Sequence[Tool]) -> str:
+    """Return the instructions, followed by how to write a call and a list of the tools."""
     if not tools:
         return instructions
-    ending = next((f"call {tool.name}" for tool in tools if tool.final), "answer in plain words, with no JSON")
-    rule = f"Reply with one JSON object and nothing else:\n{SHAPE}\nWhen you are done, {ending}."
-    return "\n\n".join(filter(None, [instructions, rule, "Tools:\n" + "\n".join(map(_describe, tools))]))
+    final_tools = [tool for tool in tools if tool.final]
+    if final_tools:
+        how_to_end = _("When you are done, call {tool}.").format(tool=final_tools[0].name)
+    else:
+        how_to_end = _("When you are done, answer in plain words, with no JSON.")
+    how_to_reply = "\n".join([_("Reply with one JSON object and nothing else:"), STEP_EXAMPLE, how_to_end])
+    tool_list = "\n".join([_("Tools:"), *map(_describe_tool, tools)])
+    return "\n\n".join(part for part in (instructions, how_to_reply, tool_list) if part)
 
 
-def _describe(tool: Tool) -> str:
+def history_as_text(history: Sequence[Message]) -> list[Message]:
+    """Return the history with only text in it. A call is the model's JSON, and a result comes in the user's role."""
+    return [_message_as_text(message) for message in history]
+
+
+def read(reply: Reply, tools: Sequence[Tool]) -> Reply:
+    """Parse a reply's text into a thought and one call.
+
+    Text that holds no call becomes a call with a `problem`, so that the model is told of its mistake.
+    """
+    text = reply.text.strip()
+    has_final_tool = any(tool.final for tool in tools)
+    looks_like_a_call = text.startswith(("{", "[", "```")) or '"tool"' in text
+    if not has_final_tool and not looks_like_a_call:
+        return Reply(reply.text, cut_short=reply.cut_short)  # with no finish tool, plain words are the way to end
+
+    call_id = f"call_{uuid.uuid4().hex[:16]}"
+    try:
+        thought, name, arguments = _parse_step(text)
+        call = Call(call_id, name, arguments)
+    except _UnreadableStep as error:
+        advice = _("Send one JSON object and nothing else: {example}").format(example=STEP_EXAMPLE)
+        thought = ""
+        call = Call(call_id, name="", arguments="", problem=f"{error} {advice}")
+    raw_text = reply.text or " "  # an empty `raw_text` would mean that the reply was made by hand
+    return replace(reply, text=thought, calls=(call,), raw_text=raw_text)
+
+
+def _parse_step(text: str) -> tuple[str, str, str]:
+    """Return the thought, the tool's name and the arguments as JSON. A code fence round the object is accepted."""
+    fenced = _CODE_FENCE.fullmatch(text)
+    try:
+        step = json.loads(fenced[1] if fenced else text)
+        _check_step(step)
+        thought = str(step.get("thought") or "")
+        arguments = json.dumps(step.get("parameters", {}), ensure_ascii=False)
+    except (ValueError, RecursionError) as error:
+        raise _UnreadableStep(_("Your reply could not be read: {error}.").format(error=error)) from None
+    return sendable(thought), sendable(step["tool"]), sendable(arguments)
+
+
+def _check_step(step: Any) -> None:
+    """Raise _UnreadableStep unless this is an object that names a tool and has no unknown key."""
+    if not isinstance(step, dict) or not isinstance(step.get("tool"), str) or not step["tool"]:
+        raise _UnreadableStep(_('Your reply could not be read: it needs "tool", with the name of a tool.'))
+    unknown_keys = step.keys() - _STEP_KEYS
+    if unknown_keys:
+        message = _('Your reply could not be read: the key {key!r} is unknown, and arguments go inside "parameters".')
+        raise _UnreadableStep(message.format(key=min(unknown_keys)))
+
+
+def _describe_tool(tool: Tool) -> str:
+    """Write a tool's definition as a few lines of text: one for the tool, and one for each parameter."""
     lines = [f"- {tool.name}: {tool.description}"]
+    required = tool.parameters.get("required", ())
     for name, schema in tool.parameters["properties"].items():
-        optional = "" if name in tool.parameters.get("required", ()) else " (optional)"
-        shape = {key: value for key, value in schema.items() if key != "description"}
-        kind = shape["type"] if shape.keys() == {"type"} else json.dumps(shape, ensure_ascii=False)
-        lines.append(f"    {name}{optional}: {kind}. {schema.get('description', '')}".rstrip())
+        heading = name if name in required else _("{parameter} (optional)").format(parameter=name)
+        description = schema.get("description", "")
+        lines.append(f"    {heading}: {_describe_type(schema)}. {description}".rstrip())
     if "$defs" in tool.parameters:
         lines.append(f"    $defs: {json.dumps(tool.parameters['$defs'], ensure_ascii=False)}")
     return "\n".join(lines)
 
 
-def as_text(history: Sequence[Message]) -> list[Message]:
-    """The history with no calls in it: the model's JSON is its words, and a result comes in the user's role."""
-    return [_plain(message) for message in history]
+def _describe_type(schema: dict[str, Any]) -> str:
+    """Give a simple type by its name, such as `string`, and any other as its JSON Schema."""
+    constraints = {key: value for key, value in schema.items() if key != "description"}
+    if constraints.keys() == {"type"}:
+        return str(constraints["type"])
+    return json.dumps(constraints, ensure_ascii=False)
 
 
-def _plain(message: Message) -> Message:
+def _message_as_text(message: Message) -> Message:
     match message:
-        case Result(call, text):
-            return Prompt(result_heading(call.name) + text if call.name else text)
-        case Reply(text, calls) if calls and not message.written:  # from a history that was made by hand
-            thought = json.dumps(text, ensure_ascii=False)
-            shape = '{{"thought": {}, "tool": {}, "parameters": {}}}'
-            return Reply("\n".join(shape.format(thought, json.dumps(c.name), c.arguments) for c in calls))
+        case Result(call, text) if call.name:
+            return Prompt(result_heading(call.name) + text)
+        case Result(text=text):  # the call could not be read, so there is no tool to name
+            return Prompt(text)
+        case Reply() if message.raw_text:
+            return Reply(message.raw_text)
+        case Reply(text, calls) if calls:  # from a history that was made by hand
+            return Reply("\n".join(_write_step(text, call) for call in calls))
         case Reply(text):
-            return Reply(message.written or text)
+            return Reply(text)
     return message
 
 
-def read(reply: Reply, tools: Sequence[Tool]) -> Reply:
-    """Find the call in a reply. Text that holds none becomes a call with a problem, so the model gets told."""
-    text, call_id = reply.text.strip(), f"call_{uuid.uuid4().hex[:16]}"
-    if not any(tool.final for tool in tools) and not text.startswith(("{", "[", "```")) and '"tool"' not in text:
-        return Reply(reply.text, cut_short=reply.cut_short)  # with no finish tool, plain words are the way to end
-    try:
-        thought, name, arguments = _parse(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)
-        call = Call(call_id, name, arguments)
-    except (ValueError, RecursionError) as error:
-        problem = f"Your reply could not be read: {error}. Send one JSON object and nothing else: {SHAPE}"
-        thought, call = "", Call(call_id, "", "", problem)
-    return replace(reply, text=thought, calls=(call,), written=reply.text or " ")
-
-
-def _parse(text: str) -> tuple[str, str, str]:
-    step = json.loads(text)
-    if not isinstance(step, dict) or not isinstance(step.get("tool"), str) or not step["tool"]:
-        raise ValueError('it needs "tool", with the name of a tool')
-    if unknown := sorted(step.keys() - {"thought", "tool", "parameters"}):
-        raise ValueError(f'the key {unknown[0]!r} is unknown, and arguments go inside "parameters"')
-    arguments = json.dumps(step.get("parameters", {}), ensure_ascii=False)
-    return sendable(str(step.get("thought") or "")), sendable(step["tool"]), sendable(arguments)
+def _write_step(thought: str, call: Call) -> str:
+    """Write a call as the model would have. The arguments go in as they are, since they may not be valid JSON."""
+    thought_json = json.dumps(thought, ensure_ascii=False)
+    return f'{{"thought": {thought_json}, "tool": {json.dumps(call.name)}, "parameters": {call.arguments}}}'

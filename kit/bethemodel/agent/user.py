@@ -1,172 +1,216 @@
-"""The user's seat: the log that they watch, and the questions that they answer. The model sits at the desk."""
+"""The agent's user: the person who watches the log, answers questions and approves commands.
+
+This is a different seat from the model's, which is at the desk.
+"""
 
 import contextlib
-import json
-import sys
-import textwrap
 import threading
-import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
-from bethemodel.agent.approvals.prefixes import is_simple
-from bethemodel.agent.approvals.rules import Rules, parse_rule
+from bethemodel.agent import log
+from bethemodel.agent.approvals.rules import Rules, parse_rule_for_command
 from bethemodel.agent.messages import Call, Reply, Result
 from bethemodel.agent.tools import ToolError
+from bethemodel.i18n import N_, _
 
-WIDTH, MARGIN = 60, 7  # a notebook has half of the screen when the desk is open
-AWAY = "Nobody is there to answer, so nothing was done. Go on without it, or stop."
-AUTOPILOT = "(Autopilot: the user was not asked. Use your own judgement, and say what you assumed.)"
-LEVELS = {  # each with its warning
-    "default": "",
-    "bypass": "Bypass is on: every command runs without asking, with all of your rights. Questions still reach you.",
-    "autopilot": "Autopilot is on: every command runs without asking, with all of your rights. "
-    "Questions are answered for you, so nothing waits for you to look.",
+LEVELS = ("default", "bypass", "autopilot")
+
+# What the model is told in place of an answer.
+NOBODY_THERE = N_("Nobody is there to answer, so nothing was done. Go on without it, or stop.")
+AUTOPILOT = N_("(Autopilot: the user was not asked. Use your own judgement, and say what you assumed.)")
+
+_LEVEL_WARNINGS = {
+    "bypass": N_(
+        "Bypass is on: every command runs without asking, with all of your rights. Questions still reach you."
+    ),
+    "autopilot": N_(
+        "Autopilot is on: every command runs without asking, with all of your rights. "
+        "Questions are answered for you, so nothing waits for you to look."
+    ),
 }
-_keyboard = threading.RLock()  # agents in several threads still have one user
+_ALLOWED_BY_LEVEL = {
+    "bypass": N_("Allowed by bypass: {command}"),
+    "autopilot": N_("Allowed by autopilot: {command}"),
+}
+_input_lock = threading.RLock()  # one question at a time, since agents in several threads still share one keyboard
+
+
+@dataclass(frozen=True)
+class _ActiveWorker:
+    """The worker whose call is running, and the function that adds an entry to its log."""
+
+    name: str
+    show: Callable[[str, str], None]
 
 
 class User:
-    """Prints the log, and reads answers with input(). `quiet` prints nothing but questions and warnings.
+    """Prints the log, and reads answers with input(). With `quiet`, it prints only questions and warnings.
 
     `rules` and `level` say what the user need not be asked.
     """
 
     def __init__(self, *, quiet: bool = False, rules: Rules | None = None, level: str = "default") -> None:
         if rules is not None and not isinstance(rules, Rules):
-            raise TypeError("rules takes a Rules(). Put each rule in with its add method.")
-        self.quiet, self.rules, self.level = quiet, rules, level
-        self._warned: set[str] = set()
-        self._answer: str | None = None
-        self._worker: tuple[str, Callable[[str, str], None]] | None = None
+            raise TypeError(_("rules takes a Rules(). Put each rule in with its add method."))
+        self.quiet = quiet
+        self.rules = rules
+        self.level = level
+        self._shown_once: set[str] = set()
+        self._last_answer: str | None = None
+        self._worker: _ActiveWorker | None = None
 
     @property
     def level(self) -> str:
+        """How much is done without asking: "default", "bypass" or "autopilot"."""
         return self._level
 
     @level.setter
     def level(self, level: str) -> None:
         if level not in LEVELS:
-            raise ValueError(f"level is 'default', 'bypass' or 'autopilot', not {level!r}.")
+            raise ValueError(_("level is 'default', 'bypass' or 'autopilot', not {value!r}.").format(value=level))
         self._level = level
 
     def ask(self, question: str) -> str:
-        with _keyboard:
-            self._warn(LEVELS[self.level])
+        """Put the model's question to the user, and return the answer. Raises ToolError if nobody is there."""
+        with _input_lock:
+            self._warn_about_level()
             if self.level == "autopilot":
-                self._log("asks", question)
-                self._log("note", "Answered by autopilot.")
-                return AUTOPILOT
-            self._question(question, _entry("asks", _wrapped(question)))
-            self._answer = self._read("Your answer: ")
-            return self._answer or "(The user gave no answer.)"
+                self._show_for_caller("asks", question)
+                self._show_for_caller("note", _("Answered by autopilot."))
+                return _(AUTOPILOT)
+            self._show_question(question, log.format_entry("asks", question))
+            self._last_answer = self._read_answer(_("Your answer:"))
+            return self._last_answer or _("(The user gave no answer.)")
 
     def approve(self, command: str) -> None:
-        """Return if it is allowed. Otherwise raise ToolError, with whatever the user said for the model to read."""
-        with _keyboard:
-            if self.level != "default":
-                self._warn(LEVELS[self.level])
-                self._log("note", f"Allowed by {self.level}: {command}")
+        """Return if the command may run. Otherwise raise ToolError, with whatever the user said for the model."""
+        with _input_lock:
+            if self._is_allowed_without_asking(command):
                 return
-            if self.rules is not None:
-                self._warn(self.rules.problem)
-                if rule := self.rules.allowing(command):
-                    self._log("note", f"Allowed by the rule [{rule}]: {command}")
-                    return
-            answer = self._consult(command)
-        if answer.lower() not in ("y", "yes"):
-            message = "" if answer.lower() in ("", "n", "no") else f" They said: {answer}"
-            raise ToolError(f"The user did not allow this, so it was not run.{message}")
+            answer = self._ask_for_approval(command)
+        if answer.lower() in ("y", "yes"):
+            return
+        refusal = _("The user did not allow this, so it was not run.")
+        if answer.lower() not in ("", "n", "no"):
+            refusal += " " + _("They said: {answer}").format(answer=answer)
+        raise ToolError(refusal)
+
+    def show(self, label: str, text: str) -> None:
+        """Add an entry to the log. Every entry but a question or a warning passes through here."""
+        if not self.quiet and text.strip():
+            log.print_entry(log.format_entry(label, text))
+
+    def show_reply(self, reply: Reply) -> None:
+        """Log the model's words, with a note if its reply was cut short or empty."""
+        self.show("agent", reply.text)
+        if reply.cut_short:
+            self.show("note", _("The reply was refused or cut short."))
+        elif not reply.text.strip() and not reply.calls:
+            self.show("note", _("The reply was empty."))
+
+    def show_call(self, call: Call) -> None:
+        """Log a call that is about to run."""
+        if not call.problem:
+            self._show_for_caller("tool", log.summarize_call(call))
+
+    def show_result(self, result: Result) -> None:
+        """Log a few lines of a result. The model gets all of it."""
+        if result.final:
+            self._show_for_caller("done", result.text or _("(no answer)"))
+            return
+        was_just_typed = result.text == self._last_answer
+        self._last_answer = None
+        if not was_just_typed:
+            label = "error" if result.call.problem else ""  # a call that could not be read has no entry of its own
+            self._show_for_caller(label, log.summarize_result(result))
 
     @contextlib.contextmanager
-    def on_behalf_of(self, worker: str, log: Callable[[str, str], None]) -> Iterator[None]:
-        """While a worker's call runs, questions carry its name, and the call's lines go to its log."""
-        before, self._worker = self._worker, (worker, log)
+    def on_behalf_of(self, worker_name: str, show: Callable[[str, str], None]) -> Iterator[None]:
+        """Serve a worker's call for the length of a block: questions carry its name, and entries go to `show`."""
+        previous = self._worker
+        self._worker = _ActiveWorker(worker_name, show)
         try:
             yield
         finally:
-            self._worker = before
+            self._worker = previous
 
-    def show(self, label: str, text: str) -> None:
-        """Every line of the log passes through here."""
-        if not self.quiet and text.strip():
-            _print(_entry(label, _wrapped(text)))
+    def _is_allowed_without_asking(self, command: str) -> bool:
+        """Say whether the level or a rule allows a command, and log which one does."""
+        if self.level != "default":
+            self._warn_about_level()
+            self._show_for_caller("note", _(_ALLOWED_BY_LEVEL[self.level]).format(command=command))
+            return True
+        if self.rules is None:
+            return False
+        self._show_once("warn", self.rules.problem)
+        rule = self.rules.allowing(command)
+        if rule is None:
+            return False
+        self._show_for_caller("note", _("Allowed by the rule [{rule}]: {command}").format(rule=rule, command=command))
+        return True
 
-    def show_reply(self, reply: Reply) -> None:
-        self.show("agent", reply.text)
-        if reply.cut_short:
-            self.show("note", "The reply was refused or cut short.")
-        elif not reply.text.strip() and not reply.calls:
-            self.show("note", "The reply was empty.")
-
-    def show_call(self, call: Call) -> None:
-        if not call.problem:
-            self._log("tool", _short(f"{call.name}({_arguments(call)})", 2 * (WIDTH - MARGIN)))
-
-    def show_result(self, result: Result) -> None:
-        """The user gets a glimpse. The model gets all of it."""
-        if result.final:
-            self._log("done", result.text or "(no answer)")
-            return
-        answer, self._answer = self._answer, None
-        if result.text == answer:  # they have just typed it
-            return
-        lines = [line for line in result.text.split("\n") if line.strip()]
-        if len(lines) > 3:
-            lines = [lines[0], f"... {len(lines) - 2} more lines", lines[-1]]
-        label = "error" if result.call.problem else ""  # an unreadable call has no line of its own
-        self._log(label, "\n".join(_short(line, (4 if result.failed else 1) * (WIDTH - MARGIN)) for line in lines))
-
-    def _consult(self, command: str) -> str:
-        # Neither shortened nor wrapped: what they allow is what they saw.
-        self._question(command, _entry("run?", [f"$ {line}" for line in _visible(command).split("\n")]))
+    def _ask_for_approval(self, command: str) -> str:
+        """Show a command, and return the user's answer. An /allow that adds a rule counts as "y"."""
+        self._show_question(command, log.format_command("run?", command))
         if self.rules is not None:
-            scopes = f"[{'|'.join(self.rules.scopes)}] " * (len(self.rules.scopes) > 1)
-            self._warn(f"To allow it and add a rule, answer:\n/allow {scopes}exact|all|prefix WORDS", "note")
+            self._show_once("note", _explain_allow(self.rules))
         while True:
-            answer = self._read("Allow? y, n, or what to do instead: ")
-            word, _, rest = answer.partition(" ")
-            if self.rules is None or word.lower() != "/allow":
+            answer = self._read_answer(_("Allow? y, n, or what to do instead:"))
+            first_word, _space, rule_text = answer.partition(" ")
+            if self.rules is None or first_word.lower() != "/allow":
                 return answer
             try:
-                rule = parse_rule(rest, command)
-                if not rule.covers(command):
-                    if rule.kind == "prefix" and not is_simple(command):
-                        raise ValueError("A prefix does not cover a command that chains, pipes or substitutes.")
-                    raise ValueError(f"A rule added here must cover this command, and `{rule.text}` does not.")
+                rule = parse_rule_for_command(rule_text, command)
                 self.rules.add(rule.kind, rule.text, rule.scope)
             except (ValueError, OSError) as error:
-                self._put(_entry("note", _wrapped(f"No rule was added. {error}")))
+                self._print_notice(log.format_entry("note", _("No rule was added. {error}").format(error=error)))
             else:
-                self._put(_entry("note", _wrapped(f"Added the rule [{rule}].")))
+                self._print_notice(log.format_entry("note", _("Added the rule [{rule}].").format(rule=rule)))
                 return "y"
 
-    def _log(self, label: str, text: str) -> None:
-        (self._worker[1] if self._worker else self.show)(label, text)
+    def _warn_about_level(self) -> None:
+        if self.level in _LEVEL_WARNINGS:
+            self._show_once("warn", _(_LEVEL_WARNINGS[self.level]))
 
-    def _warn(self, warning: str, label: str = "warn") -> None:
-        if warning and warning not in self._warned:
-            self._warned.add(warning)
-            self._put(_entry(label, _wrapped(warning)))
-
-    def _question(self, subject: str, entry: str) -> None:
+    def _show_for_caller(self, label: str, text: str) -> None:
+        """Add an entry to the log of whoever made the current call: a worker, or the agent itself."""
         if self._worker:
-            self._put(_entry("worker", _wrapped(f"{self._worker[0]} needs you.")))
-        self._put(entry)
+            self._worker.show(label, text)
+        else:
+            self.show(label, text)
 
-    def _put(self, question: str) -> None:
-        _print(question)
+    def _show_once(self, label: str, text: str) -> None:
+        """Print a warning or a tip, unless this user has seen it before."""
+        if text and text not in self._shown_once:
+            self._shown_once.add(text)
+            self._print_notice(log.format_entry(label, text))
 
-    def _read(self, prompt: str) -> str:
+    def _show_question(self, subject: str, entry: str) -> None:
+        """Print the entry that asks about `subject`, which is a question or a command, and say which worker asks."""
+        if self._worker:
+            self._print_notice(log.format_entry("worker", _("{worker} needs you.").format(worker=self._worker.name)))
+        self._print_notice(entry)
+
+    def _print_notice(self, entry: str) -> None:
+        """Print an entry that a person must see even when the log is quiet."""
+        log.print_entry(entry)
+
+    def _read_answer(self, prompt: str) -> str:
+        """Wait for the user to type a line. Raises ToolError if nobody can."""
         try:
-            return input(prompt).strip()
+            return input(prompt + " ").strip()
         except (EOFError, OSError, RuntimeError, ValueError):  # a closed stdin, or a notebook run by a script
             print()
-            raise ToolError(AWAY) from None
+            raise ToolError(_(NOBODY_THERE)) from None
 
 
 class ScriptedUser(User):
-    """Gives `answers` in order, then is away. `asked` holds each question and command that was put to it."""
+    """A user who gives `answers` in order. When they run out, the model is told that nobody is there.
+
+    `asked` lists each question and command that was put to this user.
+    """
 
     def __init__(
         self, answers: Iterable[str] = (), *, quiet: bool = False, rules: Rules | None = None, level: str = "default"
@@ -176,53 +220,26 @@ class ScriptedUser(User):
         self.asked: list[str] = []
 
     def next_answer(self) -> str:
-        """The answer to the last of `asked`."""
+        """Return the answer to the last entry of `asked`. A subclass can override this to read the question."""
         if not self._answers:
-            raise ToolError(AWAY)
+            raise ToolError(_(NOBODY_THERE))
         return self._answers.popleft()
 
-    def _question(self, subject: str, entry: str) -> None:
+    def _show_question(self, subject: str, entry: str) -> None:
         self.asked.append(subject)
-        super()._question(subject, entry)
+        super()._show_question(subject, entry)
 
-    def _put(self, question: str) -> None:
-        if not self.quiet:
-            super()._put(question)
+    def _print_notice(self, entry: str) -> None:
+        if not self.quiet:  # no person has to answer, so a quiet log can stay empty
+            super()._print_notice(entry)
 
-    def _read(self, prompt: str) -> str:
+    def _read_answer(self, prompt: str) -> str:
         answer = self.next_answer().strip()
         self.show("user", answer)
         return answer
 
 
-def _print(text: str) -> None:
-    """In one write, so that threads do not mix lines. What the terminal's encoding lacks is spelt out."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding) + "\n", end="", flush=True)
-
-
-def _arguments(call: Call) -> str:
-    try:
-        return ", ".join(f"{name}={_short(repr(value), 40)}" for name, value in json.loads(call.arguments).items())
-    except (ValueError, AttributeError, RecursionError):
-        return call.arguments
-
-
-def _visible(text: str) -> str:
-    """Spell out control characters. Printed as they are, they could erase or reorder what is on the screen."""
-    hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
-    return "".join(ascii(c)[1:-1] if c != "\n" and unicodedata.category(c) in hidden else c for c in text)
-
-
-def _short(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 3] + "..."
-
-
-def _wrapped(text: str) -> list[str]:
-    lines = _visible(text.strip("\n").expandtabs(4)).split("\n")
-    return [piece for line in lines for piece in textwrap.wrap(line, WIDTH - MARGIN, break_on_hyphens=False) or [""]]
-
-
-def _entry(label: str, lines: list[str]) -> str:
-    """Only a label reaches the left edge, so no text can pose as another entry."""
-    return f"{label:<{MARGIN - 1}} " + f"\n{'':<{MARGIN}}".join(lines)
+def _explain_allow(rules: Rules) -> str:
+    """Say how to answer with /allow. The scopes are listed only if there is a choice."""
+    command = f"/allow [{'|'.join(rules.scopes)}]" if len(rules.scopes) > 1 else "/allow"
+    return _("To allow it and add a rule, answer:\n{allow} exact|all|prefix WORDS").format(allow=command)

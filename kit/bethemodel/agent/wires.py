@@ -1,109 +1,128 @@
-"""One request, in each of OpenAI's two formats. Only the spelling differs."""
+"""Sending one request, in either of OpenAI's two formats: Chat Completions and Responses.
+
+Both carry the same things. Only the shape of the JSON differs.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import httpx2
 import openai
 
 from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, Usage
 from bethemodel.agent.tools import Tool
+from bethemodel.i18n import _
 
 
-def chat(
-    client: openai.OpenAI,
-    model: str,
-    instructions: str,
-    history: Sequence[Message],
-    tools: Sequence[Tool],
-    headers: dict[str, str],
-) -> Reply:
-    system: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
-    offered: list[Any] = [{"type": "function", "function": tool.definition} for tool in tools]
+@dataclass(frozen=True)
+class RequestContents:
+    """Everything that the model gets to read in one request."""
+
+    instructions: str
+    history: Sequence[Message]
+    tools: Sequence[Tool]
+
+
+def send_chat(client: openai.OpenAI, model: str, contents: RequestContents, headers: dict[str, str]) -> Reply:
+    """Send a request in the Chat Completions format, and return the reply."""
+    messages: list[Any] = [chat_message(message) for message in contents.history]
+    if contents.instructions:
+        messages.insert(0, {"role": "system", "content": contents.instructions})
+    tools: list[Any] = [{"type": "function", "function": tool.definition} for tool in contents.tools]
+
     completion = client.chat.completions.create(
         model=model,
-        messages=system + [chat_message(message) for message in history],
-        tools=offered or openai.omit,
+        messages=messages,
+        tools=tools or openai.omit,
         extra_headers=headers,
     )
+
     if not getattr(completion, "choices", None):
-        raise _no_reply(client, "The answer is not a chat completion. Check the base URL.")
+        raise _api_error(client, _("The answer is not a chat completion. Check the base URL."))
     choice = completion.choices[0]
     message = choice.message
-    calls = [Call(c.id, c.function.name, c.function.arguments) for c in message.tool_calls or [] if c.type != "custom"]
-    cut_short = bool(message.refusal) or choice.finish_reason in ("length", "content_filter")
-    usage = _usage(completion, "prompt_tokens", "completion_tokens")
-    return Reply(message.content or message.refusal or "", tuple(calls), cut_short, usage=usage)
+    calls = [call for call in message.tool_calls or [] if call.type != "custom"]
+    return Reply(
+        text=message.content or message.refusal or "",
+        calls=tuple(Call(call.id, call.function.name, call.function.arguments) for call in calls),
+        cut_short=bool(message.refusal) or choice.finish_reason in ("length", "content_filter"),
+        usage=_read_usage(completion.usage, "prompt_tokens", "completion_tokens"),
+    )
 
 
 def chat_message(message: Message) -> dict[str, Any]:
+    """Convert one message of the history to the Chat Completions format."""
     match message:
         case Prompt(text):
             return {"role": "user", "content": text}
         case Reply(text, calls) if calls:
-            wishes = [
+            tool_calls = [
                 {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
                 for call in calls
             ]
-            return {"role": "assistant", "content": text or None, "tool_calls": wishes}
+            return {"role": "assistant", "content": text or None, "tool_calls": tool_calls}
         case Reply(text):
             return {"role": "assistant", "content": text}
         case Result(call, text):
             return {"role": "tool", "tool_call_id": call.id, "content": text}
 
 
-def responses(
-    client: openai.OpenAI,
-    model: str,
-    instructions: str,
-    history: Sequence[Message],
-    tools: Sequence[Tool],
-    headers: dict[str, str],
-) -> Reply:
+def send_responses(client: openai.OpenAI, model: str, contents: RequestContents, headers: dict[str, str]) -> Reply:
+    """Send a request in the Responses format, and return the reply."""
     # Strict schemas, the default here, allow no optional parameter. We check the arguments ourselves.
-    offered: list[Any] = [{"type": "function", **tool.definition, "strict": False} for tool in tools]
+    tools: list[Any] = [{"type": "function", **tool.definition, "strict": False} for tool in contents.tools]
+
     response = client.responses.create(
         model=model,
-        instructions=instructions or openai.omit,
-        input=[item for message in history for item in responses_items(message)],
-        tools=offered or openai.omit,
-        store=False,  # the history is ours to keep
+        instructions=contents.instructions or openai.omit,
+        input=[item for message in contents.history for item in responses_items(message)],
+        tools=tools or openai.omit,
+        store=False,  # we keep the history, so the provider need not
         extra_headers=headers,
     )
-    if error := getattr(response, "error", None):
-        raise _no_reply(client, error.message, error.code)
+
+    error = getattr(response, "error", None)
+    if error:
+        raise _api_error(client, error.message, error.code)
     if getattr(response, "output", None) is None:
-        raise _no_reply(client, "The answer is not a response. Check the base URL.")
-    calls = [Call(item.call_id, item.name, item.arguments) for item in response.output if item.type == "function_call"]
+        raise _api_error(client, _("The answer is not a response. Check the base URL."))
+    calls = [item for item in response.output if item.type == "function_call"]
     parts = [part for item in response.output if item.type == "message" for part in item.content]
     refusal = "".join(part.refusal for part in parts if part.type == "refusal")
-    cut_short = bool(refusal) or response.status == "incomplete"
-    usage = _usage(response, "input_tokens", "output_tokens")
-    return Reply(response.output_text or refusal, tuple(calls), cut_short, usage=usage)
+    return Reply(
+        text=response.output_text or refusal,
+        calls=tuple(Call(call.call_id, call.name, call.arguments) for call in calls),
+        cut_short=bool(refusal) or response.status == "incomplete",
+        usage=_read_usage(response.usage, "input_tokens", "output_tokens"),
+    )
 
 
 def responses_items(message: Message) -> list[Any]:
+    """Convert one message of the history to the Responses format, in which each call is an item of its own."""
     match message:
         case Prompt(text):
             return [{"role": "user", "content": text}]
         case Reply(text, calls):
-            words = [{"role": "assistant", "content": text}] if text or not calls else []
-            return words + [
+            items = [
                 {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
                 for call in calls
             ]
+            if text or not calls:
+                items.insert(0, {"role": "assistant", "content": text})
+            return items
         case Result(call, text):
             return [{"type": "function_call_output", "call_id": call.id, "output": text}]
 
 
-def _usage(answer: Any, *names: str) -> Usage:
-    return Usage(*(getattr(answer.usage, name, 0) or 0 for name in names))  # some servers report none
+def _read_usage(usage: object, input_field: str, output_field: str) -> Usage:
+    """Read the provider's token counts. Some servers report none, which counts as 0."""
+    return Usage(input=getattr(usage, input_field, 0) or 0, output=getattr(usage, output_field, 0) or 0)
 
 
-def _no_reply(client: openai.OpenAI, message: str, code: str | None = None) -> openai.APIError:
-    """The SDK raises nothing when a failure arrives with the status 200."""
-    import httpx2
-
+def _api_error(client: openai.OpenAI, message: str, code: str | None = None) -> openai.APIError:
+    """Make the SDK's error for a failure that arrived with status 200, for which the SDK itself raises nothing."""
     return openai.APIError(message, httpx2.Request("POST", str(client.base_url)), body={"code": code})
 
 
-WIRES = {"chat": chat, "responses": responses}
+WIRES = {"chat": send_chat, "responses": send_responses}

@@ -1,10 +1,8 @@
-"""The folder that the agent works in. The docstrings of the six tools are what the model reads."""
+"""The folder that the agent works in, and the six tools that act on it."""
 
 import contextlib
 import os
-import re
 import shutil
-import sys
 import tempfile
 import unicodedata
 import weakref
@@ -12,18 +10,22 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
-from bethemodel.agent import processes
 from bethemodel.agent.approvals import rule_file
-from bethemodel.agent.files import LINE_END, TextFile
+from bethemodel.agent.files import TextFile
 from bethemodel.agent.results import reports_passing_tests
 from bethemodel.agent.tools import ToolError
+from bethemodel.agent.unit_tests import run_unit_tests
+from bethemodel.i18n import N_, _, join_list, ngettext, pgettext, translated_docstring
 
-_UNLISTED = {".git", ".venv", "venv", "node_modules", "__pycache__", ".ipynb_checkpoints"}
-_RUNNER = Path(__file__).with_name("runner.py")
+_IGNORED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", ".ipynb_checkpoints"}
 
 
 class Workspace:
-    """A throwaway folder that holds `files`, and goes when this object does. With `folder`, a real one that stays."""
+    """The folder that an agent's tools work in.
+
+    By default it is a temporary folder that holds `files`, and is deleted with this object. With `folder`, it is a
+    real one that stays. `timeout` is the seconds allowed for the tests, and for each shell command.
+    """
 
     def __init__(
         self,
@@ -33,147 +35,178 @@ class Workspace:
         timeout: float = 30,
     ) -> None:
         if files is not None and not isinstance(files, Mapping):
-            raise TypeError("files is a dict of names and texts. To work in a folder, write Workspace(folder=...).")
+            raise TypeError(_("files is a dict of names and texts. To work in a folder, write Workspace(folder=...)."))
         if folder is None:
             folder = tempfile.mkdtemp(prefix="bethemodel-workspace-")
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         elif files:
-            raise ValueError("Give files or a folder, not both: the files could overwrite yours.")
+            raise ValueError(_("Give files or a folder, not both: the files could overwrite yours."))
         self.root = Path(folder).expanduser().resolve()
-        self.timeout = timeout  # seconds, for the tests and for each shell command
-        self.protected = [rule_file.users_folder()]  # folders of approval rules, in case one is inside the project
+        self.timeout = timeout
+        self.rule_folders = [rule_file.users_folder()]  # never written to, in case one is inside the project
         if not self.root.is_dir():
-            raise ValueError(f"{self.root} is not a folder.")
+            raise ValueError(_("{path} is not a folder.").format(path=self.root))
         for name, text in (files or {}).items():
             self.write_file(name, text)
 
     def __repr__(self) -> str:
-        return f"<Workspace: {', '.join(self._names('.')) or 'empty'}>"
+        contents = join_list(self._file_names(".")) or pgettext("a workspace with no files", "empty")
+        return f"<Workspace: {contents}>"
 
     def path(self, name: str) -> Path:
-        """Where a name leads once `..` and links are followed. Every file tool starts here."""
-        outside = ToolError(f"{name} is outside the project. Use a path inside it.")
+        """Return the real path of a name, after following `..` and links. Raises ToolError if it leads outside.
+
+        Every file tool starts here.
+        """
+        outside_error = ToolError(_("{path} is outside the project. Use a path inside it.").format(path=name))
         # To follow a path on a network share, Windows would connect to its host and offer the user's login.
         drive = PureWindowsPath(name).drive
         if drive.startswith("\\\\") and drive.casefold() != self.root.drive.casefold():
-            raise outside
-        target = Path(os.path.realpath(self.root / name))
+            raise outside_error
+        target = _real_path(self.root / name)
         # realpath gives up at a loop of links, and may then leave a link in its answer. A second pass shows that.
-        if not target.is_relative_to(self.root) or Path(os.path.realpath(target)) != target:
-            raise outside
+        if not target.is_relative_to(self.root) or _real_path(target) != target:
+            raise outside_error
         return target
 
     def read(self, name: str) -> str:
-        """A file's whole text, with \\n ending each line."""
-        return TextFile.load(self.path(name), name).text
+        """Return a file's whole text, with \\n at the end of each line."""
+        return self._load(name).text
 
     def files(self) -> dict[str, str]:
-        """Every text file, by name. Compare two of these to see what a run changed."""
+        """Return the text of every text file, by name. Compare two of these to see what a run changed."""
         return {name: file.text for name, file in self._text_files(".")}
 
     def tests_pass(self) -> bool:
-        """Run the tests. True if there is at least one, and none fails."""
+        """Run the tests. Return True if there is at least one, and none fails."""
         try:
             return reports_passing_tests(self.run_tests())
         except ToolError:
             return False
 
+    # The next six methods are the tools. Their docstrings are the descriptions that the model reads.
+
+    @translated_docstring
     def list_files(self, path: str = ".") -> str:
         """List the files in a folder and below it."""
-        return "\n".join(self._names(path)) or "No files."
+        return "\n".join(self._file_names(path)) or _("No files.")
 
+    @translated_docstring
     def read_file(
         self,
         path: str,
-        start: Annotated[int | None, "First line, counting from 1."] = None,
-        end: Annotated[int | None, "Last line, included."] = None,
+        start: Annotated[int | None, N_("First line, counting from 1.")] = None,
+        end: Annotated[int | None, N_("Last line, included.")] = None,
         line_numbers: bool = False,
     ) -> str:
         """Read a text file, or a range of its lines."""
-        lines = TextFile.load(self.path(path), path).lines
-        first = 1 if start is None else start
-        if not 1 <= first <= max(len(lines), 1) or (end is not None and end < first):
-            raise ToolError(f"{path} has no such range. Its lines are 1 to {len(lines)}.")
-        chosen = enumerate(lines[first - 1 : end], first)
-        return "\n".join(f"{number}: {line}" if line_numbers else line for number, line in chosen)
+        lines = self._load(path).lines
+        if start is None:
+            start = 1
+        last_start = max(len(lines), 1)  # an empty file can be read too
+        ends_before_start = end is not None and end < start
+        if not 1 <= start <= last_start or ends_before_start:
+            message = _("{path} has no such range. Its lines are 1 to {last}.")
+            raise ToolError(message.format(path=path, last=len(lines)))
+        chosen = lines[start - 1 : end]
+        if line_numbers:
+            chosen = [f"{number}: {line}" for number, line in enumerate(chosen, start)]
+        return "\n".join(chosen)
 
-    def search(self, text: Annotated[str, "Plain text, in any case."], path: str = ".") -> str:
+    @translated_docstring
+    def search(self, text: Annotated[str, N_("Plain text, in any case.")], path: str = ".") -> str:
         """Find the lines that contain some text."""
         if not text:
-            raise ToolError("Give some text to search for.")
-        found = [
-            f"{name}:{number}: {line}"
-            for name, file in self._text_files(path)
-            for number, line in enumerate(file.lines, 1)
-            if text.casefold() in line.casefold()
-        ]
-        return "\n".join(found) or "No matches."
+            raise ToolError(_("Give some text to search for."))
+        matches = []
+        for name, file in self._text_files(path):
+            for number, line in enumerate(file.lines, 1):
+                if text.casefold() in line.casefold():
+                    matches.append(f"{name}:{number}: {line}")
+        return "\n".join(matches) or _("No matches.")
 
+    @translated_docstring
     def write_file(self, path: str, content: str) -> str:
         """Create a file, or replace all of it."""
-        target = self._writable(path)
+        target = self._writable_path(path)
         file = TextFile.load(target, path) if target.exists() else TextFile()
-        file.save(target, file.in_style(content))
-        return f"Wrote {path}."
+        file.save(target, file.convert_line_endings(content))
+        return _("Wrote {path}.").format(path=path)
 
-    def edit_file(self, path: str, old: Annotated[str, "Exact text that occurs once."], new: str) -> str:
+    @translated_docstring
+    def edit_file(self, path: str, old: Annotated[str, N_("Exact text that occurs once.")], new: str) -> str:
         """Replace one piece of text in a file."""
-        target = self._writable(path)
+        target = self._writable_path(path)
         file = TextFile.load(target, path)
         if not old:
-            raise ToolError("`old` is empty. Give the text to replace, or use write_file.")
-        pattern = LINE_END.join(map(re.escape, re.split(LINE_END, old)))
-        places = [match.span(1) for match in re.finditer(f"(?=({pattern}))", file.stored)]  # overlaps count too
-        if not places:
-            raise ToolError(f"That text is not in {path}. Read the file, and copy it exactly, with no line numbers.")
-        if len(places) > 1:
-            raise ToolError(f"That text is in {path} {len(places)} times. Include more of what is around it.")
-        start, end = places[0]
-        file.save(target, file.stored[:start] + file.in_style(new) + file.stored[end:])
-        return f"Edited {path}."
+            raise ToolError(_("`old` is empty. Give the text to replace, or use write_file."))
+        matches = file.find_all(old)
+        if not matches:
+            message = _("That text is not in {path}. Read the file, and copy it exactly, with no line numbers.")
+            raise ToolError(message.format(path=path))
+        if len(matches) > 1:
+            message = ngettext(
+                "That text is in {path} {count} time. Include more of what is around it.",
+                "That text is in {path} {count} times. Include more of what is around it.",
+                len(matches),
+            )
+            raise ToolError(message.format(path=path, count=len(matches)))
+        [(start, end)] = matches
+        file.save(target, file.raw_text[:start] + file.convert_line_endings(new) + file.raw_text[end:])
+        return _("Edited {path}.").format(path=path)
 
+    @translated_docstring
     def run_tests(self) -> str:
         """Run the project's unit tests."""
-        tests = [name for name in self._names(".") if Path(name).match("test*.py")]
-        status, output = processes.run([sys.executable, "-P", str(_RUNNER), *tests], self.root, self.timeout)
-        # The same failure should read the same in every run.
-        for root in (repr(str(self.root))[1:-1], str(self.root)):
-            output = output.replace(root, ".")
-        output = re.sub(r" at 0x[0-9A-Fa-f]+>", ">", output)
-        if status or not output:
-            return f"{output}\nFAILED: the tests ended early, with exit status {status}.".lstrip("\n")
-        return output
+        test_files = [name for name in self._file_names(".") if Path(name).match("test*.py")]
+        return run_unit_tests(test_files, self.root, self.timeout)
 
-    def _writable(self, name: str) -> Path:
+    def _load(self, name: str) -> TextFile:
+        return TextFile.load(self.path(name), name)
+
+    def _writable_path(self, name: str) -> Path:
+        """Return the real path of a name, or raise ToolError if writing there could make a command run unasked."""
         target = self.path(name)
-        if ".git" in (part.casefold() for part in target.relative_to(self.root).parts):
-            raise ToolError(f"{name} is Git's own, and the file tools do not change it.")  # a hook there would be run
-        if any(_within(target, place) for folder in self.protected for place in (folder, folder / rule_file.NAME)):
-            raise ToolError(f"{name} is where approval rules are kept, and the file tools do not change it.")
+        parts = [part.casefold() for part in target.relative_to(self.root).parts]
+        if ".git" in parts:  # Git would run a hook that was written there
+            raise ToolError(_("{path} is Git's own, and the file tools do not change it.").format(path=name))
+        for folder in self.rule_folders:
+            # The file is checked apart from its folder, since it may be a link to somewhere else.
+            if _is_within(target, folder) or _is_within(target, folder / rule_file.NAME):
+                message = _("{path} is where approval rules are kept, and the file tools do not change it.")
+                raise ToolError(message.format(path=name))
         return target
 
-    def _names(self, path: str) -> list[str]:
+    def _file_names(self, path: str) -> list[str]:
+        """Return the sorted names of the files at or below `path`, without links that lead outside."""
         top = self.path(path)
         if not top.exists():
-            raise ToolError(f"There is no file or folder {path}.")
-        found = [top] if top.is_file() else []
-        for folder, folders, names in os.walk(top):
-            folders[:] = set(folders) - _UNLISTED
-            found += [Path(folder, name) for name in names]
-        inside = [file for file in found if Path(os.path.realpath(file)).is_relative_to(self.root)]
+            raise ToolError(_("There is no file or folder {path}.").format(path=path))
+        files = [top] if top.is_file() else []
+        for folder, subfolders, names in os.walk(top):
+            subfolders[:] = set(subfolders) - _IGNORED_FOLDERS  # os.walk enters only those that stay in this list
+            files += [Path(folder, name) for name in names]
+        inside = [file for file in files if _real_path(file).is_relative_to(self.root)]
         return sorted(file.relative_to(self.root).as_posix() for file in inside)
 
     def _text_files(self, path: str) -> Iterator[tuple[str, TextFile]]:
-        for name in self._names(path):
+        """Yield the name and contents of each file at or below `path` that can be read as text."""
+        for name in self._file_names(path):
             with contextlib.suppress(ToolError, OSError):
-                yield name, TextFile.load(self.path(name), name)
+                yield name, self._load(name)
 
 
-def _within(target: Path, place: Path) -> bool:
-    """However it is spelt: many disks ignore case and how an accent is composed, and Windows a name's last dots."""
+def _real_path(path: Path) -> Path:
+    """Follow every link in a path. Unlike `Path.resolve`, this does not raise at a loop of links."""
+    return Path(os.path.realpath(path))
 
-    def parts(path: Path) -> list[str]:
-        return [unicodedata.normalize("NFC", part).casefold().rstrip(". ") for part in path.parts]
 
-    top = parts(Path(os.path.realpath(place)))
-    return parts(target)[: len(top)] == top
+def _is_within(target: Path, place: Path) -> bool:
+    """Say whether `target` is `place` or lies below it, however either is spelt."""
+    place_parts = _normalized_parts(_real_path(place))
+    return _normalized_parts(target)[: len(place_parts)] == place_parts
+
+
+def _normalized_parts(path: Path) -> list[str]:
+    """Return a path's parts without what many disks ignore: case, how an accent is composed, and final dots."""
+    return [unicodedata.normalize("NFC", part).casefold().rstrip(". ") for part in path.parts]

@@ -1,6 +1,10 @@
-"""`bethemodel agent`: the kit's own agent, in a terminal."""
+"""`bethemodel agent`: the kit's own agent, in a terminal.
+
+The agent and the OpenAI SDK are imported inside functions, so that the other commands start quickly.
+"""
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -10,36 +14,39 @@ import click
 from bethemodel.cli import desks
 from bethemodel.cli.connect import prepare_project, project_option
 from bethemodel.connect.client import client_without_account, desk_client
+from bethemodel.i18n import N_, _, translated_docstring
 
 if TYPE_CHECKING:
     import openai
 
     from bethemodel.agent import Agent
 
-_COMMANDS = "Type a message, /continue, /compact [focus], /context, /rules, /clear or /exit."
+_COMMANDS_HELP = N_("Type a message, /continue, /compact [focus], /context, /rules, /clear or /exit.")
 
 
 @click.command()
 @click.argument("task", default="")
-@click.option("--wire", type=click.Choice(["chat", "responses"]), default="chat", help="The API format. Default: chat.")
+@click.option(
+    "--wire", type=click.Choice(["chat", "responses"]), default="chat", help=N_("The API format. Default: chat.")
+)
 @click.option(
     "--protocol",
     type=click.Choice(["native", "text"]),
     default="native",
-    help="Tool calls by the API (the default), or as JSON in the reply's text.",
+    help=N_("Tool calls by the API (the default), or as JSON in the reply's text."),
 )
 @project_option
 @desks.port_option
-@click.option("--base-url", help="Use this provider instead of the desk. Needs --model.")
-@click.option("--model", help="The model's name.")
-@click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key for --base-url.")
-@click.option("--window", type=click.IntRange(1), help="The context window in tokens. It is compacted at 80%.")
-@click.option("--max-steps", type=click.IntRange(1), default=20, help="Steps for each message. Default: 20.")
+@click.option("--base-url", help=N_("Use this provider instead of the desk. Needs --model."))
+@click.option("--model", help=N_("The model's name."))
+@click.option("--api-key-env", metavar="NAME", help=N_("The environment variable that holds the key for --base-url."))
+@click.option("--window", type=click.IntRange(1), help=N_("The context window in tokens. It is compacted at 80%."))
+@click.option("--max-steps", type=click.IntRange(1), default=20, help=N_("Steps for each message. Default: 20."))
 @click.option(
     "--level",
     type=click.Choice(["default", "bypass", "autopilot"]),
     default="default",
-    help="default asks before a command. bypass runs them all unasked. autopilot also answers questions for you.",
+    help=N_("default asks before a command. bypass runs them all unasked. autopilot also answers questions for you."),
 )
 def agent(
     task: str,
@@ -58,23 +65,28 @@ def agent(
     from bethemodel.agent import Agent, Rules, User, Workspace
     from bethemodel.agent.approvals import rule_file
 
-    if base_url is None and api_key_env:
-        raise click.UsageError("--api-key-env goes with --base-url. The desk's key is found for you.")
-    if base_url is not None and (port or not model):
-        raise click.UsageError("--base-url needs --model, and does not go with --port.")
-    with desk_client(*desks.choose(port)) if base_url is None else _provider(base_url, api_key_env) as client:
+    if base_url is None:
+        if api_key_env:
+            raise click.UsageError(_("--api-key-env goes with --base-url. The desk's key is found for you."))
+        client = desk_client(*desks.choose(port))
+    else:
+        if port or not model:
+            raise click.UsageError(_("--base-url needs --model, and does not go with --port."))
+        client = _provider_client(base_url, api_key_env)
+
+    with client:
         folder, is_practice = prepare_project(project)
-        click.echo(f"Working in {folder}", err=True)
+        click.echo(_("Working in {folder}").format(folder=folder), err=True)
         if base_url is None:
-            click.echo(f"The model is you, at the desk on {client.base_url}", err=True)
+            click.echo(_("The model is you, at the desk on {url}").format(url=client.base_url), err=True)
         if is_practice and not task.strip():
-            click.echo('Ask it to "fix the failing test".', err=True)
+            click.echo(_('Ask it to "fix the failing test".'), err=True)
         workspace = Workspace(folder=folder)
         try:
             rules = Rules(workspace, rule_file.users_folder())
         except ValueError as error:
-            raise click.UsageError(f"{error} Choose another --project.") from None
-        worker = Agent(
+            raise click.UsageError(_("{error} Choose another --project.").format(error=error)) from None
+        coding_agent = Agent(
             client,
             workspace,
             user=User(rules=rules, level=level),
@@ -85,100 +97,121 @@ def agent(
             max_steps=max_steps,
         )
         if base_url is not None:
-            _ask_before_tests(worker)
-        raise SystemExit(0 if _converse(worker, task.strip()) else 1)
+            _require_approval_for_tests(coding_agent)
+        succeeded = _chat(coding_agent, task.strip())
+    sys.exit(0 if succeeded else 1)
 
 
-def _provider(base_url: str, key_name: str | None) -> "openai.OpenAI":
-    try:
-        address = urlsplit(base_url)
-        if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
-            raise ValueError
-    except ValueError:
-        raise click.UsageError("--base-url is an address such as http://localhost:11434/v1.") from None
-    # Given no key, the SDK would send OPENAI_API_KEY to whichever address this is.
-    key = os.environ.get(key_name, "").strip() if key_name else "none"
-    if not key or not (key.isascii() and key.isprintable()):  # the name is not repeated, in case it is the key itself
-        raise click.UsageError("--api-key-env takes the name of a variable that holds a key, such as OPENAI_API_KEY.")
+def _provider_client(base_url: str, key_variable: str | None) -> "openai.OpenAI":
+    """Make a client for a real provider. It sends only the key in the variable that the user named."""
+    if not _is_http_url(base_url):
+        raise click.UsageError(_("--base-url is an address such as http://localhost:11434/v1."))
+    # Given no key at all, the SDK would send OPENAI_API_KEY to whichever address this is.
+    key = os.environ.get(key_variable, "").strip() if key_variable else "none"
+    if not key or not key.isascii() or not key.isprintable():
+        # The error does not repeat the name, in case the user typed the key itself.
+        raise click.UsageError(
+            _("--api-key-env takes the name of a variable that holds a key, such as OPENAI_API_KEY.")
+        )
     return client_without_account(base_url=base_url, api_key=key)
 
 
-def _ask_before_tests(worker: "Agent") -> None:
-    """Tests are code that the model can write. When the model is not you, running them needs your consent too."""
+def _is_http_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # such as a port that is not a number
+        return False
+
+
+def _require_approval_for_tests(agent: "Agent") -> None:
+    """Make `run_tests` ask first. Tests are code that the model can write, and here the model is not the user."""
     from bethemodel.agent import Tool
 
+    @translated_docstring
     def run_tests() -> str:
         """Run the project's unit tests. The user is asked first."""
-        worker.user.approve("run_tests")
-        return worker.workspace.run_tests()
+        agent.user.approve("run_tests")
+        return agent.workspace.run_tests()
 
-    worker.tools["run_tests"] = Tool(run_tests)
+    agent.tools["run_tests"] = Tool(run_tests)
 
 
-def _converse(worker: "Agent", line: str) -> bool:
-    """Talk until /exit or the end of input. True if the last piece of work reached its end."""
+def _chat(agent: "Agent", line: str) -> bool:
+    """Handle `line`, and then each typed line until /exit. Return whether the last piece of work reached its end."""
     import openai
 
-    worked = True
+    succeeded = True
     if not line:
-        click.echo(_COMMANDS, err=True)
+        click.echo(_(_COMMANDS_HELP), err=True)
     while line not in ("/exit", "/quit"):
         try:
-            if (outcome := _obey(worker, line)) is not None:
-                worked = outcome
-                click.echo(_COMMANDS, err=True)
+            task = _handle_line(agent, line)
+            if task is not None:
+                answer = agent.run(task)
+                succeeded = answer is not None
+                click.echo(_(_COMMANDS_HELP), err=True)
         except KeyboardInterrupt:
-            worked = False
-            worker.user.show("note", "Interrupted. /continue carries on.")
+            succeeded = False
+            agent.user.show("note", _("Interrupted. /continue carries on."))
         except openai.APIError as error:
-            worked = False
-            worker.user.show("error", f"{error.message}\nNothing is lost. /continue tries again.")
-        try:
-            line = input("> ").strip()
-        except (EOFError, KeyboardInterrupt, OSError, RuntimeError, ValueError):
-            click.echo()
-            break
-    return worked
+            succeeded = False
+            agent.user.show("error", error.message + "\n" + _("Nothing is lost. /continue tries again."))
+        line = _read_line()
+    return succeeded
 
 
-def _obey(worker: "Agent", line: str) -> bool | None:
-    """Whether the model finished the work, or None if the line asked for none."""
+def _read_line() -> str:
+    """Read the user's next line. Ctrl+C and the end of the input both mean /exit."""
+    try:
+        return input("> ").strip()
+    except (EOFError, KeyboardInterrupt, OSError, RuntimeError, ValueError):
+        click.echo()
+        return "/exit"
+
+
+def _handle_line(agent: "Agent", line: str) -> str | None:
+    """Carry out a slash command and return None, or return a task for the agent. The task "" means carry on."""
     match line.split(maxsplit=1):
         case []:
             pass
         case ["/compact", *focus]:
-            worker.compact(*focus)
+            agent.compact(*focus)
         case ["/context"]:
-            click.echo(worker.context())
-        case ["/rules", *order]:
-            _manage_rules(worker, *order)
+            click.echo(agent.context())
+        case ["/rules", *arguments]:
+            _manage_rules(agent, *arguments)
         case ["/clear"]:
-            worker.history.clear()
-            worker.user.show("note", "The history is empty.")
-        case ["/continue"] if worker.history:
-            return worker.run() is not None
-        case [word, *_] if word.startswith("/") and word[1:].isalpha():
-            click.echo(f"{word} does nothing here. {_COMMANDS}", err=True)
+            agent.history.clear()
+            agent.user.show("note", _("The history is empty."))
+        case ["/continue"] if agent.history:
+            return ""
+        case [word, *_rest] if word.startswith("/") and word.removeprefix("/").isalpha():
+            click.echo(_("{command} does nothing here.").format(command=word) + " " + _(_COMMANDS_HELP), err=True)
         case _:
-            return worker.run(line) is not None
+            return line
     return None
 
 
-def _manage_rules(worker: "Agent", order: str = "") -> None:
+def _manage_rules(agent: "Agent", arguments: str = "") -> None:
+    """Carry out /rules: add or remove a rule if `arguments` say so, and then list the rules."""
     from bethemodel.agent.approvals.rules import parse_rule
 
-    rules = worker.user.rules
+    rules = agent.user.rules
     assert rules is not None
-    numbered = {str(number): rule for number, rule in enumerate(rules, 1)}
+    rules_by_number = {str(number): rule for number, rule in enumerate(rules, 1)}
     try:
-        match order.split(maxsplit=1):
-            case ["add", words]:
-                rule = parse_rule(words)
+        match arguments.split(maxsplit=1):
+            case []:
+                pass
+            case ["add", rule_text]:
+                rule = parse_rule(rule_text)
                 rules.add(rule.kind, rule.text, rule.scope)
-            case ["remove", number] if number in numbered:
-                rules.remove(numbered[number])
-            case [_, *_]:
-                raise ValueError("Type /rules remove NUMBER, or /rules add [workspace|always] exact|prefix|all [TEXT].")
+            case ["remove", number] if number in rules_by_number:
+                rules.remove(rules_by_number[number])
+            case _:
+                usage = _("Type /rules remove NUMBER, or /rules add [workspace|always] exact|prefix|all [TEXT].")
+                agent.user.show("error", usage)
     except (ValueError, OSError) as error:
-        worker.user.show("error", str(error))
-    worker.user.show("rules", repr(rules))
+        agent.user.show("error", str(error))
+    agent.user.show("rules", repr(rules))

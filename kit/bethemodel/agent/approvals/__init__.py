@@ -1,1 +1,1 @@
-"""Asking the user before a command runs, and the rules that spare them the question."""
+"""Approval rules, which let a command run without asking the user. `User.approve` applies them."""

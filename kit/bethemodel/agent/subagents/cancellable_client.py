@@ -1,49 +1,64 @@
-"""A client whose waiting request another thread can hang up. Closing an ordinary one does not wake its reader."""
+"""An OpenAI client whose waiting request can be cancelled from another thread.
+
+Closing an ordinary client does not wake the thread that is waiting for a reply. Shutting down its socket does.
+"""
 
 import contextlib
 import socket
 import threading
 from typing import Any
 
+import httpx2
 import openai
 
 
-class Stopped(BaseException):
-    """Like KeyboardInterrupt, it is no Exception: the SDK must not retry it, nor a tool report it to the model."""
+class Cancelled(BaseException):
+    """Ends a worker whose parent was interrupted.
+
+    Like KeyboardInterrupt it is not an Exception, so the SDK does not retry it and no tool reports it to the model.
+    """
 
 
-class Line:
-    def __init__(self, client: openai.OpenAI, stopped: threading.Event, http_options: dict[str, Any]) -> None:
-        self.used = threading.Event()  # a request has gone out, or none ever will
-        self._stopped = stopped
+class CancellableClient:
+    """Holds a copy of a client, as `client`, and tracks its socket. Once `cancelled` is set, nothing is sent."""
+
+    def __init__(self, original: openai.OpenAI, cancelled: threading.Event, http_options: dict[str, Any]) -> None:
+        self.first_request_sent = threading.Event()  # also set on closing, so that nobody waits for it in vain
+        self._cancelled = cancelled
         self._socket: socket.socket | None = None
-        # A pool of its own, so that the one connection in it is certainly this worker's.
-        options: dict[str, Any] = {"trust_env": client._client.trust_env, **http_options}
-        http = openai.DefaultHttpxClient(**options)
-        http.event_hooks["request"].append(self._watch)
-        self.client = client.copy(http_client=http)
+        # A worker must use a proxy only if its parent does. The SDK has no public way to read that setting.
+        trust_env = original._client.trust_env  # noqa: SLF001
+        # A connection pool of its own, so that the one connection in it is certainly this worker's.
+        options: dict[str, Any] = {"trust_env": trust_env, **http_options}
+        http_client = openai.DefaultHttpxClient(**options)
+        http_client.event_hooks["request"].append(self._before_request)
+        self.client = original.copy(http_client=http_client)
 
     def hang_up(self) -> None:
-        """Set `stopped` first. A connection that is made after that is hung up as soon as it is seen."""
+        """End the connection, which wakes the waiting thread. Set `cancelled` first, to end any later one too."""
         if self._socket:
             with contextlib.suppress(OSError):
-                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)  # beneath TLS, whose state is the reader's
+                # The plain socket's method, since a TLS socket's own would change state that the other thread uses.
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
 
     def close(self) -> None:
+        """Close the client when its worker has finished."""
         self.client.close()
-        self.used.set()
+        self.first_request_sent.set()
 
-    def _watch(self, request: Any) -> None:
-        if self._stopped.is_set():
-            raise Stopped
-        request.extensions["trace"] = self._trace
+    def _before_request(self, request: httpx2.Request) -> None:
+        """Stop a request if we are cancelled. Otherwise ask httpx to report each of its stages."""
+        if self._cancelled.is_set():
+            raise Cancelled
+        request.extensions["trace"] = self._on_trace_event
 
-    def _trace(self, event: str, details: dict[str, Any]) -> None:
+    def _on_trace_event(self, event: str, details: dict[str, Any]) -> None:
+        """Follow a request's stages: remember its socket, note when it is sent, and allow no retry after a cancel."""
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._socket = details["return_value"].get_extra_info("socket")
-            if self._stopped.is_set():
+            if self._cancelled.is_set():
                 self.hang_up()
         elif event.endswith("send_request_body.complete"):
-            self.used.set()
-        elif event.endswith(".failed") and self._stopped.is_set():
-            raise Stopped
+            self.first_request_sent.set()
+        elif event.endswith(".failed") and self._cancelled.is_set():
+            raise Cancelled

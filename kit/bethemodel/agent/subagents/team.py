@@ -1,39 +1,25 @@
-"""Subagents. A worker is one more Agent: it starts from a brief, and all that comes back from it is its reply."""
+"""The `delegate` tool, with which an agent gives tasks to workers and gets their replies."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
-import openai
 import pydantic
 
 from bethemodel.agent.agent import Agent
-from bethemodel.agent.messages import Call, Prompt, Reply, Result, sendable
-from bethemodel.agent.subagents.cancellable_client import Line, Stopped
+from bethemodel.agent.log import translate_label
 from bethemodel.agent.subagents.ledger import Account, Ledger
-from bethemodel.agent.subagents.worker_pool import Crew
-from bethemodel.agent.tools import MAX_RESULT, Tool, ToolError, clip
-from bethemodel.agent.user import User
-from bethemodel.core.headers import PARENT_HEADER, ROLE_HEADER
+from bethemodel.agent.subagents.worker import Role, Worker, status_label
+from bethemodel.agent.subagents.worker_pool import WorkerPool
+from bethemodel.agent.tools import MAX_RESULT_CHARACTERS, Tool, ToolError, clip
+from bethemodel.i18n import _, ngettext, translated_docstring
 
-INSTRUCTIONS = "You are a worker. Do what the brief asks. Your last reply is all that its sender will see."
 MAX_DEPTH = 3
-
-
-@dataclass(frozen=True)
-class Role:
-    """A kind of worker. `tools` names some of the parent's, and None means all of them."""
-
-    instructions: str = INSTRUCTIONS
-    tools: Sequence[str] | None = None
-
-    def has(self, tool: str) -> bool:
-        return self.tools is None or tool in self.tools
+_HEADING_CHARACTERS = 200  # room in the result for a worker's name, its status and a note that its reply was cut
 
 
 class Team:
-    """Gives `parent` a `delegate` tool, and keeps the workers that it starts."""
+    """Gives `parent` a `delegate` tool, and keeps the workers that it starts. docs/subagents.md lists the options."""
 
     def __init__(
         self,
@@ -46,152 +32,131 @@ class Team:
         http_options: Mapping[str, Any] | None = None,
     ) -> None:
         if max_steps < 1 or max_workers < 1 or not 1 <= max_depth <= MAX_DEPTH:
-            raise ValueError(f"max_steps and max_workers start at 1, and max_depth is from 1 to {MAX_DEPTH}.")
-        self.parent, self.roles = parent, dict(roles or {"worker": Role()})
+            message = _("max_steps and max_workers start at 1, and max_depth is from 1 to {limit}.")
+            raise ValueError(message.format(limit=MAX_DEPTH))
+        self.parent = parent
+        self.roles = dict(roles or {"worker": Role()})
         for name, role in self.roles.items():
-            _check(name, role, parent)
-        self.max_steps, self.max_workers, self.max_depth = max_steps, max_workers, max_depth
+            _check_role(name, role, parent)
+        self.max_steps = max_steps
+        self.max_workers = max_workers
+        self.max_depth = max_depth
         self.http_options = dict(http_options or {})
-        self._hired: list[Worker] = []
-        parent.tools["delegate"] = self._tool(parent)
+        self._children: list[Worker] = []  # the parent's own workers, without theirs
+        parent.tools["delegate"] = self._make_delegate_tool(parent)
 
     @property
-    def workers(self) -> list["Worker"]:
-        """In the order of their tasks, each followed by its own."""
-        return list(_with_their_own(self._hired))
+    def workers(self) -> list[Worker]:
+        """Every worker so far, in the order of the tasks. Each is followed by its own workers."""
+        return list(_with_descendants(self._children))
 
     def ledger(self) -> Ledger:
-        workers = tuple(Account(it.name, it.depth, it.status, tuple(it.model.spent)) for it in self.workers)
-        return Ledger(Account("parent", 0, "", tuple(self.parent.model.spent)), workers)
+        """Return the tokens that the parent and each worker have used."""
+        parent = Account("parent", depth=0, status="", requests=tuple(self.parent.model.spent))
+        workers = [
+            Account(worker.name, worker.depth, worker.status, tuple(worker.model.spent)) for worker in self.workers
+        ]
+        return Ledger(parent, tuple(workers))
 
-    def _tool(self, boss: Agent) -> Tool:
+    def _make_delegate_tool(self, delegator: Agent) -> Tool:
+        """Make the `delegate` tool for the parent, or for a worker that may have workers of its own."""
+
+        @translated_docstring
         def delegate(tasks: list[Any]) -> str:
             """Give tasks to workers, which run at the same time. Each sees only its brief. You get only its reply."""
             if not 1 <= len(tasks) <= self.max_workers or not all(task.brief.strip() for task in tasks):
-                raise ToolError(f"Give from 1 to {self.max_workers} tasks, each with a brief.")
-            workers = self._run(boss, tasks, boss.crew) if isinstance(boss, Worker) else self._run_and_log(tasks)
-            share = MAX_RESULT // len(workers) - 200  # a long reply must not crowd out another
-            return "\n\n".join(f"[{it.name}: {it.status}]\n{clip(it.reply, max(share, 2))}" for it in workers)
+                raise ToolError(_("Give from 1 to {limit} tasks, each with a brief.").format(limit=self.max_workers))
+            if isinstance(delegator, Worker):
+                workers = self._run_workers(delegator, tasks, delegator.pool)
+            else:
+                workers = self._run_workers_for_parent(tasks)
+            return _join_replies(workers)
 
-        fields: dict[str, Any] = {
-            "role": (Literal[tuple(self.roles)], next(iter(self.roles)) if len(self.roles) == 1 else ...),
-            "brief": (Annotated[str, pydantic.Field(description="All that the worker will know of the task.")], ...),
-        }
-        task = pydantic.create_model("Task", __config__=pydantic.ConfigDict(extra="forbid"), **fields)
-        delegate.__annotations__["tasks"] = list[task]  # type: ignore[valid-type]  # its roles are known only now
+        # A task's type lists this team's roles, so it cannot be written in the signature above.
+        task_type = _make_task_type(list(self.roles))
+        delegate.__annotations__["tasks"] = list[task_type]  # type: ignore[valid-type]
         return Tool(delegate)
 
-    def _run_and_log(self, tasks: list[Any]) -> list["Worker"]:
-        crew, before, user = Crew(), len(self._hired), self.parent.user
-        user.show("note", f"Waiting for {len(tasks)} worker{'s' * (len(tasks) > 1)}.")
+    def _run_workers_for_parent(self, tasks: list[Any]) -> list[Worker]:
+        """Run the parent's tasks in a new pool. However that ends, shut the pool down and print the workers' logs."""
+        pool = WorkerPool()
+        first_new = len(self._children)
+        note = ngettext("Waiting for {count} worker.", "Waiting for {count} workers.", len(tasks))
+        self.parent.user.show("note", note.format(count=len(tasks)))
         try:
-            return self._run(self.parent, tasks, crew)
+            return self._run_workers(self.parent, tasks, pool)
         finally:
-            crew.stop()
-            for worker in _with_their_own(self._hired[before:]):  # one at a time, so that no race decides the order
-                user.show("worker", f"{worker.name}: {worker.status}")
-                for label, text in worker.log:
-                    user.show(f"|{label}", text)
+            pool.shut_down()
+            # One log at a time, and only at the end, so that no race decides the order.
+            for worker in _with_descendants(self._children[first_new:]):
+                self._show_log(worker)
 
-    def _run(self, boss: Agent, tasks: list[Any], crew: Crew) -> list["Worker"]:
-        hired = boss.hired if isinstance(boss, Worker) else self._hired
-        workers, threads = [], []
+    def _run_workers(self, delegator: Agent, tasks: list[Any], pool: WorkerPool) -> list[Worker]:
+        """Start a worker for each task, wait until all have ended, and return them."""
+        children = delegator.children if isinstance(delegator, Worker) else self._children
+        workers = []
+        threads = []
         for task in tasks:
-            worker = Worker(self, boss, crew, task.role, task.brief, len(hired) + 1)
-            if worker.depth < self.max_depth and self.roles[task.role].has("delegate"):
-                worker.tools["delegate"] = self._tool(worker)
-            hired.append(worker)
+            role = self.roles[task.role]
+            worker = Worker(
+                delegator,
+                role_name=task.role,
+                role=role,
+                number=len(children) + 1,
+                brief=task.brief,
+                pool=pool,
+                max_steps=self.max_steps,
+                http_options=self.http_options,
+            )
+            if worker.depth < self.max_depth and role.has_tool("delegate"):
+                worker.tools["delegate"] = self._make_delegate_tool(worker)
+            children.append(worker)
             workers.append(worker)
-            threads.append(crew.start(worker.work, worker.line))
-        crew.wait_for(threads)
+            threads.append(pool.start(worker.work, worker.connection))
+        pool.wait_for(threads)
         return workers
 
-
-class Worker(Agent):
-    def __init__(self, team: Team, boss: Agent, crew: Crew, role: str, brief: str, number: int) -> None:
-        above = boss if isinstance(boss, Worker) else None
-        self.name: str = f"{above.name + ' > ' if above else ''}{role} {number}"
-        self.depth: int = above.depth + 1 if above else 1
-        self.role, self.brief, self.status, self.reply = role, brief, "working", ""
-        self.crew, self._parent = crew, team.parent
-        self.hired: list[Worker] = []
-        self.log: list[tuple[str, str]] = []
-        self.line = Line(team.parent.model.client, crew.stopped, team.http_options)
-        super().__init__(
-            self.line.client,
-            boss.workspace,
-            tools=[],
-            instructions=team.roles[role].instructions,
-            user=_Notes(self.log),
-            max_steps=team.max_steps,
-            window=boss.window,
-            threshold=boss.threshold,
-            when_full=boss.when_full,
-            keep=boss.keep,
-        )
-        has, above_id = team.roles[role].has, boss.model.session_id
-        self.tools = {name: tool for name, tool in boss.tools.items() if name != "delegate" and has(name)}
-        self.project_instructions = boss.project_instructions
-        labels = {PARENT_HEADER: above_id, ROLE_HEADER: role}
-        own_id = f"{above_id}.{next(boss.model.numbers)}"
-        self.model = replace(boss.model, client=self.line.client, session_id=own_id, labels=labels)
-
-    def work(self) -> None:
-        """However it ends, the parent has something to read."""
-        # Not run(brief): a #file in it would be attached, even for a parent that has no tool to read files.
-        self.history.append(Prompt(sendable(self.brief)))
-        self.user.show("brief", self.brief)
-        try:
-            answer = self.run()
-            last = self.history[-1]
-            if answer is None:
-                self.status, self.reply = "step limit", "It ran out of steps with no reply. Part may have been done."
-            else:
-                self.status = "cut short" if isinstance(last, Reply) and last.cut_short else "done"
-                self.reply = answer or "(empty)"
-        except (Exception, Stopped) as error:
-            if self.crew.stopped.is_set():
-                self.status, self.reply = "interrupted", "It was interrupted. Part may have been done."
-            else:
-                cause = error.message if isinstance(error, openai.APIError) else f"{type(error).__name__}: {error}"
-                self.status, self.reply = "failed", f"{cause}\nPart may have been done."
-                self.user.show("error", cause)
-        finally:
-            self.line.close()
-
-    def use_tool(self, call: Call) -> Result:
-        """The parent runs it, so whatever limits the parent limits its workers."""
-        if call.name == "delegate" or call.name not in self.tools:
-            return super().use_tool(call)
-
-        def job() -> Result:
-            with self._parent.user.on_behalf_of(self.name, self.user.show):
-                return self._parent.use_tool(call)
-
-        return self.crew.hand_over(job)
+    def _show_log(self, worker: Worker) -> None:
+        """Copy a worker's log to the parent's, with a bar before each label."""
+        self.parent.user.show("worker", f"{worker.name}: {status_label(worker.status)}")
+        for label, text in worker.log_entries:
+            self.parent.user.show("|" + translate_label(label), text)
 
 
-class _Notes(User):
-    """A worker has no seat of its own. Its log is kept for the parent's user."""
+def _make_task_type(role_names: list[str]) -> type[pydantic.BaseModel]:
+    """Make the type of one task: a role and a brief. The role may be left out if there is only one."""
+    role_field = pydantic.Field(default=role_names[0]) if len(role_names) == 1 else pydantic.Field()
+    brief_field = pydantic.Field(description=_("All that the worker will know of the task."))
+    fields: dict[str, Any] = {
+        "role": (Literal[tuple(role_names)], role_field),
+        "brief": (str, brief_field),
+    }
+    return pydantic.create_model("Task", __config__=pydantic.ConfigDict(extra="forbid"), **fields)
 
-    def __init__(self, log: list[tuple[str, str]]) -> None:
-        super().__init__()
-        self._lines = log
 
-    def show(self, label: str, text: str) -> None:
-        self._lines.append((label, text))
+def _join_replies(workers: list[Worker]) -> str:
+    """Make the result of `delegate`. Each reply gets an equal share of it, so a long one cannot push out another."""
+    share = max(MAX_RESULT_CHARACTERS // len(workers) - _HEADING_CHARACTERS, 2)
+    # Programs read the heading, so it has the status's id and not its label.
+    return "\n\n".join(f"[{worker.name}: {worker.status}]\n{clip(worker.reply, share)}" for worker in workers)
 
 
-def _with_their_own(workers: list[Worker]) -> Iterator[Worker]:
+def _with_descendants(workers: list[Worker]) -> Iterator[Worker]:
+    """Yield each worker, followed by all of the workers below it."""
     for worker in workers:
         yield worker
-        yield from _with_their_own(worker.hired)
+        yield from _with_descendants(worker.children)
 
 
-def _check(name: str, role: Role, parent: Agent) -> None:
+def _check_role(name: str, role: Role, parent: Agent) -> None:
+    """Raise an error if a role has a bad name, is not a Role, or names a tool that the parent lacks."""
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
-        raise ValueError(f"A role's name has 1 to 40 letters, digits, _ or -, unlike {name!r}.")
+        raise ValueError(_("A role's name has 1 to 40 letters, digits, _ or -, unlike {name!r}.").format(name=name))
     if not isinstance(role, Role) or isinstance(role.tools, str):
-        raise TypeError(f"Describe {name} like this: Role('Its instructions.', tools=['read_file']).")
-    if extra := [tool for tool in role.tools or () if tool not in (*parent.tools, "delegate")]:
-        raise ValueError(f"{name} cannot have {extra[0]!r}: a worker gets only tools that its parent has, by name.")
+        raise TypeError(
+            _("Describe {role} like this: Role('Its instructions.', tools=['read_file']).").format(role=name)
+        )
+    for tool in role.tools or ():
+        if tool != "delegate" and tool not in parent.tools:
+            message = _("{role} cannot have {tool!r}: a worker gets only tools that its parent has, by name.")
+            raise ValueError(message.format(role=name, tool=tool))

@@ -1,0 +1,112 @@
+"""The script that unit_tests.py starts: it runs unittest on some files, and prints a short report.
+
+The report has no times in it, and is the same on every version of Python. The script's arguments are the report's
+sentences as JSON, and then the files. It imports nothing of the kit's, so that it starts quickly.
+"""
+
+import importlib.machinery
+import importlib.util
+import json
+import sys
+import traceback
+import unittest
+from pathlib import Path
+from typing import Any
+
+PROJECT = Path.cwd()
+
+
+def ignore_cached_bytecode() -> None:
+    """Make Python compile the project's modules from their source, and not load their .pyc files.
+
+    Python trusts a .pyc if the source has the same size and was changed in the same second. After a quick edit from
+    + to *, both are true.
+    """
+    loader_class: Any = importlib.machinery.SourceFileLoader
+    get_cached_code = loader_class.get_code
+
+    def get_code(loader: Any, name: str) -> Any:
+        if Path(loader.path).is_relative_to(PROJECT) and "site-packages" not in loader.path:
+            return loader.source_to_code(loader.get_data(loader.path), loader.path)
+        return get_cached_code(loader, name)
+
+    loader_class.get_code = get_code
+
+
+class Report(unittest.TestResult):
+    """Prints each failure as it happens, and a summary at the end. unittest calls the methods that start with `add`."""
+
+    def __init__(self, messages: dict[str, str]) -> None:
+        super().__init__()
+        self.messages = messages
+        self.failure_count = 0
+
+    def print_failure(self, name: str, error: BaseException) -> None:
+        """Count a failure, and print its name, the project's own lines of the traceback, and the error."""
+        self.failure_count += 1
+        print(f"FAIL {name}")
+        for frame in traceback.extract_tb(error.__traceback__):
+            file = Path(frame.filename)
+            if file.is_relative_to(PROJECT) and file != Path(__file__):
+                print(f"  {file.relative_to(PROJECT).as_posix()}:{frame.lineno}: {frame.line}")
+        print(f"  {type(error).__name__}: {error}")
+
+    def print_summary(self) -> None:
+        """Print the last line, which says whether the tests passed. A skipped test does not count as run."""
+        run_count = max(self.testsRun - len(self.skipped), 0)
+        if self.failure_count > 0:
+            summary = self.messages["failed"]
+        elif run_count > 0:
+            summary = self.messages["passed"]
+        else:
+            summary = self.messages["no_tests"]
+        print("\n" + summary.format(run=run_count, failed=self.failure_count))
+
+    def addError(self, test: unittest.TestCase, err: Any) -> None:
+        _type, error, _traceback = err
+        self.print_failure(test.id(), error)
+
+    def addFailure(self, test: unittest.TestCase, err: Any) -> None:
+        self.addError(test, err)
+
+    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+        if err:
+            self.addError(subtest, err)
+
+    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
+        self.print_failure(test.id(), AssertionError(self.messages["unexpected_success"]))
+
+
+def load_tests(file_name: str) -> unittest.TestSuite:
+    """Import one file of the project, and return the tests in it."""
+    file = PROJECT / file_name
+    sys.path.append(str(file.parent))  # so that it can import the modules beside it
+    module_name = file_name.removesuffix(".py").replace("/", ".")
+    spec: Any = importlib.util.spec_from_file_location(module_name, file)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[module_name] = module
+    spec.loader.exec_module(module)
+    return unittest.defaultTestLoader.loadTestsFromModule(module)
+
+
+def main() -> None:
+    """Run the tests in each file. A file that cannot be imported counts as one failure."""
+    _script, messages, *file_names = sys.argv
+    del sys.argv[1]  # the project's code may look at the arguments, and should see only the files
+    ignore_cached_bytecode()
+    sys.path.insert(0, str(PROJECT))
+    report = Report(json.loads(messages))
+    suite = unittest.TestSuite()
+    for file_name in file_names:
+        try:
+            suite.addTest(load_tests(file_name))
+        except unittest.SkipTest:
+            continue
+        except (Exception, SystemExit) as error:
+            report.print_failure(file_name, error)
+    suite.run(report)
+    report.print_summary()
+
+
+if __name__ == "__main__":
+    main()
