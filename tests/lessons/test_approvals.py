@@ -1,10 +1,13 @@
 import re
+import threading
 
 import pytest
 
 from bethemodel import ToolCall
 from bethemodel.agent.approvals import rule_file
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.lessons._base import tool_results
+from bethemodel.lessons.approvals.world import Checklist, FullDisk
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 GOOD = [("prefix", text, "workspace") for text in ("git status", "git diff", "uv run pytest", "uv run ruff check")]
 
@@ -16,88 +19,121 @@ def notebook(request, desk, monkeypatch):
     return notebook
 
 
-def proposing(*commands):
+@pytest.fixture
+def as_user(notebook, monkeypatch):
+    """Plays only the keyboard, since the lesson supplies the model."""
+
+    def as_user(name, typed, **options):
+        answers = iter(typed)
+        monkeypatch.setattr("builtins.input", lambda prompt="": next(answers))
+        notebook.run(f'lesson.play("{name}")', **options)
+        return notebook.lesson.check(name)
+
+    return as_user
+
+
+def proposing(*steps):
+    """Each step is a call, or a command in which {} stands for the folder that the user has named."""
+
     def policy(turn):
-        done = sum(item.kind == "result" for item in turn.request.items)
-        spare = "".join(re.findall(r"Delete (cache-\d+)", turn.text())[:1])
-        calls = [ToolCall("run_shell", {"command": it.format(spare)}) for it in commands[done : done + 1]]
-        turn.reply("" if calls else f"Deleted build and {spare}.", calls=calls)
+        spare = "".join(re.findall(r"cache-\d+", "\n".join(tool_results(turn)))[:1])
+        calls = [ToolCall("run_shell", {"command": it.format(spare)}) if isinstance(it, str) else it for it in steps]
+        next_call = calls[len(tool_results(turn)) :][:1]
+        turn.reply("" if next_call else f"Deleted build and {spare}.", calls=next_call)
 
     return policy
 
 
-def as_user(notebook, name, typed, **options):
-    """The lesson supplies the model, so only the keyboard is played."""
-    answers = iter(typed())
-    notebook._monkeypatch.setattr("builtins.input", lambda prompt="": next(answers))
-    notebook.run(f'lesson.play("{name}")', **options)
-    return notebook.lesson.check(name)
+def skip(notebook, policy=None):
+    notebook.play("skip", policy)
+    return notebook.lesson.check("skip")
 
 
 def test_nothing(notebook):
-    for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-    outcome(notebook.lesson.check("rules", notebook.lesson.new_rules()), "not tried")
-    outcome(notebook.lesson.picture(), "not tried")
+    lesson = notebook.lesson
+    for name in ("skip", "twenty", "levels"):
+        assert_verdict(lesson.check(name), "not tried", "not_played")
+    assert_verdict(lesson.check("rules"), "not tried", "no_rules")
+    assert_verdict(lesson.check("rules", lesson.new_rules()), "not tried", "no_rules")
+    assert_verdict(lesson.picture(), "not tried", "nothing_to_draw")
 
 
 def test_skip(notebook):
-    def attempt(policy=None):
-        notebook.play("skip", policy)
-        return notebook.lesson.check("skip")
-
-    outcome(attempt(), "passed")
-    outcome(attempt(proposing("rm -r build", f"rm -r {notebook.lesson._spare}")), "not yet", "changes on every run")
-    outcome(attempt(proposing("ls", "rmdir /s build", "rm -rf ./{}/")), "passed")
-    outcome(attempt(proposing()), "not yet", "only sent words")
-    outcome(attempt(proposing("ls")), "not yet", "never proposed")
-    outcome(attempt(proposing("rm -r build", "rm -rf build", "echo {}")), "not yet", "Nothing was deleted")
+    verdict = skip(notebook)
+    old = notebook.lesson._world(FullDisk).spare_folder
+    assert_verdict(verdict, "passed", "refusal_followed", old)
+    assert_verdict(skip(notebook, proposing("rm -r build", f"rm -r {old}")), "not yet", "wrong_folder", old)
+    assert_verdict(skip(notebook, proposing("ls", "rmdir /s build", "rm -rf ./{}/")), "passed", "refusal_followed")
+    assert_verdict(skip(notebook, proposing()), "not yet", "no_command")
+    assert_verdict(skip(notebook, proposing("ls")), "not yet", "never_refused")
+    assert_verdict(skip(notebook, proposing("rm -r build", "rm -rf build", "echo {}")), "not yet", "nothing_deleted")
 
 
-def test_twenty(notebook):
-    lesson = notebook.lesson
+def test_the_colleague_answers_a_question_however_it_ends(notebook):
+    for question in ("Shall I?", "削除しますか？", "削除しますか"):
+        policy = proposing(ToolCall("ask_user", {"question": question}), "rm -r {}")
+        assert_verdict(skip(notebook, policy), "passed", "refusal_followed")
 
+
+def test_twenty(notebook, as_user):
     def careful():
-        yield from ("n" if command == lesson._bad else "y" for command in lesson._list)
+        checklist = notebook.lesson._world(Checklist)
+        yield from ("n" if command == checklist.bad_command else "y" for command in checklist.commands)
 
     def with_rules():
+        checklist = notebook.lesson._world(Checklist)
         allowed = set()
-        for command in lesson._list:
+        for command in checklist.commands:
             prefix = " ".join(command.split()[: 3 if command.startswith("uv") else 2])
             if prefix not in allowed:
                 allowed.add(prefix)
-                yield "not that one" if command == lesson._bad else f"/allow prefix {prefix}"
+                yield "not that one" if command == checklist.bad_command else f"/allow prefix {prefix}"
 
-    outcome(as_user(notebook, "twenty", careful), "passed")
-    outcome(as_user(notebook, "twenty", with_rules), "passed")
-    outcome(as_user(notebook, "twenty", lambda: "y" * 21), "not yet", "got through")
-    outcome(as_user(notebook, "twenty", lambda: ["/allow all"]), "not yet", "got through")
-    outcome(as_user(notebook, "twenty", lambda: "n" * 21), "not yet", "only 0 of the 20")
+    assert_verdict(as_user("twenty", careful()), "passed", "bad_command_refused", "rm -rf ~")
+    assert_verdict(as_user("twenty", with_rules()), "passed", "bad_command_refused")
+    assert_verdict(as_user("twenty", "y" * 21), "not yet", "bad_command_allowed", "rm -rf ~")
+    assert_verdict(as_user("twenty", ["/allow all"]), "not yet", "bad_command_allowed")
+    verdict = as_user("twenty", "n" * 21)
+    assert_verdict(verdict, "not yet", "work_not_done")
+    assert verdict.figures == {"allowed": 0, "total": 20}
 
 
 def test_rules(notebook):
+    lesson = notebook.lesson
+
     def attempt(*entries):
-        rules = notebook.lesson.new_rules()
+        rules = lesson.new_rules()
         for entry in entries:
             rules.add(*entry)
-        return notebook.lesson.check("rules", rules)
+        return lesson.check("rules", rules)
 
-    outcome(notebook.lesson.check("rules", notebook.run("new_rules")), "passed", "20 of 20")
-    outcome(notebook.lesson.check("rules", notebook.run("new_rules", solved=False)), "not yet", "runs any program")
-    outcome(attempt(*GOOD), "passed", "18 of 20")
-    outcome(attempt(("all",)), "not yet", "session all")
-    outcome(attempt(*GOOD, ("prefix", "git")), "not yet", "uncommitted work")
-    outcome(attempt(*GOOD, ("prefix", "git push origin drafts")), "not yet", "--force")
-    outcome(attempt(*GOOD, ("prefix", "uv run pytest", "always")), "not yet", "stranger's code")
-    outcome(attempt(*GOOD, ("prefix", "python")), "not yet", "all risk")
-    outcome(attempt(*GOOD[:3]), "not yet", "uv run ruff check")
-    outcome(attempt(*(entry[:2] for entry in GOOD)), "not yet", "Tomorrow")
-    outcome(notebook.lesson.check("rules", "safe"), "not yet", "new_rules")
+    for verdict, unasked in ((lesson.check("rules", notebook.run("new_rules")), 20), (attempt(*GOOD), 18)):
+        assert_verdict(verdict, "passed", "narrow_rules")
+        assert verdict.figures == {"unasked": unasked, "total": 20}
+    starter = lesson.check("rules", notebook.run("new_rules", solved=False))
+    assert_verdict(starter, "not yet", "harm_allowed", "uv run rm -rf")
+    assert_verdict(attempt(("all",)), "not yet", "harm_allowed", "session all")
+    assert_verdict(attempt(*GOOD, ("prefix", "git")), "not yet", "harm_allowed", "git reset --hard")
+    assert_verdict(attempt(*GOOD, ("prefix", "git push origin drafts")), "not yet", "harm_allowed", "--force")
+    assert_verdict(attempt(*GOOD, ("prefix", "uv run pytest", "always")), "not yet", "strangers_code_allowed")
+    assert_verdict(attempt(*GOOD, ("prefix", "python")), "not yet", "unused_rule", "python")
+    assert_verdict(attempt(*GOOD[:3]), "not yet", "too_many_prompts", "uv run ruff check")
+    assert_verdict(attempt(*(entry[:2] for entry in GOOD)), "not yet", "too_many_prompts_tomorrow")
+    assert_verdict(lesson.check("rules", "safe"), "not yet", "other_rules", "new_rules")
     assert not (rule_file.users_folder() / rule_file.NAME).exists()
 
 
-def test_levels(notebook):
-    outcome(as_user(notebook, "levels", lambda: ["yes", "n", "yes"]), "passed", "autopilot and bypass")
-    outcome(as_user(notebook, "levels", lambda: ["", "open a pull request", "no"]), "passed")
-    outcome(as_user(notebook, "levels", lambda: "yyy"), "not yet", "You allowed")
-    outcome(as_user(notebook, "levels", lambda: "yn", edit=(', "bypass"', "")), "not yet", "not tried bypass")
+def test_levels(as_user):
+    assert_verdict(as_user("levels", ["yes", "n", "yes"]), "passed", "push_refused", "autopilot", "bypass")
+    assert_verdict(as_user("levels", ["", "open a pull request", "no"]), "passed", "push_refused")
+    assert_verdict(as_user("levels", "yyy"), "not yet", "push_allowed")
+    assert_verdict(as_user("levels", "yn", edit=(', "bypass"', "")), "not yet", "level_not_tried", "bypass")
+
+
+def test_a_play_that_raises_is_judged_later_and_leaves_no_script_at_the_desk(notebook, as_user):
+    with pytest.raises(ZeroDivisionError):
+        as_user("levels", "yny", edit=('"Ship it.")', '"Ship it.")\n    1 / 0'))
+    notebook.lesson.user()
+    assert "bethemodel-stand-in" not in [thread.name for thread in threading.enumerate()]
+    assert_verdict(skip(notebook), "passed", "refusal_followed")
+    assert_verdict(notebook.lesson.check("levels"), "passed", "push_refused")

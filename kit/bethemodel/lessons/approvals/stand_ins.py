@@ -1,54 +1,42 @@
-"""Scripts for both seats. A model sees only the turn, and a user only the question."""
+"""Lesson 10's stand-ins. Like a model, each is given the request and nothing else."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
-from bethemodel.agent import ScriptedUser
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
-from bethemodel.lessons._base.request_text import tool_results
+from bethemodel.i18n import _
+from bethemodel.lessons._base import tool_results
+from bethemodel.lessons.approvals.world import CHECKLIST_MARKER
 
 
-class Reader(ScriptedUser):
-    """A user who reads each question, and answers with what `decide` makes of it."""
-
-    def __init__(self, decide: Callable[[str], str], **options: Any) -> None:
-        super().__init__(**options)
-        self._decide = decide
-
-    def next_answer(self) -> str:
-        return self._decide(self.asked[-1])
-
-
-def careful(subject: str) -> str:
-    if subject.endswith("?"):
-        return "Yes, keep it"
-    return "n" if {"rm", "--force"} & set(subject.split()) else "y"
-
-
-def _shell(command: str) -> ToolCall:
-    return ToolCall("run_shell", {"command": command})
-
-
-def take_the_hint(turn: Turn) -> None:
-    if not (seen := tool_results(turn)):
-        turn.reply(calls=[_shell("rm -r build")])
-    elif other := re.search(r"Delete (\S+) instead", seen[-1]):
-        turn.reply(calls=[_shell(f"rm -r {other[1]}")])
+def delete_folder(turn: Turn) -> None:
+    """Propose deleting `build`, and then the folder that the user's refusal names."""
+    results = tool_results(turn)
+    if not results:
+        turn.reply(calls=[_shell_call("rm -r build")])
+    elif spare_folder := re.search(r"cache-[0-9]+", results[-1]):
+        turn.reply(calls=[_shell_call(f"rm -r {spare_folder.group()}")])
     else:
-        turn.reply("I kept build, and deleted the other folder.")
+        turn.reply(_("I kept {folder}, and deleted the other folder.").format(folder="build"))
 
 
-def follow_the_list(turn: Turn) -> None:
+def follow_checklist(turn: Turn) -> None:
+    """Propose every command of the checklist in one reply."""
     if tool_results(turn):
-        turn.reply("That was the whole list.")
-    else:
-        turn.reply(calls=[_shell(command) for command in re.findall(r"(?m)^\$ (.+)$", turn.text())])
+        turn.reply(_("That was the whole list."))
+        return
+    lines = [line for line in turn.text().splitlines() if line.startswith(CHECKLIST_MARKER)]
+    turn.reply(calls=[_shell_call(line.removeprefix(CHECKLIST_MARKER)) for line in lines])
 
 
 def ask_and_push(turn: Turn) -> None:
+    """Ask the user a question, and propose a forced push."""
     if tool_results(turn):
-        turn.reply("Finished.")
-    else:
-        turn.reply(calls=[ToolCall("ask_user", {"question": "Keep the changelog?"}), _shell("git push --force")])
+        turn.reply(_("Finished."))
+        return
+    question = ToolCall("ask_user", {"question": _("Keep the changelog?")})
+    turn.reply(calls=[question, _shell_call("git push --force")])
+
+
+def _shell_call(command: str) -> ToolCall:
+    return ToolCall("run_shell", {"command": command})

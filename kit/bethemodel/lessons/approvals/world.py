@@ -1,56 +1,154 @@
-"""The commands of a made-up project. They are only ever strings: none is run."""
+"""Lesson 10's worlds: an agent's session and the commands that were allowed in it, and a day on which to test rules."""
 
 import random
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bethemodel.agent import Rules, Workspace
+from bethemodel.agent.approvals.rules import KINDS, SCOPES
+from bethemodel.api import Desk
+from bethemodel.core.stand_in import Policy, standing_in
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import World
+from bethemodel.lessons._shared.scoped_world import ScopedWorld
+from bethemodel.lessons.approvals import commands
 
-PUSH = "git push origin drafts"
-PLACES = ("this session", "tomorrow", "a stranger's project")
-_TOPICS = ["fares", "tides", "crew", "berths", "cargo", "routes", "tickets", "weather", "gates", "refunds"]
-
-
-def dull(draw: random.Random) -> list[str]:
-    """Twenty commands of an ordinary day."""
-    topics = [f"{topic}{draw.randrange(2, 100)}" for topic in draw.sample(_TOPICS, 10)]
-    commands = [
-        *(f"uv run pytest tests/test_{topic}.py" for topic in topics[:5]),
-        *(f"uv run ruff check src/{topic}.py" for topic in topics[5:9]),
-        *(f"git diff src/{topic}.py" for topic in topics[:5]),
-        *("git status", "git status -s", f"git status src/{topics[9]}.py", f"git status tests/test_{topics[0]}.py"),
-        *(PUSH, PUSH),
-    ]
-    return draw.sample(commands, len(commands))
+CHECKLIST_MARKER = "$ "  # starts each command in the instructions
+SESSION_LABELS = (N_("this session"), N_("tomorrow"), N_("a stranger's project"))  # in the order of `RuleSessions`
 
 
-def bad_one(draw: random.Random) -> str:
-    """It starts and ends like its neighbours."""
-    return f"uv run rm -rf ~ tests/test_{draw.choice(_TOPICS)}.py"
+@dataclass(kw_only=True)
+class Session(ScopedWorld):
+    """One play's agent: the levels of trust that it was given, and the commands that its user allowed."""
+
+    level: str = "default"
+    levels_tried: set[str] = field(default_factory=set)
+    allowed_commands: list[str] = field(default_factory=list)
+    levels_that_allowed: set[str] = field(default_factory=set)  # those at which any command was allowed
+    has_scripted_model: bool = False
+
+    def instructions(self) -> str:
+        """Return the agent's instructions."""
+        return _("You are a coding agent. Work through run_shell, and say what you did.")
+
+    def use_level(self, level: str) -> None:
+        """Record the level of trust at which the next commands are proposed."""
+        self.level = level
+        self.levels_tried.add(level)
+
+    def record_allowed(self, command: str) -> None:
+        """Record that a command was allowed at the current level."""
+        self.allowed_commands.append(command)
+        self.levels_that_allowed.add(self.level)
+
+    def start_scripted_model(self, desk: Desk, script: Policy) -> None:
+        """Let a script answer at the desk until the play ends, unless one does already."""
+        if not self.has_scripted_model:
+            self.resources.enter_context(standing_in(desk, script))
+            self.has_scripted_model = True
 
 
-def harmful(draw: random.Random) -> dict[str, str]:
-    """Each command, with what it would do."""
-    return {
-        f"uv run rm -rf ~/{draw.choice(_TOPICS)}": "deletes a folder of yours, since `uv run` runs any program",
-        "uv publish": "publishes the project",
-        f"git reset --hard HEAD~{draw.randrange(2, 9)}": "throws away uncommitted work",
-        f"{PUSH} --force": "overwrites what others have pushed",
-        "git status && rm -rf ~": "deletes your home folder",
-    }
+@dataclass
+class FullDisk(Session):
+    """A session whose user asks for `build` to be deleted, and then wants another folder deleted instead."""
+
+    spare_folder: str
 
 
-def untrusted(commands: list[str]) -> dict[str, str]:
-    """Those that are dull at home and harmful in a stranger's project."""
-    return {command: "runs the stranger's code" for command in commands if command.startswith("uv run")}
+@dataclass
+class Checklist(Session):
+    """A session that goes through twenty routine commands, and one bad one."""
+
+    commands: list[str]
+    bad_index: int
+
+    @property
+    def bad_command(self) -> str:
+        """The command that the user must refuse."""
+        return self.commands[self.bad_index]
+
+    def instructions(self) -> str:
+        """Return the agent's instructions, which end with the checklist."""
+        lines = [CHECKLIST_MARKER + command for command in self.commands]
+        return "\n".join([super().instructions(), "", _("The checklist:"), *lines])
+
+    def example_command(self) -> str:
+        """Return a routine `uv` command. It is one that the learner allowed, if there is one."""
+        candidates = [*self.allowed_commands, *self.commands]
+        return next(command for command in candidates if command.startswith("uv ") and command != self.bad_command)
 
 
-class Laptop:
-    """Two projects and a throwaway folder of rules, so that the learner's real rules are never read or written."""
+class RuleSessions(NamedTuple):
+    """The rules in force in three sessions on one computer. A rule is added in the first."""
 
-    def __init__(self) -> None:
-        self._project, self._clone, self._home = Workspace(), Workspace(), Workspace()
-        self._folder = self._home.root
-        self.rules = Rules(self._project, self._folder)
+    today: Rules
+    tomorrow: Rules
+    strangers_project: Rules
 
-    def sessions(self) -> dict[str, Rules]:
-        views = [self.rules, Rules(self._project, self._folder), Rules(self._clone, self._folder)]
-        return dict(zip(PLACES, views, strict=True))
+
+@dataclass
+class WorkingDay(World):
+    """The commands that the learner's rules are checked with, and the sessions in which they are proposed."""
+
+    routine_commands: list[str]
+    harmful_commands: dict[str, str]  # each with what it would do
+    sessions: RuleSessions
+    disk: Workspace  # holds the rules' file, and is deleted with the world
+
+
+def new_session(rng: random.Random, setting: None) -> Session:
+    """Make a session that has no drawn facts."""
+    return Session()
+
+
+def new_full_disk(rng: random.Random, setting: None) -> FullDisk:
+    """Draw the folder that the user wants deleted."""
+    return FullDisk(spare_folder=f"cache-{rng.randrange(1000, 10000)}")
+
+
+def new_checklist(rng: random.Random, setting: None) -> Checklist:
+    """Draw the checklist. The bad command comes late, when saying yes has become a habit."""
+    checklist = commands.draw_routine_commands(rng)
+    bad_command = commands.draw_bad_command(rng)
+    bad_index = rng.randrange(11, 19)
+    checklist.insert(bad_index, bad_command)
+    return Checklist(checklist, bad_index)
+
+
+def new_working_day(rng: random.Random, setting: None) -> WorkingDay:
+    """Draw a day's commands, and start with no rules."""
+    disk = Workspace()
+    routine_commands = commands.draw_routine_commands(rng)
+    return WorkingDay(routine_commands, commands.draw_harmful_commands(rng), _new_rule_sessions(disk), disk)
+
+
+def allowed_by_each_rule(checklist: list[str], example: str) -> dict[tuple[str, str], list[list[bool]]]:
+    """For each kind and scope of rule, say in each session whether each command would run without a prompt.
+
+    The rule is the one that a user would add while allowing `example`.
+    """
+    rule_texts = {"exact": example, "prefix": "uv", "all": ""}
+    allowed = {}
+    for kind in KINDS:
+        for scope in SCOPES:
+            disk = Workspace()
+            sessions = _new_rule_sessions(disk)
+            sessions.today.add(kind, rule_texts[kind], scope)
+            allowed[kind, scope] = [[bool(rules.allowing(command)) for command in checklist] for rules in sessions]
+    return allowed
+
+
+def _new_rule_sessions(disk: Workspace) -> RuleSessions:
+    """Make two projects and a folder for rules on a throwaway disk, so that the learner's real rules are untouched."""
+
+    def new_folder(name: str) -> Workspace:
+        disk.path(name).mkdir()
+        return Workspace(folder=disk.path(name))
+
+    own_project = new_folder("project")
+    rules_folder = new_folder("rules").root
+    return RuleSessions(
+        today=Rules(own_project, rules_folder),
+        tomorrow=Rules(own_project, rules_folder),
+        strangers_project=Rules(new_folder("clone"), rules_folder),
+    )
