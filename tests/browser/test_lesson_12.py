@@ -93,7 +93,7 @@ def test_lesson_12_is_played_to_passed(lab):
 
     learner.start("why")
     answer(learner.next()[0], re.search(r"after the (\w+)", seen)[1])
-    learner.check("why", "nowhere in that request")
+    learner.check("why", "nothing in that request")
     learner.start("why")
     send_call(learner.next()[0], "read_file", path="limits.py")
     pane, text = learner.next()

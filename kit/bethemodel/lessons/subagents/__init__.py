@@ -1,125 +1,64 @@
-"""Lesson 12: a worker knows only its brief, a parent only the replies, and both sides are billed."""
+"""Lesson 12: a worker knows only its brief, a parent knows only the replies, and both sides are billed."""
 
-from collections.abc import Callable
-from typing import ClassVar
+import random
 
 from bethemodel.agent import Tool, Workspace
-from bethemodel.api import Desk
-from bethemodel.lessons._old_feedback import Verdict, not_tried
-from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
-from bethemodel.lessons.subagents import checks, stand_ins
-from bethemodel.lessons.subagents.costs import Costs, break_even, judge, scaled
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import BaseLesson, Verdict
+from bethemodel.lessons.subagents import exercises, world
+from bethemodel.lessons.subagents.costs import FULL_SIZE_OVERHEAD_TOKENS, Costs, find_comparison
 from bethemodel.lessons.subagents.picture import break_even_curve
-from bethemodel.lessons.subagents.world import World, propose
 from bethemodel.render.picture import Picture
 
-_OVERHEAD = 10_000  # an example of a full-sized agent's instructions and tool definitions
 
-
-def _played(name: str, check: Callable[[World, Play, set[int]], Verdict], hints: list[str]) -> Exercise:
-    def prepare(lesson: "Lesson") -> None:
-        if name == "why":  # it carries on the conversation of `split`, so it needs the same files
-            lesson._world = lesson._worlds.get("split", lesson._world)
-        else:
-            lesson._world = World(lesson._random, lesson._world)
-        lesson._worlds[name] = lesson._world
-        lesson._drawn |= lesson._world.numbers
-
-    return Exercise(
-        lambda lesson, play: check(lesson._worlds[name], play, lesson._drawn), hints, stand_ins.answer, prepare
-    )
-
-
-def _judge_break_even(lesson: "Lesson", turns: object = None) -> Verdict:
-    costs = lesson.costs()
-    return costs if isinstance(costs, Verdict) else judge(costs, turns)
-
-
-class Lesson(BaseLesson):
+class Lesson(BaseLesson[world.FerryFirm]):
     """`workspace`, `tools`, `task` and `question` belong to the latest play."""
 
     NAME = "12_subagents"
-    BELIEF = "Workers share context, and delegating is always cheaper."
-    EXERCISES: ClassVar = {
-        "split": _played(
-            "split",
-            checks.split,
-            [
-                "As a worker, look at all of your request. Does it say which boat, and which file?",
-                "Call `delegate` with a task for `spec` and one for `code`. Name the boat and the file in each brief.",
-                "As a worker, call `read_file`. Then reply with the boat's `file:line` and its limit.",
-                "As the parent again, call `propose` with the code worker's line and the spec worker's limit.",
-            ],
-        ),
-        "why": _played(
-            "why",
-            checks.why,
-            [
-                "Open Earlier messages. Is the cause there, or did you see it in another seat?",
-                "Send a new `code` worker, or call `read_file` yourself. Then tell the user what the comment says.",
-            ],
-        ),
-        "alone": _played(
-            "alone",
-            checks.alone,
-            [
-                "Call `read_file` for both files in one reply.",
-                "Call `propose` with the code's line and the spec's limit.",
-            ],
-        ),
-        "break_even": Exercise(
-            _judge_break_even,
-            [
-                "The team starts behind, by its parent and its workers together, less the lone agent.",
-                "Each later turn sends the context again, so it saves `cost.alone.context - cost.team.context`.",
-                "Divide the first figure by the second.",
-            ],
-        ),
-    }
+    BELIEF = N_("Workers share context, and delegating is always cheaper.")
+    EXERCISES = exercises.EXERCISES
 
-    def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
-        super().__init__(desk, seed)
-        self._world = World(self._random)
-        self._worlds: dict[str, World] = {}
-        self._drawn: set[int] = set()
-        self._reading = self._random.randrange(3_000, 6_001, 500)
+    def _make_setting(self, rng: random.Random) -> world.FerryFirm:
+        return world.FerryFirm()
 
     @property
     def workspace(self) -> Workspace:
-        return self._world.workspace
+        """The folder that holds the specification and the code."""
+        return self._world(world.Mismatch).workspace
 
     @property
     def tools(self) -> list[Tool]:
-        return [Tool(self._world.read_file), Tool(propose, final=True)]
+        """The tools `read_file` and `propose`. A call to the second ends the run."""
+        return [Tool(self._world(world.Mismatch).read_file), Tool(world.propose, final=True)]
 
     @property
     def task(self) -> str:
-        return self._world.task
+        """The user's first message, which asks for a fix."""
+        return world.task_about(self._world(world.Mismatch).boat)
 
     @property
     def question(self) -> str:
-        return self._world.question
+        """The user's follow-up, which asks why the code was changed."""
+        return world.question_about(self._world(world.Mismatch).boat)
 
     def costs(self) -> Costs | Verdict:
-        """The learner's two runs, scaled up to longer files and a full-sized agent."""
-        runs = self._runs()
-        return runs if isinstance(runs, Verdict) else scaled(*runs, self._reading, _OVERHEAD)
+        """Return what the learner's two runs would have cost with longer files and a full-sized agent."""
+        comparison = find_comparison(self._plays)
+        if isinstance(comparison, Verdict):
+            return comparison
+        larger_job = self._world(world.LargerJob, "break_even")
+        return comparison.costs(larger_job.extra_file_tokens, FULL_SIZE_OVERHEAD_TOKENS)
 
     def picture(self) -> Picture | Verdict:
-        """Both runs as they were, and the break-even curve that follows from them."""
-        runs = self._runs()
-        if isinstance(runs, Verdict):
-            return runs
-        real = scaled(*runs)
-        curves: dict[str, Callable[[int], float]] = {
-            "Your small agent": lambda reading: break_even(scaled(*runs, reading)),
-            f"With {_OVERHEAD:,} more per request": lambda reading: break_even(scaled(*runs, reading, _OVERHEAD)),
+        """Draw the cost of both runs, and how the break-even point moves as the files get longer."""
+        comparison = find_comparison(self._plays)
+        if isinstance(comparison, Verdict):
+            return comparison
+        overhead = FULL_SIZE_OVERHEAD_TOKENS
+        full_size_label = _("With {tokens:,} more per request").format(tokens=overhead)
+        curves = {
+            _("Your small agent"): comparison.break_even_function(overhead_tokens=0),
+            full_size_label: comparison.break_even_function(overhead),
         }
-        return break_even_curve(real.alone.parent, real.team.parent, real.team.workers, curves)
-
-    def _runs(self) -> tuple[Play, Play] | Verdict:
-        """Costs can be compared only if both runs did the job."""
-        for name, team in (("split", True), ("alone", False)):
-            if name not in self._worlds or not checks.did_the_job(self._worlds[name], self._plays[name], team):
-                return not_tried(f"This is worked out from your own turns, so pass `{name}` first.")
-        return self._plays["alone"], self._plays["split"]
+        costs = comparison.costs()
+        return break_even_curve(costs.alone.parent, costs.team.parent, costs.team.workers, curves)

@@ -1,18 +1,23 @@
-"""What the job cost with workers and without, and what it would cost at a larger size."""
+"""Count what the job cost with workers and without, and what it would cost at a larger size."""
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from bethemodel.core.turn import Turn
-from bethemodel.lessons._old_feedback import Verdict, not_tried, not_yet, passed
-from bethemodel.lessons._old_lesson import Play
-from bethemodel.lessons.subagents.world import CODE, SPEC
+from bethemodel.i18n import _
+from bethemodel.lessons._base import Play, Verdict, not_tried, tool_results
+from bethemodel.lessons.subagents import evidence
+from bethemodel.lessons.subagents.world import CODE_FILE, SPEC_FILE, Mismatch
 from bethemodel.tokens.count import count_reply
+
+FULL_SIZE_OVERHEAD_TOKENS = 10_000  # an example of a full-sized agent's instructions and tool definitions
+_FILES = (SPEC_FILE, CODE_FILE)
 
 
 @dataclass(frozen=True)
 class Cost:
-    """Tokens in and out on each side. `context` is what the parent must send again in every later turn."""
+    """One run's tokens, in and out, on each side. `context` is what the parent must send again in every later turn."""
 
     parent: int
     workers: int
@@ -21,59 +26,89 @@ class Cost:
 
 @dataclass(frozen=True, repr=False)
 class Costs:
+    """The cost of both runs, had the files been longer and each request larger by these numbers of tokens."""
+
     alone: Cost
     team: Cost
-    reading: int
-    overhead: int
+    extra_file_tokens: int
+    overhead_tokens: int
 
     def __repr__(self) -> str:
-        title = f"With {self.reading:,} more tokens in the two files,\nand {self.overhead:,} more in every request:"
-        rows = [
-            f"{name:<6}{cost.parent:>9,}{cost.workers:>9,}{cost.context:>9,}"
-            for name, cost in (("alone", self.alone), ("team", self.team))
+        title = _("With {files:,} more tokens in the two files,\nand {overhead:,} more in every request:")
+        # The headings are the names that the learner types, as in `cost.team.workers`, so they are not translated.
+        lines = [
+            title.format(files=self.extra_file_tokens, overhead=self.overhead_tokens),
+            f"{'parent':>15}{'workers':>9}{'context':>9}",
         ]
-        return "\n".join([title, f"{'parent':>15}{'workers':>9}{'context':>9}", *rows])
+        for name, cost in (("alone", self.alone), ("team", self.team)):
+            lines.append(f"{name:<6}{cost.parent:>9,}{cost.workers:>9,}{cost.context:>9,}")
+        return "\n".join(lines)
 
 
-def scaled(alone: Play, team: Play, reading: int = 0, overhead: int = 0) -> Costs:
-    """The same turns, had the files been `reading` tokens longer and each request `overhead` tokens larger."""
-    return Costs(_cost(alone, reading, overhead), _cost(team, reading, overhead), reading, overhead)
+@dataclass(frozen=True)
+class Comparison:
+    """Two plays that did the same job: one by a lone agent, and one by a team."""
+
+    alone: Play
+    team: Play
+
+    def costs(self, extra_file_tokens: int = 0, overhead_tokens: int = 0) -> Costs:
+        """Count the tokens of both plays, with longer files and with an overhead in each request."""
+        alone = _count_cost(self.alone, extra_file_tokens, overhead_tokens)
+        team = _count_cost(self.team, extra_file_tokens, overhead_tokens)
+        return Costs(alone, team, extra_file_tokens, overhead_tokens)
+
+    def break_even_function(self, overhead_tokens: int) -> Callable[[int], float]:
+        """Return the function from the extra tokens in the files to the break-even point."""
+        return lambda extra_file_tokens: break_even_turns(self.costs(extra_file_tokens, overhead_tokens))
 
 
-def break_even(costs: Costs) -> float:
-    """The number of later turns at which the two totals meet. It is infinite if the team never gets ahead."""
-    extra, saved = costs.team.parent + costs.team.workers - costs.alone.parent, costs.alone.context - costs.team.context
-    return max(extra, 0) / saved if saved > 0 else math.inf
+def find_comparison(plays: Mapping[str, Play]) -> Comparison | Verdict:
+    """Return the two plays to compare, or a verdict if either has not done the job."""
+    for name, with_workers in (("split", True), ("alone", False)):
+        if name not in plays or not _did_the_job(plays[name], with_workers):
+            message = _("This is worked out from your own turns, so pass `{name}` first.").format(name=name)
+            return not_tried("run_missing", message)
+    return Comparison(alone=plays["alone"], team=plays["split"])
 
 
-def judge(costs: Costs, turns: object) -> Verdict:
-    if turns is None:
-        return not_tried("Replace `None` with a number of turns, or with a sum that gives one.")
-    if isinstance(turns, bool) or not isinstance(turns, int | float):
-        return not_yet("Give a number of turns, with no quotes.")
-    right = break_even(costs)
-    if math.isinf(right):
-        return not_yet(
-            "Your team's parent ended with as large a context as the lone agent's, so it never catches up. "
-            "Play `split` again, and leave the reading to the workers."
-        )
-    if 0 < turns == math.floor(right) < right:
-        return not_yet("Nearly: the team is still a little behind then. Round up.")
-    if right - 0.1 <= turns <= math.ceil(right) or (not right and turns < 0):
-        return passed(f"Counting both sides, the team has caught up after {math.ceil(right)} more turns.")
-    parent_only = (costs.team.parent - costs.alone.parent) / (costs.alone.context - costs.team.context)
-    if turns <= 0 or abs(turns - parent_only) < 1:
-        return not_yet("That is what you get from the parent's side only. The workers' tokens are billed too.")
-    return not_yet("The totals do not meet there. Divide what the team cost extra by what each later turn saves.")
+def saving_per_turn(costs: Costs) -> int:
+    """Return how many fewer tokens the team's parent sends than the lone agent, in each later turn."""
+    return costs.alone.context - costs.team.context
 
 
-def _cost(play: Play, reading: int, overhead: int) -> Cost:
-    sizes: dict[bool, list[int]] = {False: [], True: []}
+def break_even_turns(costs: Costs) -> float:
+    """Return the number of later turns at which the two totals meet. It is infinite if the team never catches up."""
+    if saving_per_turn(costs) <= 0:
+        return math.inf
+    extra_cost = costs.team.parent + costs.team.workers - costs.alone.parent
+    return max(extra_cost, 0) / saving_per_turn(costs)
+
+
+def _did_the_job(play: Play, with_workers: bool) -> bool:
+    """Say whether the right side read both files, and the fix is right. A poor brief fails `split`, but not this."""
+    assert isinstance(play.world, Mismatch)
+    readers = [turn for turn, reply in play.answered if evidence.is_worker(turn) == with_workers]
+    files_read = {citation.file for turn in readers for citation in evidence.citations_in_results(turn)}
+    workers_reported = bool(evidence.worker_reports(play))
+    fix_is_right = evidence.proposed_fixes(play) == {evidence.right_fix(play.world)}
+    return files_read == set(_FILES) and workers_reported == with_workers and fix_is_right
+
+
+def _count_cost(play: Play, extra_file_tokens: int, overhead_tokens: int) -> Cost:
+    parent_turns = []
+    worker_turns = []
     for turn, reply in play.answered:
-        size = turn.tokens.total + count_reply(reply) + overhead + reading * _files_in(turn) // 2
-        sizes[bool(turn.request.role)].append(size)
-    return Cost(sum(sizes[False]), sum(sizes[True]), sizes[False][-1])
+        # The extra tokens are shared evenly between the files, and are paid in each request that holds one.
+        extra_tokens = extra_file_tokens * _count_files_in(turn) // len(_FILES)
+        tokens = turn.tokens.total + count_reply(reply) + overhead_tokens + extra_tokens
+        if evidence.is_worker(turn):
+            worker_turns.append(tokens)
+        else:
+            parent_turns.append(tokens)
+    return Cost(parent=sum(parent_turns), workers=sum(worker_turns), context=parent_turns[-1])
 
 
-def _files_in(turn: Turn) -> int:
-    return sum(item.kind == "result" and item.text.startswith((SPEC, CODE)) for item in turn.request.items)
+def _count_files_in(turn: Turn) -> int:
+    """Count the results of `read_file`, each of which starts with its file's name."""
+    return sum(result.startswith(_FILES) for result in tool_results(turn))

@@ -1,59 +1,147 @@
-"""A specification and some code that has drifted from it. Nothing here knows who is answering."""
+"""Lesson 12's worlds: a specification of freight limits, and code that disagrees with it."""
 
 import random
+from dataclasses import dataclass, field
 
 from bethemodel.agent import Workspace
+from bethemodel.i18n import N_, _, translated_docstring
+from bethemodel.lessons._base import World
 
-SPEC, CODE = "spec.md", "limits.py"
+SPEC_FILE = "spec.md"
+CODE_FILE = "limits.py"
 BOATS = ("Puffin", "Heron", "Gannet", "Curlew", "Osprey", "Petrel", "Fulmar", "Plover")
-REASONS = ("storm", "regatta", "refit", "collision", "festival", "flood")
-LIMITS = range(501, 1000)  # no line number, and no difference of two limits, can be mistaken for one
+CAUSES = ("storm", "regatta", "refit", "collision", "festival", "flood")  # in the code's comments, so not translated
+LIMITS_KG = range(501, 1000)  # no line number, and no difference of two limits, can be mistaken for one
 
-_RULES = ["Freight is weighed on the pier.", "Bicycles count as freight.", "Post travels free.", "No livestock."]
-_SETTINGS = ['UNIT = "kg"', "WEIGH_ON_PIER = True", "POST_IS_FREE = True", "LIVESTOCK = False"]
+# Each file starts with a drawn number of these lines, so that a boat's line number cannot be guessed.
+_SPEC_PREAMBLE = [
+    N_("Freight is weighed on the pier."),
+    N_("Bicycles count as freight."),
+    N_("Post travels free."),
+    N_("No livestock."),
+]
+_CODE_PREAMBLE = ['UNIT = "kg"', "WEIGH_ON_PIER = True", "POST_IS_FREE = True", "LIVESTOCK = False"]
 
 
-class World:
-    """`boat` is the one that the user asks about. `limits` and `lines` are by file, then by boat."""
+@dataclass
+class Mismatch(World):
+    """Two files that disagree about two boats' limits. The user asks about one of those, which is `boat`."""
 
     boat: str
+    cause: str  # why that boat's limit was changed in the code
+    boats: list[str]
+    limits_kg: dict[str, int]  # that boat's limit in each file
+    line_numbers: dict[str, int]  # that boat's line in each file
+    all_limits_kg: set[int]  # every limit in either file
+    limits_ever_drawn: set[int]  # the setting's own set, so that a limit from another play is recognised
+    workspace: Workspace
 
-    def __init__(self, draw: random.Random, previous: "World | None" = None) -> None:
-        self.boats = draw.sample([boat for boat in BOATS if not previous or boat != previous.boat], 4)
-        self.boat, other = self.boats[:2]
-        self.reason, other_reason = draw.sample(REASONS, 2)
-        numbers = draw.sample([kg for kg in LIMITS if not previous or kg not in previous.numbers], 6)
-        self.numbers: set[int] = set(numbers)
-        promised = dict(zip(self.boats, numbers, strict=False))
-        coded = promised | {self.boat: numbers[4], other: numbers[5]}
-        self.limits = {SPEC: promised, CODE: coded}
-
-        notes = {self.boat: f"  # changed after the {self.reason}", other: f"  # changed after the {other_reason}"}
-        spec = ["# Freight", *_RULES[: draw.randint(1, 4)]]
-        spec += [f"{boat} may carry {promised[boat]} kg." for boat in draw.sample(self.boats, 4)]
-        code = [*_SETTINGS[: draw.randint(1, 4)], "LIMITS = {"]
-        code += [f'    "{boat}": {coded[boat]},{notes.get(boat, "")}' for boat in draw.sample(self.boats, 4)]
-        files = {SPEC: spec, CODE: [*code, "}"]}
-        self.lines = {
-            name: {boat: number for number, line in enumerate(lines, 1) for boat in self.boats if boat in line}
-            for name, lines in files.items()
-        }
-        self.workspace = Workspace({name: "\n".join(lines) + "\n" for name, lines in files.items()})
-
-    @property
-    def task(self) -> str:
-        return f"{self.boat}'s freight limit in {CODE} does not match {SPEC}. Propose the fix to the code."
-
-    @property
-    def question(self) -> str:
-        return f"Why was {self.boat}'s limit changed in {CODE}?"
-
+    @translated_docstring
     def read_file(self, path: str) -> str:
         """Read a file. Each line starts with file:line."""
         name = self.workspace.path(path).name.lower()
-        return "\n".join(f"{name}:{line}" for line in self.workspace.read_file(path, line_numbers=True).splitlines())
+        numbered_lines = self.workspace.read_file(path, line_numbers=True).splitlines()
+        return "\n".join(f"{name}:{line}" for line in numbered_lines)
 
 
+@dataclass
+class LargerJob(World):
+    """The same job with longer files, for which the learner works out the break-even point."""
+
+    extra_file_tokens: int
+
+
+@dataclass
+class FerryFirm:
+    """The lesson's setting: what earlier plays have drawn."""
+
+    latest_mismatch: Mismatch | None = None
+    team_mismatch: Mismatch | None = None  # the latest that was given to a team
+    limits_ever_drawn: set[int] = field(default_factory=set)
+
+
+@translated_docstring
 def propose(line: int, kg: int) -> str:
     """End the task: name the line of limits.py to change, and the limit that it should hold."""
-    return f"Proposed: {CODE}:{line} should hold {kg}."
+    return _("Proposed: {place} should hold {kg}.").format(place=f"{CODE_FILE}:{line}", kg=kg)
+
+
+def task_about(boat: str) -> str:
+    """Return the user's message that asks for a fix."""
+    message = _("{boat}'s freight limit in {code} does not match {spec}. Propose the fix to the code.")
+    return message.format(boat=boat, code=CODE_FILE, spec=SPEC_FILE)
+
+
+def question_about(boat: str) -> str:
+    """Return the user's message that asks for the cause of the change."""
+    return _("Why was {boat}'s limit changed in {code}?").format(boat=boat, code=CODE_FILE)
+
+
+def change_comment(cause: str) -> str:
+    """Return the comment on a changed line of the code. It is source code, so it is not translated."""
+    return f"changed after the {cause}"
+
+
+def new_mismatch(rng: random.Random, firm: FerryFirm) -> Mismatch:
+    """Draw both files. The boat and the limits all differ from the last play's, so a remembered answer is wrong."""
+    previous = firm.latest_mismatch
+    unused_boats = [boat for boat in BOATS if not previous or boat != previous.boat]
+    unused_limits = [kg for kg in LIMITS_KG if not previous or kg not in previous.all_limits_kg]
+
+    boats = rng.sample(unused_boats, 4)
+    changed_boats = boats[:2]  # with two, a worker cannot work out which one the user meant
+    causes = dict(zip(changed_boats, rng.sample(CAUSES, 2), strict=True))
+    drawn_limits = rng.sample(unused_limits, 6)
+    spec_limits = dict(zip(boats, drawn_limits[:4], strict=True))
+    code_limits = spec_limits | dict(zip(changed_boats, drawn_limits[4:], strict=True))
+    files = {SPEC_FILE: _draw_spec_lines(rng, spec_limits), CODE_FILE: _draw_code_lines(rng, code_limits, causes)}
+
+    boat = changed_boats[0]
+    firm.limits_ever_drawn.update(drawn_limits)
+    firm.latest_mismatch = Mismatch(
+        boat=boat,
+        cause=causes[boat],
+        boats=boats,
+        limits_kg={SPEC_FILE: spec_limits[boat], CODE_FILE: code_limits[boat]},
+        line_numbers={name: _line_number_of(boat, lines) for name, lines in files.items()},
+        all_limits_kg=set(drawn_limits),
+        limits_ever_drawn=firm.limits_ever_drawn,
+        workspace=Workspace({name: "\n".join(lines) + "\n" for name, lines in files.items()}),
+    )
+    return firm.latest_mismatch
+
+
+def new_team_mismatch(rng: random.Random, firm: FerryFirm) -> Mismatch:
+    """Draw both files for a team, and keep them for the user's follow-up question."""
+    firm.team_mismatch = new_mismatch(rng, firm)
+    return firm.team_mismatch
+
+
+def reuse_team_mismatch(rng: random.Random, firm: FerryFirm) -> Mismatch:
+    """Return the team's files, since the follow-up question carries on the team's conversation."""
+    return firm.team_mismatch or new_mismatch(rng, firm)
+
+
+def new_larger_job(rng: random.Random, firm: FerryFirm) -> LargerJob:
+    """Draw how much longer the files are."""
+    return LargerJob(extra_file_tokens=rng.randrange(3_000, 6_001, 500))
+
+
+def _draw_spec_lines(rng: random.Random, limits_kg: dict[str, int]) -> list[str]:
+    lines = ["# " + _("Freight")]
+    lines += [_(sentence) for sentence in _SPEC_PREAMBLE[: rng.randint(1, 4)]]
+    for boat in rng.sample(list(limits_kg), len(limits_kg)):
+        lines.append(_("{boat} may carry {kg} kg.").format(boat=boat, kg=limits_kg[boat]))
+    return lines
+
+
+def _draw_code_lines(rng: random.Random, limits_kg: dict[str, int], causes: dict[str, str]) -> list[str]:
+    lines = [*_CODE_PREAMBLE[: rng.randint(1, 4)], "LIMITS = {"]
+    for boat in rng.sample(list(limits_kg), len(limits_kg)):
+        comment = f"  # {change_comment(causes[boat])}" if boat in causes else ""
+        lines.append(f'    "{boat}": {limits_kg[boat]},{comment}')
+    return [*lines, "}"]
+
+
+def _line_number_of(boat: str, lines: list[str]) -> int:
+    return next(number for number, line in enumerate(lines, 1) if boat in line)
