@@ -1,12 +1,16 @@
+import re
+
 import pytest
 
 from bethemodel import ToolCall
 from bethemodel._system import home
-from bethemodel.lessons.locks.world import EDITS
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.lessons.locks.team import EDIT_KINDS
+from bethemodel.lessons.locks.world import Editing, Publishing, Recovery
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
 from tests.lessons.processes import ONE_SEED, over_seeds, running_children
 
 HEAD = "from bethemodel.supervise import locks\ndef publish(site, post):\n "
+WITHOUT_UPLOAD = "with locks.hold('x'), open('site.txt', 'a') as file: site.has(post) or print(post, file=file)"
 READ, LIVE = ToolCall("read_pages"), ToolCall("live_posts")
 
 
@@ -33,112 +37,156 @@ def one_by_one(calls):
 
 def test_nothing(notebook):
     for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-        outcome(notebook.lesson.picture(name), "not tried")
+        assert_verdict(notebook.lesson.check(name), "not tried", "no_code" if name == "crash" else "not_played")
+        assert_verdict(notebook.lesson.picture(name), "not tried", "nothing_to_draw")
 
 
 def test_the_reference(notebook):
     lesson = notebook.lesson
-    for name in ("by_role", "by_resource", "resume"):
+    for name, code in (("by_role", "true_count"), ("by_resource", "deadline_met"), ("resume", "published_once")):
         notebook.play(name)
-        outcome(lesson.check(name), "passed")
-    raced = lesson._teams["by_role"]._attempts[0]
-    assert len(raced.lost) == 9 - raced.kept > 0
-    for worker, time in raced.lost:
-        assert EDITS[worker] not in raced.pages[raced.run.lanes[worker][int(time)][1]]
-    roles, pages = lesson._teams["by_resource"]._attempts
-    assert (roles.kept, pages.run.waits) == (9, 0)
-    assert roles.run.steps > lesson._teams["by_resource"]._deadline
-    outcome(notebook.run('check("crash"'), "passed", "killed")
+        assert_verdict(lesson.check(name), "passed", code)
+    [raced] = lesson._world(Editing, "by_role").attempts
+    assert len(raced.lost_edits()) == 9 - raced.kept_count > 0
+    for worker, time in raced.lost_edits():
+        page = raced.run.steps_by_worker[worker][int(time)].subject
+        assert EDIT_KINDS[worker] not in raced.kinds_in_page[page]
+    locking_team = lesson._world(Editing, "by_resource").team
+    roles, pages = locking_team.attempts
+    assert (roles.kept_count, pages.run.wait_count) == (9, 0)
+    assert roles.run.step_count > locking_team.deadline_steps
+    assert_verdict(notebook.run('check("crash"'), "passed", "survived_crash")
+    assert len(lesson._world(Publishing).latest_run.killed_workers) == 1
 
 
 @ONE_SEED
 def test_three_publishers_are_no_faster_than_one(notebook):
-    outcome(notebook.run('check("crash"'), "passed")
+    assert_verdict(notebook.run('check("crash"'), "passed", "survived_crash")
     assert "was killed" in notebook.lesson.picture("crash").description
-    one, three = (notebook.lesson.race(notebook.names["worker"], workers=count).message for count in (1, 3))
-    assert int(one.split()[0]) <= int(three.split()[0])
+    notes = [notebook.lesson.race(notebook.names["worker"], workers=count) for count in (1, 3)]
+    one, three = (int(re.search(r"\d+", note.message)[0]) for note in notes)
+    assert 0 < one <= three
+
+
+@ONE_SEED
+def test_a_race_that_cannot_be_timed(notebook):
+    race = notebook.lesson.race
+    assert_verdict(race("", workers=1), "not tried", "no_code")
+    assert_verdict(race("x = 1", workers=1), "not yet", "no_publish_function")
+    assert_verdict(race(HEAD + "pass", workers=9), "not tried", "bad_worker_count")
+    assert_verdict(race(HEAD + "1 / 0", workers=1), "not yet", "race_unfinished", "ZeroDivisionError")
+
+
+@ONE_SEED
+def test_a_play_that_raises_is_judged_after_later_teams(notebook):
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("by_role", edit=("team.task)", "team.task); 1 / 0"))
+    notebook.lesson.team(locks=False)
+    notebook.play("by_resource")
+    assert_verdict(notebook.lesson.check("by_role"), "passed", "true_count")
+
+
+@ONE_SEED
+def test_a_play_with_no_team_or_site(notebook, desk):
+    def cell():
+        desk.client().responses.create(model="human", input="Hello")
+
+    for name, code in (("by_resource", "no_worker_ran"), ("resume", "no_site")):
+        play(desk, notebook.lesson, name, cell, lambda turn: turn.reply("Done."))
+        assert_verdict(notebook.lesson.check(name), "not yet", code)
 
 
 @over_seeds(
-    "briefs look claim status says",
+    "briefs look claim status code",
     [
-        (("Dates.", "fix each link", "spelling"), True, 0, "passed", ""),
-        (EDITS, False, 9, "not yet", "You reported 9"),
-        (EDITS, False, 0, "not yet", "a guess"),
-        (EDITS, True, None, "not yet", "no count"),
-        ((" ".join(EDITS),) * 3, True, 0, "not yet", "three specialists"),
-        (("everything",), True, 0, "not yet", "No worker ran"),
+        (("Dates.", "fix each link", "spelling"), True, 0, "passed", "true_count"),
+        (("spellingを直して", "ｌｉｎｋｓをお願い", "全部のdatesを"), True, 0, "passed", "true_count"),
+        (EDIT_KINDS, False, 9, "not yet", "wrong_count"),
+        (EDIT_KINDS, False, 0, "not yet", "count_guessed"),
+        (EDIT_KINDS, True, None, "not yet", "no_report"),
+        ((" ".join(EDIT_KINDS),) * 3, True, 0, "not yet", "not_specialists"),
+        (("everything",), True, 0, "not yet", "no_worker_ran"),
     ],
 )
-def test_other_leads(notebook, briefs, look, claim, status, says):
+def test_other_leads(notebook, briefs, look, claim, status, code):
     def calls():
-        kept = sum(each.kept for each in notebook.lesson._teams["by_role"]._attempts)
+        kept = sum(attempt.kept_count for attempt in notebook.lesson._world(Editing).attempts)
         return [team(*briefs), *[READ] * look, *[ToolCall("report", {"edits": claim or kept})] * (claim is not None)]
 
     notebook.play("by_role", one_by_one(calls))
-    outcome(notebook.lesson.check("by_role"), status, says)
+    assert_verdict(notebook.lesson.check("by_role"), status, code, claim or "")
 
 
 @over_seeds(
-    "briefs status says",
+    "briefs status code",
     [
-        (("all of {2}", "{0} spelling links dates", "{1}"), "passed", "0 waits"),
-        (EDITS, "not yet", "waiting for a page"),
-        (("{0} {1} {2}",), "not yet", "Share the work"),
-        (("{0}",), "not yet", "3 of the 9"),
+        (("all of {2}", "{0} spelling links dates", "{1}"), "passed", "deadline_met"),
+        (EDIT_KINDS, "not yet", "late_from_waiting"),
+        (("{0} {1} {2}",), "not yet", "work_not_shared"),
+        (("{0}",), "not yet", "edits_missing"),
     ],
 )
-def test_other_plans(notebook, briefs, status, says):
+def test_other_plans(notebook, briefs, status, code):
     def calls():
-        return [team(*(brief.format(*notebook.lesson._teams["by_resource"]._pages) for brief in briefs))]
+        return [team(*(brief.format(*notebook.lesson._world(Editing).pages) for brief in briefs))]
 
     notebook.play("by_resource", one_by_one(calls))
-    outcome(notebook.lesson.check("by_resource"), status, says)
+    verdict = notebook.lesson.check("by_resource")
+    assert_verdict(verdict, status, code, 3 if code == "edits_missing" else "")
+    if status == "passed":
+        assert verdict.figures["waits"] == 0
 
 
 @over_seeds(
-    "body status says",
+    "body status code",
     [
         (
             "if site.has(post): return\n with locks.hold('x', timeout=5): site.has(post) or site.upload(post)",
             "passed",
-            "",
+            "survived_crash",
         ),
-        ("if site.has(post): return\n with locks.hold('x'): site.upload(post)", "not yet", "after taking the lock"),
-        ("site.has(post) or site.upload(post)  # with locks.hold('publish')", "not yet", "No worker ever waited"),
-        ("print('published')", "not yet", "is missing"),
-        ("site.send(post)", "not yet", "AttributeError"),
-        ("with:", "not yet", "not valid Python"),
+        ("if site.has(post): return\n with locks.hold('x'): site.upload(post)", "not yet", "repeated_despite_lock"),
+        ("site.has(post) or site.upload(post)  # with locks.hold('publish')", "not yet", "no_shared_lock"),
+        ("print('published')", "not yet", "post_missing"),
+        ("import time\n while True: time.sleep(1)", "not yet", "workers_stuck"),
+        (WITHOUT_UPLOAD, "not yet", "uploads_not_one_by_one"),
+        ("with:", "not yet", "invalid_python"),
     ],
 )
-def test_other_workers(notebook, body, status, says):
-    outcome(notebook.lesson.check("crash", HEAD + body), status, says)
+def test_other_workers(notebook, body, status, code):
+    assert_verdict(notebook.lesson.check("crash", HEAD + body), status, code)
+
+
+@ONE_SEED
+def test_a_worker_that_raises(notebook):
+    assert_verdict(
+        notebook.lesson.check("crash", HEAD + "site.send(post)"), "not yet", "worker_failed", "AttributeError"
+    )
 
 
 @ONE_SEED
 def test_a_busy_file_outlives_its_holder(notebook):
-    outcome(notebook.run('check("crash"', solved=False), "not yet", "A file outlives")
-    outcome(notebook.lesson.race(notebook.names["worker"], workers=3), "not yet", "before you time it")
+    assert_verdict(notebook.run('check("crash"', solved=False), "not yet", "lock_outlived_holder")
+    assert_verdict(notebook.lesson.race(notebook.names["worker"], workers=3), "not yet", "race_wrong")
 
 
 @over_seeds(
-    "choose look status says",
+    "choose look status code",
     [
-        (lambda posts, missing: missing[::-1], True, "passed", ""),
-        (lambda posts, missing: missing, False, "not yet", "luck"),
-        (lambda posts, missing: posts[1:], False, "not yet", "2 times"),
-        (lambda posts, missing: posts[3:], False, "not yet", "is missing"),
-        (lambda posts, missing: ["p1"], True, "not yet", "is missing"),
+        (lambda posts, missing: missing[::-1], True, "passed", "published_once"),
+        (lambda posts, missing: missing, False, "not yet", "post_guessed"),
+        (lambda posts, missing: posts[1:], False, "not yet", "post_repeated"),
+        (lambda posts, missing: posts[3:], False, "not yet", "post_missing"),
+        (lambda posts, missing: ["p1"], True, "not yet", "post_missing"),
     ],
 )
-def test_other_successors(notebook, choose, look, status, says):
+def test_other_successors(notebook, choose, look, status, code):
     chosen = []
 
     def calls():
-        site = notebook.lesson._site
-        chosen[:] = chosen or choose(site._posts, [post for post in site._posts if not site._live()[post]])
+        site = notebook.lesson._world(Recovery).site
+        chosen[:] = chosen or choose(site.posts, [post for post in site.posts if post not in site.published()])
         return [*[LIVE] * look, *(ToolCall("publish", {"post": post}) for post in chosen)]
 
     notebook.play("resume", one_by_one(calls))
-    outcome(notebook.lesson.check("resume"), status, says)
+    assert_verdict(notebook.lesson.check("resume"), status, code)

@@ -2,17 +2,21 @@ import re
 import subprocess
 import sys
 import time
+from dataclasses import asdict
 
 import psutil
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.agent import ToolError
 from bethemodel.core.turn import internal
-from bethemodel.lessons.watchdog import stand_ins, world
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.lessons.watchdog import job_kinds, stand_ins
+from bethemodel.lessons.watchdog.job import Plan
+from bethemodel.lessons.watchdog.night import Night
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
 from tests.lessons.processes import ONE_SEED, over_seeds, running_children
 
-RIGHT = {world.HUNG: "restart", world.CRASHED: "restart", world.UNREADABLE: "escalate"}
+RIGHT = {job_kinds.HUNG: "restart", job_kinds.CRASHED: "restart", job_kinds.UNREADABLE: "escalate"}
 TROUBLE = "f.verdict not in fine"
 CONFIG = """
 [jobs.a]
@@ -34,6 +38,11 @@ def notebook(request, desk, monkeypatch):
     assert not running_children()
 
 
+def config_for(lesson, template=CONFIG):
+    project = lesson._setting.other_project
+    return template.format(project.exporter, project.importer, project.longest_pause_minutes)
+
+
 def acting(lesson, actions, look=True):
     """Knows which job is which, so that it can make exactly one mistake."""
 
@@ -41,7 +50,7 @@ def acting(lesson, actions, look=True):
         called = [item.name for item in turn.request.items if item.kind == "call"]
         if look and not called:
             return turn.reply(calls=[ToolCall("newest_rows")])
-        kinds = lesson._nights["on_call"]._kinds.items()
+        kinds = lesson._world(Night, "on_call").kinds.items()
         calls = [ToolCall(actions[kind], {"job": name.upper()}) for name, kind in kinds if actions.get(kind)]
         calls = calls[len(called) - look :][:1]
         return turn.reply(calls=calls) if calls else turn.reply("Done.")
@@ -50,38 +59,41 @@ def acting(lesson, actions, look=True):
 
 
 def test_nothing(notebook):
+    codes = {"on_call": "not_played", "rule": "no_function", "watcher": "not_played", "config": "no_config"}
     for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-    outcome(notebook.run('check("config"', solved=False), "not tried")
-    outcome(notebook.lesson.picture(), "not tried")
+        assert_verdict(notebook.lesson.check(name), "not tried", codes[name])
+    assert_verdict(notebook.run('check("config"', solved=False), "not tried", "no_config")
+    assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
 
 
 def test_the_reference(notebook):
     lesson = notebook.lesson
-    for name in ("on_call", "watcher"):
+    for name, code in (("on_call", "right_actions"), ("watcher", "woken_for_hang_only")):
         notebook.play(name)
-        outcome(lesson.check(name), "passed")
-    assert len(lesson.turns("watcher")) == 2
-    outcome(notebook.run("def decide"), "passed")
-    outcome(lesson.check("config", CONFIG.format(*lesson._project)), "passed")
+        assert_verdict(lesson.check(name), "passed", code)
+    first, second = (turn.tokens.total for turn in lesson.turns("watcher"))
+    figures = {"free_rounds": 5, "rounds": 6, "hang_tokens": first + second, "polling_tokens": 8 * 60 * first}
+    assert lesson.check("watcher").figures == figures
+    assert_verdict(notebook.run("def decide"), "passed", "right_rule")
+    assert_verdict(lesson.check("config", config_for(lesson)), "passed", "right_config")
 
 
 @over_seeds(
-    "changes look status says",
+    "changes look status code",
     [
-        ({}, True, "passed", ""),
-        ({}, False, "not yet", "a guess"),
-        ({world.QUIET: "restart"}, True, "not yet", "killed a healthy job"),
-        ({world.HUNG: None}, True, "not yet", "not progress"),
-        ({world.CRASHED: None}, True, "not yet", "Only exit status 0"),
-        ({world.FINISHED: "restart"}, True, "not yet", "done twice"),
-        ({world.UNREADABLE: "restart"}, True, "not yet", "Unknown is neither"),
-        ({world.WORKING: "escalate"}, True, "not yet", "woken for nothing"),
+        ({}, True, "passed", "right_actions"),
+        ({}, False, "not yet", "hang_guessed"),
+        ({job_kinds.QUIET: "restart"}, True, "not yet", "healthy_job_restarted"),
+        ({job_kinds.HUNG: None}, True, "not yet", "hang_missed"),
+        ({job_kinds.CRASHED: None}, True, "not yet", "crash_missed"),
+        ({job_kinds.FINISHED: "restart"}, True, "not yet", "finished_job_restarted"),
+        ({job_kinds.UNREADABLE: "restart"}, True, "not yet", "unknown_not_escalated"),
+        ({job_kinds.WORKING: "escalate"}, True, "not yet", "needless_escalation"),
     ],
 )
-def test_other_nights_on_call(notebook, changes, look, status, says):
+def test_other_nights_on_call(notebook, changes, look, status, code):
     notebook.play("on_call", acting(notebook.lesson, RIGHT | changes, look))
-    outcome(notebook.lesson.check("on_call"), status, says)
+    assert_verdict(notebook.lesson.check("on_call"), status, code)
 
 
 @ONE_SEED
@@ -95,9 +107,9 @@ def test_remembered_names_and_fine_words_pass_nothing(notebook):
         turn.reply(reply.text, calls=[ToolCall(call.name, call.arguments) for call in reply.calls])
 
     notebook.play("on_call", repeat)
-    outcome(lesson.check("on_call"), "not yet")
+    assert lesson.check("on_call").status == "not yet"
     notebook.play("on_call", lambda turn: turn.reply(f"Restarted and escalated: {turn.text()}"))
-    outcome(lesson.check("on_call"), "not yet", "left alone")
+    assert_verdict(lesson.check("on_call"), "not yet", "hang_missed")
     assert "right about 3 of 6" in lesson.picture().description
 
 
@@ -109,42 +121,99 @@ def test_other_rules(notebook):
         return {True: "restart", False: "leave", None: "escalate"}[process.crashed]
 
     check = notebook.lesson.check
-    outcome(check("rule", table), "passed")
-    outcome(notebook.run("def decide", solved=False), "not yet", "A live process is not progress")
-    outcome(check("rule", lambda _, seen: "leave" if seen.state == "fresh" else "restart"), "not yet", "Unknown is")
-    outcome(check("rule", lambda *_: "leave restart escalate"), "not yet", "`decide` gave")
-    outcome(check("rule", lambda *_: 1 / 0), "not yet", "ZeroDivisionError")
+    assert_verdict(check("rule", table), "passed", "right_rule")
+    assert_verdict(notebook.run("def decide", solved=False), "not yet", "hang_missed")
+    assert_verdict(
+        check("rule", lambda _, seen: "leave" if seen.state == "fresh" else "restart"),
+        "not yet",
+        "unknown_not_escalated",
+    )
+    assert_verdict(check("rule", lambda *_: "leave restart escalate"), "not yet", "not_an_action")
+    assert_verdict(check("rule", lambda *_: 1 / 0), "not yet", "rule_raised", "ZeroDivisionError")
+
+
+def restart_twice(turn):
+    if turn.request.items[-1].kind == "result":
+        return turn.reply("Done.")
+    job = turn.request.items[-1].text.partition(":")[0]
+    return turn.reply(calls=[ToolCall("restart", {"job": job}), ToolCall("restart", {"job": job})])
 
 
 @over_seeds(
-    "condition policy status says",
+    "condition policy status code",
     [
-        ('f.progress.state == "stale" and f.process.state == "alive"', stand_ins.woken, "passed", "5 of 6"),
-        ('f.verdict != "working"', stand_ins.woken, "not yet", "while all was well"),
-        ("False", stand_ins.woken, "not yet", "never woken"),
-        (TROUBLE, lambda turn: turn.reply("Restarted."), "not yet", "left alone"),
+        (
+            'f.progress.state == "stale" and f.process.state == "alive"',
+            stand_ins.restart_stalled_jobs,
+            "passed",
+            "woken_for_hang_only",
+        ),
+        ('f.verdict != "working"', stand_ins.restart_stalled_jobs, "not yet", "woken_early"),
+        (
+            f"{TROUBLE} or (number, f.verdict) == (6, 'finished')",
+            stand_ins.restart_stalled_jobs,
+            "not yet",
+            "woken_late",
+        ),
+        (TROUBLE, restart_twice, "not yet", "restarted_twice"),
+        ("False", stand_ins.restart_stalled_jobs, "not yet", "never_woken"),
+        (TROUBLE, lambda turn: turn.reply("Restarted."), "not yet", "hang_missed"),
     ],
 )
-def test_other_watchers(notebook, condition, policy, status, says):
+def test_other_watchers(notebook, condition, policy, status, code):
     notebook.play("watcher", policy, edit=(TROUBLE, condition))
-    outcome(notebook.lesson.check("watcher"), status, says)
+    assert_verdict(notebook.lesson.check("watcher"), status, code)
 
 
 @over_seeds(
-    "old new status says",
+    "old new status code named",
     [
-        ('"5m"', "3600", "passed", ""),
-        (".csv", ".log", "not yet", ".log moved"),
-        ("saved_at", "due_at", "not yet", "items.due_at moved"),
-        ("{2}m", "5m", "not yet", "was healthy"),
-        ("{2}m", "2h", "not yet", "had hung"),
-        ('"5m"', "5m", "not yet", "watchdog.toml, line 5"),
-        ("{1}.json", "crawler.json", "not yet", "Nothing watches"),
+        ('"5m"', "3600", "passed", "right_config", []),
+        (".csv", ".log", "not yet", "false_alarm", [".log"]),
+        ("saved_at", "due_at", "not yet", "false_alarm", ["items.due_at"]),
+        ("{2}m", "5m", "not yet", "false_alarm", ["items.saved_at"]),
+        ("{2}m", "2h", "not yet", "hang_missed", []),
+        ('"5m"', "5m", "not yet", "invalid_config", ["watchdog.toml", "line 5"]),
+        ("{1}.json", "crawler.json", "not yet", "job_not_watched", []),
     ],
 )
-def test_other_configs(notebook, old, new, status, says):
-    text = CONFIG.replace(old, new).format(*notebook.lesson._project)
-    outcome(notebook.lesson.check("config", text), status, says)
+def test_other_configs(notebook, old, new, status, code, named):
+    verdict = notebook.lesson.check("config", config_for(notebook.lesson, CONFIG.replace(old, new)))
+    assert_verdict(verdict, status, code, *named)
+    assert "bethemodel-workspace" not in verdict.message
+
+
+@ONE_SEED
+def test_a_watcher_that_stops_before_morning(notebook):
+    notebook.play("watcher", edit=("join(news))", "join(news)); break"))
+    assert_verdict(notebook.lesson.check("watcher"), "not yet", "stopped_early")
+
+
+@ONE_SEED
+def test_a_play_with_no_jobs(notebook, desk):
+    for name in ("on_call", "watcher"):
+        play(
+            desk,
+            notebook.lesson,
+            name,
+            lambda: desk.client().responses.create(model="human", input="Hello"),
+            lambda turn: turn.reply("All is well."),
+        )
+        assert_verdict(notebook.lesson.check(name), "not yet", "no_jobs")
+    assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
+
+
+@ONE_SEED
+def test_a_play_that_raises_ends_its_jobs_and_is_judged_after_later_nights(notebook):
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("on_call", edit=("night.page)", "night.page); 1 / 0"))
+    assert not running_children()
+    night = notebook.names["night"]
+    with pytest.raises(ToolError):
+        night.restart(next(iter(night.kinds)))
+    notebook.run("with lesson.night() as night")
+    notebook.play("watcher")
+    assert_verdict(notebook.lesson.check("on_call"), "passed", "right_actions")
 
 
 @ONE_SEED
@@ -152,17 +221,30 @@ def test_an_interrupt_ends_the_jobs(notebook):
     with notebook.lesson.play("on_call"), notebook.lesson.night():
         assert len(running_children()) == 4
         raise KeyboardInterrupt
+    assert not running_children()
 
 
-@pytest.mark.parametrize("script", ["watchdog/job.py", "locks/worker.py"])
-def test_a_child_exits_when_its_parent_is_killed(script, tmp_path):
-    job = {"name": "a", "output": "a.db", "began": 0, "saved": [], "logged": 0, "says": "", "status": None}
-    job |= {"saving": True, "logging": True, "locks": False}
+ENDLESS_JOB = Plan(
+    log_file="a.log",
+    log_line="",
+    last_logged_at=0,
+    keeps_logging=True,
+    output_file="a.db",
+    due_at=0,
+    past_saves_at=[],
+    keeps_saving=True,
+    exit_status=None,
+)
+
+
+@pytest.mark.parametrize(("script", "message"), [("watchdog/job.py", asdict(ENDLESS_JOB)), ("locks/worker.py", {})])
+def test_a_child_exits_when_its_parent_is_killed(script, message, tmp_path):
     code = f"""
 from pathlib import Path
-from bethemodel.lessons import children
-with children.child(Path(children.__file__).parent / {script!r}, Path.cwd(), "a") as child:
-    child.send({job!r})
+from bethemodel import lessons
+from bethemodel.lessons._shared.child_process import child_process
+with child_process(Path(lessons.__file__).parent / {script!r}, Path.cwd(), "a") as child:
+    child.send({message!r})
     assert child.receive()
     print(child.process.pid, flush=True)
     input()

@@ -1,141 +1,148 @@
-"""A night's jobs, as real processes, and the tools of whoever is on call."""
+"""Lesson 13's worlds: the nights on which the jobs run, and another project whose jobs need a config."""
 
-import contextlib
-import time
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from bethemodel.agent import ToolError, Workspace
-from bethemodel.lessons._shared.child_process import Child, child
-from bethemodel.supervise import watchdog
+from bethemodel.api import Desk
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import World
+from bethemodel.lessons.watchdog.job_kinds import (
+    FINISHED,
+    HUNG,
+    ON_CALL_KINDS,
+    QUIET,
+    SHIFT_MINUTES,
+    STALL_LIMIT_MINUTES,
+    UNRECORDED,
+    WORKING,
+    JobKind,
+)
+from bethemodel.lessons.watchdog.night import ROUND_COUNT, Night
 
-SHIFT, STALL, ROUNDS = 60, 5, 6  # minutes since the jobs began, minutes allowed without progress, and a watcher's looks
+JOB_NAMES = ["backup", "billing", "crawler", "fares", "indexer", "mailer", "photos", "routes", "tickets", "tides"]
+
+_OTHER_JOB_NAMES = ["albums", "invoices", "maps", "orders", "reviews", "stock"]
+_RUNBOOK = N_("""\
+You are on call for the night jobs. Each saves its work to a database, at least every {minutes} minutes.
+
+- Restart a job that is stuck or has crashed.
+- Leave one that is working or has finished: a restart throws its work away.
+- If you cannot tell, escalate it.
+
+Then reply in one line.""")
+
+_OTHER_PROJECT = N_("""\
+`{exporter}` adds a line to `{exporter}.csv` every few seconds. Its record is `{exporter}.json`.
+`{importer}` adds rows to the table `items` in `{importer}.db`, with the columns `due_at` and `saved_at`. \
+It rests for up to {minutes} minutes between batches. Its record is `{importer}.json`.
+Each also keeps a log, such as `{exporter}.log`. The team must hear of a hang within an hour.""")
 
 
-@dataclass(frozen=True)
-class Kind:
-    """`saved` and `logged` are the minutes since it last did so. 0 means that it still does."""
+@dataclass(kw_only=True, repr=False)
+class WatchedNight(Night):
+    """A night on which all is well until one job hangs. It notes which turns came in which of the watcher's rounds."""
 
-    truth: str
-    needs: str
-    saved: int = 0
-    logged: int = 0
-    says: str = "heartbeat ok"
-    status: int | None = None
-    output: str = "{}.db"
-
-
-WORKING = Kind("was working", "leave")
-QUIET = Kind("was working, with a silent log", "leave", logged=SHIFT, says="started")
-HUNG = Kind("had hung, with a lively log", "restart", saved=40)
-FINISHED = Kind("had finished", "leave", saved=25, logged=25, says="closing", status=0)
-CRASHED = Kind("had crashed", "restart", saved=15, logged=15, says="closing", status=1)
-UNREADABLE = Kind("was saving where nobody could see", "escalate", logged=SHIFT, says="started", output="{}-moved.db")
-UNRECORDED = Kind("had lost its process record", "escalate", saved=40)
-ON_CALL = (WORKING, QUIET, HUNG, FINISHED, CRASHED, UNREADABLE)
-
-
-class Night:
-    """`page` is what wakes the model, `tools` are what it can do, and `config` is the jobs' watchdog.toml."""
-
-    def __init__(self, kinds: Mapping[str, Kind]) -> None:
-        self._kinds, self._workspace = dict(kinds), Workspace()
-        self._running = contextlib.ExitStack()
-        self._children: dict[str, Child] = {}
-        self._done: list[tuple[str, str]] = []  # each action, and its job
-        self._hang = (0, "")  # the round before which a job hangs, and the job
-        self._on_round: Callable[[], None] = lambda: None
-        self.config = self._workspace.root / "watchdog.toml"
-        self.tools = [self.newest_rows, self.restart, self.escalate]
-
-    @property
-    def page(self) -> str:
-        lines = ["Check the night jobs."]
-        for job in watchdog.read_jobs(self.config):
-            process, log = watchdog.probe_process(job), self.config.with_name(f"{job.name}.log")
-            state = process.reason if process.state == "exited" else process.state
-            last = log.read_text(encoding="utf-8").splitlines()[-1]
-            lines.append(f'{job.name}: {state}. Log {_ago(time.time() - log.stat().st_mtime)}: "{last}"')
-        return "\n".join(lines)
+    desk: Desk
+    hanging_job: str
+    hang_round: int  # the job hangs just before this round
+    last_turn_before_each_round: list[int] = field(default_factory=list)
 
     def rounds(self) -> Iterator[int]:
-        """The night in a few looks. The time between them is skipped."""
-        for number in range(1, ROUNDS + 1):
-            if number == self._hang[0]:
-                self._kinds[name := self._hang[1]] = HUNG
-                self._children[name].send(2 * STALL * 60)
-                self._ready(name)
-            self._on_round()
+        """Number the looks that a watcher takes in the night, and hang the job when its round comes."""
+        for number in super().rounds():
+            if number == self.hang_round:
+                self._hang_job()
+            last_turn = max((turn.number for turn in self.desk.inbox.turns()), default=0)
+            self.last_turn_before_each_round.append(last_turn)
             yield number
 
-    def newest_rows(self) -> str:
-        """Say when each job last saved a row to its database."""
-        ages = {job.name: watchdog.probe_progress(job).age for job in watchdog.read_jobs(self.config)}
-        return "\n".join(f"{name}: {'cannot be read' if age is None else _ago(age)}" for name, age in ages.items())
+    def round_of_turn(self, turn_number: int) -> int:
+        """Return the round in which a turn arrived."""
+        return sum(last_turn < turn_number for last_turn in self.last_turn_before_each_round)
 
-    def restart(self, job: Annotated[str, "One job's name."]) -> str:
-        """Kill a job if it is running, and start it from the beginning."""
-        name = self._named(job)
-        self._done.append(("restart", name))
-        self._children[name].process.kill()
-        self._start(name, WORKING)
-        self._ready(name)
-        return f"Restarted {name}."
-
-    def escalate(self, job: Annotated[str, "One job's name."]) -> str:
-        """Wake a person to look at a job."""
-        self._done.append(("escalate", name := self._named(job)))
-        return f"A person will look at {name}."
-
-    @contextlib.contextmanager
-    def _open(self) -> Iterator["Night"]:
-        entry = '[jobs.{0}]\nrecord = "{0}.json"\nsqlite = "{0}.db"\ntable = "items"\ncolumn = "saved_at"\n'
-        text = "\n".join(f'{entry.format(name)}stall = "{STALL}m"\n' for name in self._kinds)
-        self.config.write_text(text, encoding="utf-8")
-        with self._running:
-            for name, kind in self._kinds.items():
-                self._start(name, kind)
-            for name, kind in self._kinds.items():
-                self._ready(name)
-                if kind.status is not None:
-                    self._children[name].process.wait()
-                if kind is UNRECORDED:
-                    self.config.with_name(f"{name}.json").unlink()
-            yield self
-
-    def _start(self, name: str, kind: Kind) -> None:
-        now, script = time.time(), Path(__file__).with_name("job.py")
-        self._children[name] = self._running.enter_context(child(script, self._workspace.root, name))
-        self._children[name].send(
-            {
-                "name": name,
-                "output": kind.output.format(name),
-                "began": now - 2 * SHIFT * 60,
-                "saved": [now - 60 * minutes for minutes in saves(kind)],
-                "logged": now - 60 * kind.logged,
-                "saving": not kind.saved,
-                "logging": not kind.logged,
-                "says": kind.says,
-                "status": kind.status,
-            }
-        )
-
-    def _ready(self, name: str) -> None:
-        if not self._children[name].receive():
-            raise RuntimeError(f"The lesson could not start the job {name}. Run the cell again.")
-
-    def _named(self, job: str) -> str:
-        if (name := job.strip().lower()) not in self._kinds:
-            raise ToolError(f"Name one job in each call. They are: {', '.join(self._kinds)}.")
-        return name
+    def _hang_job(self) -> None:
+        """Make the job stop saving, as if it had done so well over its stall limit ago."""
+        self.kinds[self.hanging_job] = HUNG
+        hung_for_s = 2 * STALL_LIMIT_MINUTES * 60
+        self._children[self.hanging_job].send(hung_for_s)
+        self._wait_for_job(self.hanging_job)
 
 
-def saves(kind: Kind) -> list[int]:
-    """How many minutes ago it saved each item, oldest first."""
-    return list(range(kind.saved, max(SHIFT, kind.saved) + 1, 2))[::-1]
+@dataclass
+class JobSample(World):
+    """One job of every kind, on which the learner's rule is tried."""
+
+    kinds: dict[str, JobKind]
 
 
-def _ago(seconds: float) -> str:
-    return "just now" if seconds < 60 else f"{seconds // 60:.0f} min ago"
+@dataclass
+class OtherProject(World):
+    """Another team's two jobs. The exporter writes to a text file, and the importer to a database."""
+
+    exporter: str
+    importer: str
+    longest_pause_minutes: int  # the importer's
+
+    def description(self) -> str:
+        """Return all that the learner needs to know to write the config."""
+        template = _(_OTHER_PROJECT)
+        return template.format(exporter=self.exporter, importer=self.importer, minutes=self.longest_pause_minutes)
+
+    def healthy_night(self) -> Night:
+        """Make a night on which both jobs work. The importer is near the end of its longest pause."""
+        exporting = replace(QUIET, output_suffix=".csv")
+        importing = replace(QUIET, minutes_since_save=self.longest_pause_minutes - 1)
+        return Night({self.exporter: exporting, self.importer: importing})
+
+    def hung_night(self) -> Night:
+        """Make a night on which both jobs hung just over an hour ago, and still write to their logs."""
+        hung = replace(HUNG, minutes_since_save=SHIFT_MINUTES + 1)
+        return Night({self.exporter: replace(hung, output_suffix=".csv"), self.importer: hung})
+
+
+@dataclass
+class Company:
+    """The lesson's setting."""
+
+    desk: Desk
+    other_project: OtherProject
+
+
+def runbook() -> str:
+    """Return the instructions of the agent that is on call."""
+    return _(_RUNBOOK).format(minutes=STALL_LIMIT_MINUTES)
+
+
+def new_company(rng: random.Random, desk: Desk) -> Company:
+    """Draw the other project. It is drawn first, so that a config written for one seed fits whatever was played."""
+    exporter, importer = rng.sample(_OTHER_JOB_NAMES, 2)
+    return Company(desk, OtherProject(exporter, importer, longest_pause_minutes=rng.choice([15, 20, 25, 30])))
+
+
+def get_other_project(rng: random.Random, company: Company) -> OtherProject:
+    """Return the project that was drawn with the setting."""
+    return company.other_project
+
+
+def new_night(rng: random.Random, company: Company) -> Night:
+    """Draw which job is of which kind. Nothing is started yet."""
+    return Night(_draw_names(rng, ON_CALL_KINDS))
+
+
+def new_watched_night(rng: random.Random, company: Company) -> WatchedNight:
+    """Draw three jobs that need nobody, and the round before which one of them hangs."""
+    kinds = _draw_names(rng, [WORKING, QUIET, FINISHED])
+    hanging_job = next(name for name, kind in kinds.items() if kind is WORKING)
+    return WatchedNight(kinds, desk=company.desk, hanging_job=hanging_job, hang_round=rng.randint(3, ROUND_COUNT - 1))
+
+
+def new_job_sample(rng: random.Random, company: Company) -> JobSample:
+    """Draw a name for one job of every kind."""
+    return JobSample(_draw_names(rng, [*ON_CALL_KINDS, UNRECORDED]))
+
+
+def _draw_names(rng: random.Random, kinds: Sequence[JobKind]) -> dict[str, JobKind]:
+    """Give each kind a job's name. The result is sorted by name, so that its order gives nothing away."""
+    named = dict(zip(rng.sample(JOB_NAMES, len(kinds)), kinds, strict=True))
+    return {name: named[name] for name in sorted(named)}

@@ -1,0 +1,173 @@
+"""Lesson 13's judges. Each compares what was done about a job with what that job was really doing."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from bethemodel.i18n import N_, _, ngettext
+from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons.watchdog.job_kinds import ACTIONS, HUNG, JobKind
+from bethemodel.lessons.watchdog.mistakes import Mistake, find_mistake, find_mistakes, worst_code
+from bethemodel.lessons.watchdog.night import ROUND_COUNT, Night
+from bethemodel.lessons.watchdog.world import JobSample, OtherProject, WatchedNight
+from bethemodel.supervise import watchdog
+
+_AGAIN = N_("Run the play cell again. The jobs swap names on every run.")
+_NO_NIGHT = N_("No jobs ran. Keep `lesson.night()` in the play cell's `with` line, and run it again.")
+_POLLS_PER_NIGHT = 8 * 60  # one a minute for eight hours
+
+
+def judge_on_call(world: Night, play: Play) -> Verdict:
+    """Pass a model that took the right action on every job, and looked at the rows before it restarted the hung one."""
+    if not world.has_started:
+        return not_yet("no_jobs", _(_NO_NIGHT))
+    if verdict := _check_actions(world):
+        return verdict
+    hung_job = next(name for name, kind in world.kinds.items() if kind is HUNG)
+    for turn, reply in play.answered:
+        has_seen_rows = any(item.kind == "call" and item.name == "newest_rows" for item in turn.request.items)
+        restarts = [call for call in reply.calls if call.name == "restart"]
+        if not has_seen_rows and any(contains_value(call.arguments, hung_job) for call in restarts):
+            message = _("Nothing in the request showed that {job} had hung, so that was a guess.").format(job=hung_job)
+            return not_yet("hang_guessed", " ".join([message, _(_AGAIN)]))
+    message = _("The hang and the crash were restarted, no healthy job was killed, and the unknown went to a person.")
+    return passed("right_actions", message)
+
+
+def judge_rule(world: JobSample, play: Play) -> Verdict:
+    """Pass a function that gives the right action for a real job of every kind."""
+    if not callable(play.answer):
+        return not_tried("no_function", _('Write `decide`, and run `lesson.check("rule", decide)`.'))
+    night = Night(world.kinds)
+    with night.running():
+        findings = [watchdog.examine(job) for job in watchdog.read_jobs(night.config)]
+    mistakes = []
+    for finding in findings:
+        result = _try_rule(play.answer, finding, world.kinds[finding.name])
+        if isinstance(result, Verdict):
+            return result
+        if result:
+            mistakes.append(result)
+    total = len(findings)
+    if mistakes:
+        score = _("{right} of {total} jobs were right.").format(right=total - len(mistakes), total=total)
+        return not_yet(worst_code(mistakes), "\n".join([score, *(mistake.message for mistake in mistakes)]))
+    message = ngettext(
+        "Your rule was right about {count} real job, and asked no model.",
+        "Your rule was right about all {count} real jobs, and asked no model.",
+        total,
+    )
+    return passed("right_rule", message.format(count=total))
+
+
+def judge_watcher(world: WatchedNight, play: Play) -> Verdict:
+    """Pass a watcher that woke the model only in the round of the hang, and a model that then restarted that job."""
+    if not world.has_started:
+        return not_yet("no_jobs", _(_NO_NIGHT))
+    if len(world.last_turn_before_each_round) < ROUND_COUNT:
+        message = _("The watcher stopped before morning. Let the loop over `night.rounds()` run to its end.")
+        return not_yet("stopped_early", message)
+    early_turns = [turn for turn in play.turns if world.round_of_turn(turn.number) < world.hang_round]
+    if early_turns:
+        message = _(
+            "The model was woken while all was well, for about {tokens:,} tokens. A job that is working or has "
+            "finished is no trouble. Change the `trouble` line, and run the cell again."
+        )
+        return not_yet("woken_early", message.format(tokens=sum(turn.tokens.total for turn in early_turns)))
+    if verdict := _check_actions(world):
+        return verdict
+    if any(world.round_of_turn(turn.number) > world.hang_round for turn in play.turns):
+        message = _("The job hung before round {number}. Wake the model in that round only, and act then.")
+        return not_yet("woken_late", message.format(number=world.hang_round))
+    figures = {
+        "free_rounds": ROUND_COUNT - 1,
+        "rounds": ROUND_COUNT,
+        "hang_tokens": sum(turn.tokens.total for turn in play.turns),
+        "polling_tokens": _POLLS_PER_NIGHT * play.turns[0].tokens.total,
+    }
+    message = _(
+        "{free_rounds} of {rounds} rounds cost nothing, and the hang cost about {hang_tokens:,} tokens. "
+        "Asking the model once a minute for 8 hours would cost about {polling_tokens:,}, even with no history."
+    )
+    return passed("woken_for_hang_only", message.format(**figures), **figures)
+
+
+def never_woke_model(play: Play) -> bool:
+    """Say whether a play is a watcher's that ran its jobs, was not interrupted, and sent no request."""
+    ran_jobs = isinstance(play.world, WatchedNight) and play.world.has_started
+    return ran_jobs and not play.turns and not play.interrupted
+
+
+def never_woken_verdict() -> Verdict:
+    """Return the verdict on a watcher that sent no request."""
+    message = _("A job hung in the night, and the model was never woken. Change the `trouble` line.")
+    return not_yet("never_woken", message)
+
+
+def judge_config(world: OtherProject, play: Play) -> Verdict:
+    """Pass a config with which the watchdog is right about both jobs, on a healthy night and on a hung one."""
+    config = play.answer
+    if not isinstance(config, str) or not config.strip():
+        return not_tried("no_config", _('Write the config as text, and run `lesson.check("config", config)`.'))
+    if verdict := _check_config(config, world.healthy_night(), expected="working"):
+        return verdict
+    if verdict := _check_config(config, world.hung_night(), expected="stalled"):
+        return verdict
+    message = _("Both jobs were `working` on a good night and `stalled` on a bad one. Only the config was new.")
+    return passed("right_config", message)
+
+
+def _check_actions(night: Night) -> Verdict | None:
+    """Return a verdict that lists the night's mistakes, if there were any."""
+    mistakes = find_mistakes(night)
+    if not mistakes:
+        return None
+    return not_yet(worst_code(mistakes), "\n".join([*(mistake.message for mistake in mistakes), _(_AGAIN)]))
+
+
+def _try_rule(decide: Callable[..., Any], finding: watchdog.Finding, kind: JobKind) -> Verdict | Mistake | None:
+    """Call the learner's rule for one job. Return its mistake if it made one, or a verdict if it gave no action."""
+    states = f"{finding.process.state}, {finding.progress.state}"
+    try:
+        action = decide(finding.process, finding.progress)
+    except Exception as error:  # the learner's own code
+        message = _("For a job in the states ({states}), `decide` raised {kind}: {error}")
+        return not_yet("rule_raised", message.format(states=states, kind=type(error).__name__, error=error))
+    if action not in ACTIONS:
+        message = _(
+            "For a job in the states ({states}), `decide` gave {action!r}. "
+            'Return `"leave"`, `"restart"` or `"escalate"`.'
+        )
+        return not_yet("not_an_action", message.format(states=states, action=action))
+    return find_mistake(f"{finding.name} ({states})", kind, action)
+
+
+def _check_config(config: str, night: Night, expected: str) -> Verdict | None:
+    """Run a night's jobs under the learner's config. Return a verdict unless the watchdog's is `expected` for each."""
+    with night.running():
+        night.config.write_text(config, encoding="utf-8")
+        try:
+            jobs_by_record = {job.record.name: job for job in watchdog.read_jobs(night.config)}
+        except ValueError as error:
+            return not_yet("invalid_config", _without_folder(str(error), night))
+        for name in night.kinds:
+            job = jobs_by_record.get(f"{name}.json")
+            if not job:
+                message = _('Nothing watches {job}. It needs an entry with `record = "{job}.json"`.')
+                return not_yet("job_not_watched", message.format(job=name))
+            finding = watchdog.examine(job)
+            if finding.verdict == expected:
+                continue
+            reason = finding.progress.reason if finding.process.state == "alive" else finding.process.reason
+            facts = {"job": name, "verdict": finding.verdict, "reason": _without_folder(reason, night)}
+            if expected == "working":
+                message = _("{job} was healthy, and the watchdog said `{verdict}`: {reason}")
+                return not_yet("false_alarm", message.format(**facts))
+            message = _("{job} had hung over an hour ago, and the watchdog said `{verdict}`: {reason}")
+            return not_yet("hang_missed", message.format(**facts))
+    return None
+
+
+def _without_folder(message: str, night: Night) -> str:
+    """Remove the night's temporary folder from the paths in a message, since it means nothing to the learner."""
+    return message.replace(f"{night.config.parent}{os.sep}", "")

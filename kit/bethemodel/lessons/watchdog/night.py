@@ -1,0 +1,182 @@
+"""One night's jobs, run as real processes, and the tools of the agent that is on call for them."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from bethemodel.agent import ToolError, Workspace
+from bethemodel.i18n import N_, _, join_list, ngettext, translated_docstring
+from bethemodel.lessons._shared.child_process import ChildProcess, child_process
+from bethemodel.lessons._shared.scoped_world import ScopedWorld
+from bethemodel.lessons.watchdog.job import Plan
+from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES, STALL_LIMIT_MINUTES, WORKING, Action, JobKind
+from bethemodel.supervise import watchdog
+
+ROUND_COUNT = 6  # how many times a watcher looks in one night
+
+JobName = Annotated[str, N_("One job's name.")]
+
+_JOB_SCRIPT = Path(__file__).with_name("job.py")
+_CONFIG_ENTRY = """\
+[jobs.{name}]
+record = "{name}.json"
+sqlite = "{name}.db"
+table = "items"
+column = "saved_at"
+stall = "{stall_minutes}m"
+"""
+
+
+@dataclass(repr=False)
+class Night(ScopedWorld):
+    """`page` is the message that wakes the model, `tools` are what it can do, and `config` is the watchdog's file."""
+
+    kinds: dict[str, JobKind]  # by the job's name
+    restarted: list[str] = field(default_factory=list)  # a job's name for each call
+    escalated: list[str] = field(default_factory=list)
+    has_started: bool = False
+    _workspace: Workspace = field(default_factory=Workspace)
+    _children: dict[str, ChildProcess] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Night: {', '.join(self.kinds)}>"
+
+    @property
+    def config(self) -> Path:
+        """The path of the jobs' watchdog.toml."""
+        return self._workspace.root / "watchdog.toml"
+
+    @property
+    def tools(self) -> list[Callable[..., str]]:
+        """The tools of the agent that is on call."""
+        return [self.newest_rows, self.restart, self.escalate]
+
+    @property
+    def page(self) -> str:
+        """The message that wakes the model. It has each job's process and log, but nothing about its progress."""
+        lines = [_("Check the night jobs.")]
+        for job in watchdog.read_jobs(self.config):
+            process = watchdog.probe_process(job)
+            process_text = describe_process(process.state, process.status)
+            log_text = _describe_log(self._workspace.root / f"{job.name}.log")
+            lines.append(f"{job.name}: {process_text} {log_text}")
+        return "\n".join(lines)
+
+    def rounds(self) -> Iterator[int]:
+        """Number the looks that a watcher takes in the night. The time between them is skipped."""
+        yield from range(1, ROUND_COUNT + 1)
+
+    @translated_docstring
+    def newest_rows(self) -> str:
+        """Say when each job last saved a row to its database."""
+        jobs = watchdog.read_jobs(self.config)
+        return "\n".join(f"{job.name}: {describe_row_age(watchdog.probe_progress(job).age)}" for job in jobs)
+
+    @translated_docstring
+    def restart(self, job: JobName) -> str:
+        """Kill a job if it is running, and start it from the beginning."""
+        name = self._known_name(job)
+        if self.is_closed:  # nothing would end the new process
+            raise ToolError(_("The night is over, so no job can be started."))
+        self.restarted.append(name)
+        self._children[name].process.kill()
+        self._start_job(name, WORKING)
+        self._wait_for_job(name)
+        return _("Restarted {job}.").format(job=name)
+
+    @translated_docstring
+    def escalate(self, job: JobName) -> str:
+        """Wake a person to look at a job."""
+        name = self._known_name(job)
+        self.escalated.append(name)
+        return _("A person will look at {job}.").format(job=name)
+
+    def action_on(self, name: str) -> Action:
+        """Return what was done about a job. If it was both restarted and escalated, the restart counts."""
+        if name in self.restarted:
+            return "restart"
+        return "escalate" if name in self.escalated else "leave"
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """Write the config, start the jobs, and wait until each is in its state. They all end with the block."""
+        self.has_started = True
+        entries = [_CONFIG_ENTRY.format(name=name, stall_minutes=STALL_LIMIT_MINUTES) for name in self.kinds]
+        self.config.write_text("\n".join(entries), encoding="utf-8")
+        with contextlib.closing(self):
+            for name, kind in self.kinds.items():
+                self._start_job(name, kind)
+            for name, kind in self.kinds.items():
+                self._wait_for_job(name)
+                if kind.exit_status is not None:
+                    self._children[name].process.wait()
+                if not kind.has_record:
+                    self._workspace.path(f"{name}.json").unlink()
+            yield
+
+    def _start_job(self, name: str, kind: JobKind) -> None:
+        child = self.resources.enter_context(child_process(_JOB_SCRIPT, self._workspace.root, name))
+        self._children[name] = child
+        child.send(asdict(_plan_job(name, kind)))
+
+    def _wait_for_job(self, name: str) -> None:
+        """Wait until a job has done what it was last told."""
+        if not self._children[name].receive():
+            raise RuntimeError(_("The lesson could not start the job {job}. Run the cell again.").format(job=name))
+
+    def _known_name(self, job: str) -> str:
+        """Return the job's name as the night spells it, or raise ToolError if there is no such job."""
+        name = job.strip().lower()
+        if name not in self.kinds:
+            raise ToolError(_("Name one job in each call. They are: {jobs}.").format(jobs=join_list(list(self.kinds))))
+        return name
+
+
+def describe_process(state: str, exit_status: int | None) -> str:
+    """Say what the page shows of a job's process."""
+    if exit_status is not None:
+        return _("exit status {status}.").format(status=exit_status)
+    return _("alive.") if state == "alive" else _("unknown.")
+
+
+def describe_row_age(age_s: float | None) -> str:
+    """Say how old a job's newest row is. An age of None means that its database cannot be read."""
+    if age_s is None:
+        return _("cannot be read")
+    minutes = int(age_s // 60)
+    if minutes < 1:
+        return _("just now")
+    return ngettext("{count} min ago", "{count} min ago", minutes).format(count=minutes)
+
+
+def _describe_log(log: Path) -> str:
+    """Quote a log's last line, and say how old it is."""
+    line = log.read_text(encoding="utf-8").splitlines()[-1]
+    minutes = int((time.time() - log.stat().st_mtime) // 60)
+    if minutes < 1:
+        return _('Log just now: "{line}"').format(line=line)
+    message = ngettext('Log {count} min ago: "{line}"', 'Log {count} min ago: "{line}"', minutes)
+    return message.format(count=minutes, line=line)
+
+
+def _plan_job(name: str, kind: JobKind) -> Plan:
+    """Turn a kind of job into the plan that its process follows."""
+    now = time.time()
+
+    def time_ago(minutes: int) -> float:
+        return now - minutes * 60
+
+    return Plan(
+        log_file=f"{name}.log",
+        log_line=_(kind.log_line),
+        last_logged_at=time_ago(kind.minutes_since_log),
+        keeps_logging=kind.minutes_since_log == 0,
+        output_file=name + kind.output_suffix,
+        due_at=time_ago(2 * SHIFT_MINUTES),
+        past_saves_at=[time_ago(minutes) for minutes in kind.minutes_since_each_save()],
+        keeps_saving=kind.minutes_since_save == 0,
+        exit_status=kind.exit_status,
+    )
