@@ -2,6 +2,7 @@ import contextlib
 import json
 import sqlite3
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -116,7 +117,50 @@ def test_a_line_torn_anywhere_loses_nothing_else(ledger):
             assert report.damaged == (1 + bool(before),)
 
 
-@pytest.mark.parametrize(("data", "message"), [(b"my notes\n", "not a ledger"), (b'{"ledger": 2}\n', "Upgrade")])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"id": 1},
+        {"id": "2"},
+        {"filed": "yesterday"},
+        {"check": {"kind": "url", "path": "a"}},
+        {"check": {"kind": "file", "path": "a", "absnet": True}},
+        {"check": {"kind": "file", "path": "../a"}},
+        {"verdict": "true", "reason": "no such claim", "checked": 1},
+        {"id": 1, "verdict": "true", "reason": "at no possible time", "checked": 1e300},
+    ],
+)
+def test_an_entry_that_makes_no_sense_is_a_damaged_line(ledger, change):
+    first = ledger.add("It is so", File("a"))
+    entry = json.loads(ledger.path.read_bytes()) | {"id": 2}
+    with ledger.path.open("a", encoding="utf-8") as file:
+        print(json.dumps(entry | change), json.dumps(entry | {"id": 3}), sep="\n", file=file)
+    report = ledger.report()
+    assert (report.claims, report.damaged) == ((first, replace(first, id=3)), (2,))
+
+
+def test_whatever_add_takes_is_read_back(ledger):
+    checks = [Text("猫", "\udc80\u2028"), Query("a", "SELECT n FROM t", 2**63 - 1)]
+    for check, by in zip(checks, [None, 3], strict=True):
+        ledger.add("猫 \udc80", check, by=by)
+    found = [(claim.text, claim.check, claim.by) for claim in ledger.report().claims]
+    assert found == [("猫 \udc80", checks[0], "None"), ("猫 \udc80", checks[1], "3")]
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-8", "\r"), ("utf-8", "\n\n")])
+def test_a_ledger_that_another_program_saved_again(ledger, encoding, end):
+    claims = tuple(ledger.add(text, File("a")) for text in ("港", "two"))
+    entries = map(json.loads, ledger.path.read_bytes().splitlines())
+    text = end.join(json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False) for entry in entries)
+    ledger.path.write_bytes(text.encode(encoding))
+    third = ledger.add("three", File("a"))
+    assert (ledger.report().claims, ledger.report().damaged) == ((*claims, third), ())
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"my notes\n", "not a ledger"), ('{"ledger": 1}\n'.encode("utf-16"), "UTF-8"), (b'{"ledger": 2}\n', "Upgrade")],
+)
 def test_a_foreign_file_is_left_alone(ledger, data, message):
     ledger.path.write_bytes(data)
     with pytest.raises(ValueError, match=message):
@@ -169,3 +213,11 @@ def test_reconciling_with_a_database(ledger, cli, state, database, code):
     Path("notes.json").write_text(json.dumps({"1": "up", "2": state}), encoding="utf-8")
     result = cli("claims", "reconcile", "notes.json", "--sqlite", database, "--query", "SELECT id, state FROM posts")
     assert result.exit_code == code
+
+
+def test_json_and_the_file_keep_their_ids_in_another_language(ledger, cli, pseudo_language):
+    ledger.add("港", File("nothing"))
+    assert "false" not in str(ledger.check())
+    result = cli("claims", "report", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["claims"][0]["verdict"]) == (1, "false")
+    assert b'"verdict": "false"' in ledger.path.read_bytes()

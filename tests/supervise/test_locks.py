@@ -99,6 +99,25 @@ def test_a_damaged_note_does_not_hide_a_held_lock():
         assert [holder.pid for holder in holders(".")] == [None]
 
 
+def test_a_newer_note_says_to_upgrade_and_the_lock_holds():
+    with hold("a", folder="."):
+        next(Path().glob("*.json")).write_bytes(b'{"format": 2}')
+        with pytest.raises(Busy, match="upgrade"), hold("a", folder=".", timeout=0):
+            pass
+
+
+def test_a_holder_may_be_named_by_a_number():
+    with hold("a", who=7):
+        assert [(holder.name, holder.who) for holder in holders()] == [("a", 7)]
+
+
+def test_taking_a_lock_imports_nothing_slow(python):
+    code = "import sys\nfrom bethemodel.supervise.locks import hold\nwith hold('a'):\n print(*sys.modules)"
+    modules = set(python("-c", code).stdout.read().split())
+    assert "filelock" in modules
+    assert modules.isdisjoint({"pydantic", "openai", "wcwidth"})
+
+
 def test_run_gives_the_commands_status_and_lets_go(cli):
     assert cli("locks", "run", "a", "--", sys.executable, "-c", "exit(9)").exit_code == 9
     assert cli("locks", "run", "a", "--", "./not-installed").exit_code == 2

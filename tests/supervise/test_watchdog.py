@@ -69,6 +69,13 @@ def test_finished_differs_from_crashed(job, cli, status, verdict, code):
     assert (finding["verdict"], finding["process"]["status"], result.exit_code) == (verdict, status, code)
 
 
+def test_json_keeps_its_ids_in_another_language(job, hung, cli, pseudo_language):
+    [finding] = json.loads(cli("watchdog", "--json").stdout)["jobs"]
+    ids = [finding["verdict"], finding["process"]["state"], finding["progress"]["state"]]
+    assert ids == ["working", "alive", "fresh"]
+    assert [word for word in [*ids, "moved"] if word in str(examine(job))] == []
+
+
 def test_a_job_is_never_in_doubt_as_it_ends(job):
     job.file.touch()
     for _ in range(5):

@@ -1,22 +1,40 @@
-"""`bethemodel claims`: filing claims, and finding out which are true."""
+"""`bethemodel claims`: filing claims, and finding out which are true.
+
+The ledger is imported inside functions, so that the other commands start quickly.
+"""
 
 import json
 import sys
-import time
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from bethemodel._system.stored_files import load_json
 from bethemodel._system.text_files import read_text
-from bethemodel.cli.supervision import TROUBLE, UNKNOWN, Duration, Refused, json_option, refusing, say
+from bethemodel.cli.supervision import (
+    EXIT_OK,
+    EXIT_TROUBLE,
+    EXIT_UNKNOWN,
+    BadInput,
+    Duration,
+    echo_escaped,
+    errors_as_bad_input,
+    json_option,
+)
+from bethemodel.i18n import N_, _
+from bethemodel.supervise.labels import comparison_state_label
+from bethemodel.supervise.times import format_timestamp
 
 if TYPE_CHECKING:
-    from bethemodel.supervise.claims import Ledger, Report
+    from bethemodel.supervise.checks import Check
+    from bethemodel.supervise.claims import Comparison, Ledger
+    from bethemodel.supervise.report import Report
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_ledger = click.option("--ledger", "path", type=_FILE, default="claims.jsonl", help="Default: claims.jsonl.")
+_ledger_option = click.option("--ledger", "path", type=_FILE, default="claims.jsonl", help=N_("Default: claims.jsonl."))
 
 
 @click.group()
@@ -30,35 +48,22 @@ def claims() -> None:
 @claims.command()
 @click.argument("text")
 @click.argument("command", nargs=-1)
-@click.option("--file", help="Check that this path exists. It is relative to the ledger's folder.")
-@click.option("--contains", help="With --file: check that the file contains this text.")
-@click.option("--absent", is_flag=True, help="With --file: check that the file, or the text, is not there.")
-@click.option("--sqlite", help="Check this database, with --query and --equals.")
-@click.option("--query", help="A SELECT that gives one value.")
-@click.option("--equals", help="The value that the query should give.")
-@click.option("--timeout", type=Duration(), help="COMMAND's time limit. Default: 30s.")
-@click.option("--by", default="", help="Who makes the claim.")
-@_ledger
-def add(text: str, by: str, path: Path, **options: Any) -> None:
+@click.option("--file", help=N_("Check that this path exists. It is relative to the ledger's folder."))
+@click.option("--contains", help=N_("With --file: check that the file contains this text."))
+@click.option("--absent", is_flag=True, help=N_("With --file: check that the file, or the text, is not there."))
+@click.option("--sqlite", help=N_("Check this database, with --query and --equals."))
+@click.option("--query", help=N_("A SELECT that gives one value."))
+@click.option("--equals", help=N_("The value that the query should give."))
+@click.option("--timeout", type=Duration(), help=N_("COMMAND's time limit. Default: 30s."))
+@click.option("--by", default="", help=N_("Who makes the claim."))
+@_ledger_option
+def add(text: str, by: str, path: Path, **check_options: Any) -> None:
     """File the claim TEXT with one check: --file, --sqlite, or a COMMAND after -- that exits with 1 if it is false."""
-    from bethemodel.supervise.checks import Check, Command, File, Query, Text
     from bethemodel.supervise.claims import Ledger
 
-    given = {key for key, value in options.items() if value is not None and value is not False and value != ()}
-    check: Check | None = None
-    with refusing():
-        if given - {"absent"} == {"file"}:
-            check = File(options["file"], options["absent"])
-        elif given - {"absent"} == {"file", "contains"}:
-            check = Text(options["file"], options["contains"], options["absent"])
-        elif given == {"sqlite", "query", "equals"}:
-            check = Query(options["sqlite"], options["query"], options["equals"])
-        elif given - {"timeout"} == {"command"}:
-            check = Command(options["command"], options["timeout"] if "timeout" in given else Command.timeout)
-        elif given:
-            raise Refused("Give one whole check: --file [--contains], --sqlite --query --equals, or -- COMMAND.")
-        claim = Ledger(path).add(text, check, by=by)
-    say(f"Filed claim {claim.id} in {path.absolute()}. It is unchecked.")
+    with errors_as_bad_input():
+        claim = Ledger(path).add(text, _make_check(check_options), by=by)
+    echo_escaped(_("Filed claim {id} in {path}. It is unchecked.").format(id=claim.id, path=path.absolute()))
 
 
 @claims.command()
@@ -67,80 +72,140 @@ def add(text: str, by: str, path: Path, **options: Any) -> None:
     "--in",
     "folder",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Run the checks in this folder, and record nothing.",
+    help=N_("Run the checks in this folder, and record nothing."),
 )
-@click.option("--no-commands", is_flag=True, help="Run no program that the ledger names, as for a stranger's ledger.")
-@_ledger
+@click.option(
+    "--no-commands", is_flag=True, help=N_("Run no program that the ledger names, as for a stranger's ledger.")
+)
+@_ledger_option
 @json_option
 def check(only: tuple[int, ...], folder: Path | None, no_commands: bool, path: Path, as_json: bool) -> None:
     """Run the checks now: all of them, or those of each ID."""
-    with refusing():
-        found = _existing(path).check(folder, only=only, commands=not no_commands)
-    _tell(found, path, as_json, only)
+    with errors_as_bad_input():
+        result = _open_ledger(path).check(folder, only=only, commands=not no_commands)
+    _print_report(result, path, as_json)
+    sys.exit(_exit_status(result, only))
 
 
 @claims.command()
-@_ledger
+@_ledger_option
 @json_option
 def report(path: Path, as_json: bool) -> None:
     """Show the verdicts that were last recorded. Nothing is run."""
-    with refusing():
-        found = _existing(path).report()
-    _tell(found, path, as_json)
+    with errors_as_bad_input():
+        result = _open_ledger(path).report()
+    _print_report(result, path, as_json)
+    sys.exit(_exit_status(result))
 
 
 @claims.command()
 @click.argument("records", type=_FILE)
-@click.option("--sqlite", type=_FILE, required=True, help="The database that holds the facts.")
-@click.option("--query", required=True, help="A SELECT that gives two columns: key and value.")
+@click.option("--sqlite", type=_FILE, required=True, help=N_("The database that holds the facts."))
+@click.option("--query", required=True, help=N_("A SELECT that gives two columns: key and value."))
 @json_option
 def reconcile(records: Path, sqlite: Path, query: str, as_json: bool) -> None:
     """Compare RECORDS, a JSON object of keys and values, with what a database holds."""
-    from bethemodel.supervise import claims, database
-
-    with refusing():
-        try:
-            recorded = json.loads(read_text(records))
-        except json.JSONDecodeError as error:
-            raise Refused(f"{records}, line {error.lineno}: this is not JSON. {error.msg}.") from None
-    if not recorded or not isinstance(recorded, dict):
-        raise Refused(f'{records} must hold a JSON object with records in it, such as {{"post-1": "published"}}.')
-    try:
-        with database.reading(sqlite) as connection:
-            cursor = connection.execute(query)
-            if len(cursor.description or ()) != 2:
-                raise Refused("The query must give two columns: key and value.")
-            values: dict[str, list[object]] = {}
-            for key, value in cursor:
-                values.setdefault(str(key), []).append(value)
-        # A key with two rows shows as a list, and so differs: done twice is not done once.
-        found = claims.reconcile(recorded, {key: each[0] if len(each) == 1 else each for key, each in values.items()})
-    except ValueError as error:
-        found = [claims.Comparison(key, "could not tell", value, None, str(error)) for key, value in recorded.items()]
-    if as_json:
-        click.echo(json.dumps({"format": 1, "records": [asdict(each) for each in found]}, default=repr))
-    else:
-        say("\n".join(f"{each.state:<14}  {each.key}: {each.reason}" for each in found))
-    states = {each.state for each in found}
-    sys.exit(TROUBLE if "differs" in states else UNKNOWN if "could not tell" in states else 0)
+    comparisons = _compare_with_database(_read_records(records), sqlite, query)
+    _print_comparisons(comparisons, as_json)
+    states = {comparison.state for comparison in comparisons}
+    if "differs" in states:
+        sys.exit(EXIT_TROUBLE)
+    sys.exit(EXIT_UNKNOWN if "could not tell" in states else EXIT_OK)
 
 
-def _existing(path: Path) -> "Ledger":
+def _make_check(options: dict[str, Any]) -> "Check | None":
+    """Make the one check that the options of `add` describe. Return None if none of them was given."""
+    from bethemodel.supervise.checks import Command, File, Query, Text
+
+    given = {name for name, value in options.items() if value is not None and value is not False and value != ()}
+    if not given:
+        return None
+    if given in ({"file"}, {"file", "absent"}):
+        return File(options["file"], options["absent"])
+    if given in ({"file", "contains"}, {"file", "contains", "absent"}):
+        return Text(options["file"], options["contains"], options["absent"])
+    if given == {"sqlite", "query", "equals"}:
+        return Query(options["sqlite"], options["query"], options["equals"])
+    if given == {"command"}:
+        return Command(options["command"])
+    if given == {"command", "timeout"}:
+        return Command(options["command"], options["timeout"])
+    raise BadInput(_("Give one whole check: --file [--contains], --sqlite --query --equals, or -- COMMAND."))
+
+
+def _open_ledger(path: Path) -> "Ledger":
+    """Return the ledger in a file that must exist, so that a mistyped name does not pass for an empty ledger."""
     from bethemodel.supervise.claims import Ledger
 
     if not path.exists():
-        raise Refused(f"There is no ledger at {path.absolute()}. Start one with `bethemodel claims add`.")
+        message = _("There is no ledger at {path}. Start one with `bethemodel claims add`.")
+        raise BadInput(message.format(path=path.absolute()))
     return Ledger(path)
 
 
-def _tell(found: "Report", path: Path, as_json: bool, only: tuple[int, ...] = ()) -> NoReturn:
+def _print_report(result: "Report", path: Path, as_json: bool) -> None:
     if as_json:
-        summary = {name: getattr(found, name) for name in ("accuracy", "share_checked", "bounds")}
-        counts = {verdict: found.count(verdict) for verdict in ("true", "false", "unchecked")}
-        click.echo(json.dumps({"format": 1, "ledger": str(path.absolute())} | counts | summary | asdict(found)))
-    else:
-        say(f"Ledger: {path.absolute()}\n{found}")
-        if times := [claim.checked for claim in found.claims if claim.checked]:
-            say(f"The oldest verdict is from {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(min(times)))}.")
-    verdicts = {claim.verdict for claim in found.claims if not only or claim.id in only}
-    sys.exit(TROUBLE if "false" in verdicts else 0 if verdicts == {"true"} else UNKNOWN)
+        summary = {
+            "format": 1,
+            "ledger": str(path.absolute()),
+            "true": result.count("true"),
+            "false": result.count("false"),
+            "unchecked": result.count("unchecked"),
+            "accuracy": result.accuracy,
+            "share_checked": result.share_checked,
+            "bounds": result.bounds,
+        }
+        click.echo(json.dumps(summary | asdict(result)))
+        return
+    echo_escaped(_("Ledger: {path}").format(path=path.absolute()))
+    echo_escaped(str(result))
+    check_times = [claim.checked for claim in result.claims if claim.checked]
+    if check_times:
+        echo_escaped(_("The oldest verdict is from {time}.").format(time=format_timestamp(min(check_times))))
+
+
+def _exit_status(result: "Report", only: tuple[int, ...] = ()) -> int:
+    """Return the exit status for a report's claims, or for `only` those ids."""
+    verdicts = {claim.verdict for claim in result.claims if not only or claim.id in only}
+    if "false" in verdicts:
+        return EXIT_TROUBLE
+    return EXIT_OK if verdicts == {"true"} else EXIT_UNKNOWN
+
+
+def _read_records(path: Path) -> dict[str, Any]:
+    with errors_as_bad_input():
+        records = load_json(read_text(path), str(path))
+    if not records or not isinstance(records, dict):
+        message = _("{path} must hold a JSON object with records in it, such as {example}.")
+        raise BadInput(message.format(path=path, example='{"post-1": "published"}'))
+    return records
+
+
+def _compare_with_database(records: dict[str, Any], path: Path, query: str) -> list["Comparison"]:
+    """Compare records with a query's rows. If the database cannot be read, nothing can be told about any of them."""
+    from bethemodel.supervise import claims, database
+
+    values_by_key = defaultdict(list)
+    try:
+        with database.open_read_only(path) as connection:
+            cursor = connection.execute(query)
+            if len(cursor.description or ()) != 2:
+                raise BadInput(_("The query must give two columns: key and value."))
+            for key, value in cursor:
+                values_by_key[str(key)].append(value)
+    except ValueError as error:
+        return [claims.Comparison(key, "could not tell", value, None, str(error)) for key, value in records.items()]
+    # A key with two rows keeps its list, and so differs: done twice is not the same as done once.
+    reality = {key: values[0] if len(values) == 1 else values for key, values in values_by_key.items()}
+    return claims.reconcile(records, reality)
+
+
+def _print_comparisons(comparisons: list["Comparison"], as_json: bool) -> None:
+    from wcwidth import ljust
+
+    if as_json:
+        records = [asdict(comparison) for comparison in comparisons]
+        click.echo(json.dumps({"format": 1, "records": records}, default=repr))  # a BLOB is not JSON
+        return
+    for comparison in comparisons:
+        echo_escaped(f"{ljust(comparison_state_label(comparison.state), 14)}  {comparison.key}: {comparison.reason}")

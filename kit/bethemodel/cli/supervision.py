@@ -1,4 +1,4 @@
-"""What the `watchdog`, `claims` and `locks` commands share."""
+"""What the `watchdog`, `claims` and `locks` commands share: exit statuses, options, output and child processes."""
 
 import contextlib
 import re
@@ -8,59 +8,78 @@ from typing import Any
 
 import click
 
-from bethemodel.supervise.times import seconds
+from bethemodel.i18n import N_
+from bethemodel.supervise.times import parse_duration
 
-TROUBLE, REFUSED, UNKNOWN = 1, 2, 3
+EXIT_OK = 0
+EXIT_TROUBLE = 1  # a job has stalled or crashed, a claim is false, or a record differs
+EXIT_BAD_INPUT = 2
+EXIT_UNKNOWN = 3  # no trouble was seen, but something could not be checked
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program to read.")
+_SIGNAL_STATUS_BASE = 128  # a shell reports a death by signal N as 128 + N
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # controls other than \n, and surrogates
+
+json_option = click.option("--json", "as_json", is_flag=True, help=N_("Print JSON, for a program to read."))
 
 
 class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    """The type of an option that takes a duration such as 90 or 5m, and gives seconds."""
+
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        """Parse what was typed, or have click report it."""
         try:
-            return seconds(value)
+            return parse_duration(value)
         except ValueError as error:
             self.fail(str(error), param, ctx)
 
 
-class Refused(click.ClickException):
-    exit_code = REFUSED  # click's usual 1 would read as a finding
+class BadInput(click.ClickException):
+    """The command line or a file is wrong. It has its own exit status, since click's usual 1 would mean trouble."""
+
+    exit_code = EXIT_BAD_INPUT
 
 
 @contextlib.contextmanager
-def refusing() -> Iterator[None]:
+def errors_as_bad_input() -> Iterator[None]:
+    """Turn a ValueError or an OSError in the block into a message and the exit status for bad input."""
     try:
         yield
     except (ValueError, OSError) as error:
-        raise Refused(_printable(str(error))) from None
+        raise BadInput(_escape_unprintable(str(error))) from None
 
 
-def say(text: object) -> None:
-    click.echo(_printable(str(text)))
+def echo_escaped(text: str) -> None:
+    """Print text with its control characters escaped. Names and reasons come from files, and could steer a terminal."""
+    click.echo(_escape_unprintable(text))
 
 
-def _printable(text: str) -> str:
-    """Names and reasons come from files, and must not steer the terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
+def wait_forwarding_signals(pid: int, wait: Callable[[], int]) -> int:
+    """Call `wait` until the command `pid` has ended, and return its exit status as a shell would report it.
 
+    Meanwhile a signal ends the command and not us, so that we can still record its end or hold its lock.
+    """
+    import psutil  # slow to import, and most commands do not need it
 
-def see_out(pid: int, wait: Callable[[], int]) -> int:
-    """Stay until a command ends, whatever we are told, and give its status as a shell would."""
-    import psutil
-
-    def pass_on(number: int, _: object) -> None:
+    def forward(signal_number: int, _frame: object) -> None:
         with contextlib.suppress(psutil.Error):
-            psutil.Process(pid).send_signal(number)
+            psutil.Process(pid).send_signal(signal_number)
 
-    before = {
-        signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: None),  # the terminal tells the command itself
-        signal.SIGTERM: signal.signal(signal.SIGTERM, pass_on),
-    }
+    def ignore(_signal_number: int, _frame: object) -> None:
+        """Do nothing about Ctrl+C, which the terminal sends to the command itself."""
+
+    previous_sigint = signal.signal(signal.SIGINT, ignore)
+    previous_sigterm = signal.signal(signal.SIGTERM, forward)
     try:
         status = wait()
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    return 128 - status if status < 0 else status
+        signal.signal(signal.SIGINT, previous_sigint)
+        signal.signal(signal.SIGTERM, previous_sigterm)
+    if status < 0:  # Python's way to say that a signal ended it
+        return _SIGNAL_STATUS_BASE + abs(status)
+    return status
+
+
+def _escape_unprintable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: match.group().encode("unicode_escape").decode("ascii"), text)

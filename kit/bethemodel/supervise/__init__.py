@@ -1,4 +1,5 @@
-"""Keeping long-running work honest, with no model involved: `watchdog` and `jobs`, `claims`, and `locks`.
+"""Tools for work that runs unattended. None of them needs a model.
 
-Each module lists its public names in `__all__`. The other modules here are private.
+`watchdog` and `jobs` say whether a job is alive and making progress. `claims` checks what was written down. `locks`
+lets processes take turns. Each of those lists its public names in `__all__`, and the other modules are internal.
 """

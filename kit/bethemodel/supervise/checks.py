@@ -1,141 +1,119 @@
-"""Ways to refute a claim. Each is plain data, so it can be stored and then run in any folder.
+"""The four kinds of check that can refute a claim. evaluation.py runs them.
 
-`_run` says whether the claim held and what was seen. If it cannot look, it raises ValueError or OSError.
+Each is plain data, so it can be stored and then run in any folder. A check that could never fail is refused.
 """
 
 import contextlib
 import os
-import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
-from bethemodel._system.text_files import read_text
+from bethemodel.i18n import _
 from bethemodel.supervise import database
-from bethemodel.supervise.times import seconds
+from bethemodel.supervise.times import parse_duration
 
-# Python exits with 1 for a broken script, just as it does for a failed assert.
-_BROKEN_PYTHON = re.compile(r"^(?!AssertionError)[\w.]*(Error|Exception)(:|$)|^\S.*: No module named ")
+_PROGRAMS_THAT_CANNOT_FAIL = ("", "true", "echo")
 
 
 @dataclass(frozen=True)
 class File:
-    """Something is at `path`. With `absent`, nothing is."""
+    """Checks that something exists at `path`. With `absent`, checks that nothing does."""
 
     path: str
     absent: bool = False
 
     def __post_init__(self) -> None:
-        _settle_path(self)
-        _require(isinstance(self.absent, bool), "absent must be true or false.")
-
-    def _run(self, folder: Path) -> tuple[bool, str]:
-        try:
-            (folder / self.path).stat()  # exists() may say no when it was merely not allowed to look
-        except (FileNotFoundError, NotADirectoryError):
-            return self.absent, f"{self.path} does not exist"
-        return not self.absent, f"{self.path} exists"
+        object.__setattr__(self, "path", _normalize_path(self.path))  # the way to set a frozen dataclass's field
+        _require_bool(self.absent)
 
 
 @dataclass(frozen=True)
 class Text:
-    """The file at `path` contains this exact text. With `absent`, it does not."""
+    """Checks that the file at `path` contains this exact text. With `absent`, checks that it does not."""
 
     path: str
     contains: str
     absent: bool = False
 
     def __post_init__(self) -> None:
-        _settle_path(self)
-        _require(isinstance(self.contains, str) and self.contains.strip(), "Say what text to look for.")
-        _require(isinstance(self.absent, bool), "absent must be true or false.")
-
-    def _run(self, folder: Path) -> tuple[bool, str]:
-        found = self.contains.replace("\r\n", "\n") in read_text(folder / self.path)
-        return found != self.absent, f"{self.path} {'contains' if found else 'does not contain'} {self.contains!r}"
+        object.__setattr__(self, "path", _normalize_path(self.path))
+        if not isinstance(self.contains, str) or not self.contains.strip():
+            raise ValueError(_("Say what text to look for."))
+        _require_bool(self.absent)
 
 
 @dataclass(frozen=True)
 class Query:
-    """A SELECT on the SQLite database at `path` gives one value, which `equals` this."""
+    """Checks that a SELECT on the SQLite database at `path` gives one value, which `equals` this."""
 
     path: str
     sql: str
     equals: str | float
 
     def __post_init__(self) -> None:
-        _settle_path(self)
-        _require(isinstance(self.sql, str), "Give the query as text.")
-        _require(isinstance(self.equals, str | int | float), "Say what value the query should give: text or a number.")
-        with contextlib.closing(sqlite3.connect(":memory:")) as empty:
-            empty.set_authorizer(database.only_reading)
-            try:
-                empty.execute(f"EXPLAIN {self.sql}")
-            except sqlite3.Error as error:
-                _require("no such table" in str(error), f"The query cannot run: {error}. Give one SELECT.")
-            else:
-                _require("sqlite_" in self.sql.lower(), "The query reads no table, so nothing could refute it.")
-
-    def _run(self, folder: Path) -> tuple[bool, str]:
-        with database.reading(folder / self.path) as connection:
-            rows = connection.execute(self.sql).fetchmany(2)
-        if not rows:
-            return False, "the query gave no row"
-        _require(len(rows) == len(rows[0]) == 1, "the query gave several values, and only one can be compared")
-        return same(rows[0][0], self.equals), f"the query gave {repr(rows[0][0])[:200]}"
+        object.__setattr__(self, "path", _normalize_path(self.path))
+        if not isinstance(self.sql, str):
+            raise ValueError(_("Give the query as text."))
+        if not isinstance(self.equals, str | int | float):
+            raise ValueError(_("Say what value the query should give: text or a number."))
+        _require_select_from_table(self.sql)
 
 
 @dataclass(frozen=True)
 class Command:
-    """A program, run with no shell. Exit status 0 means true and 1 means false. Anything else settles nothing."""
+    """Checks by running a program, with no shell. Exit status 0 means true, 1 means false, and any other neither."""
 
     arguments: Sequence[str]
     timeout: float = 30
 
     def __post_init__(self) -> None:
-        given = self.arguments
-        listed = isinstance(given, list | tuple) and given and all(isinstance(a, str | os.PathLike) for a in given)
-        _require(listed, 'Give the command as a list of text, such as ["python", "-m", "pytest"].')
-        object.__setattr__(self, "arguments", tuple(map(os.fspath, given)))
-        object.__setattr__(self, "timeout", seconds(self.timeout))
-        _require(self.timeout, "The time limit must be more than zero.")
-        _require(self.arguments[0] not in ("", "true", "echo"), "That command cannot fail, so it refutes nothing.")
-
-    def _run(self, folder: Path) -> tuple[bool, str]:
-        from bethemodel._system.processes import ProcessStopped, run_command  # psutil is slow to import
-
-        try:
-            status, output = run_command(list(self.arguments), folder, self.timeout)
-        except ProcessStopped as stopped:
-            raise ValueError(stopped.reason) from None
-        last = output.rpartition("\n")[2][:200]
-        seen = f"exit status {status}" + (f": {last}" if last else "")
-        _require(status == 0 or (status == 1 and not _BROKEN_PYTHON.search(last)), f"the command broke, with {seen}")
-        return status == 0, seen
+        if not _is_argument_list(self.arguments):
+            raise ValueError(_('Give the command as a list of text, such as ["python", "-m", "pytest"].'))
+        object.__setattr__(self, "arguments", tuple(os.fspath(argument) for argument in self.arguments))
+        object.__setattr__(self, "timeout", parse_duration(self.timeout))
+        if self.timeout == 0:
+            raise ValueError(_("The time limit must be more than zero."))
+        program = self.arguments[0]
+        if program in _PROGRAMS_THAT_CANNOT_FAIL:
+            raise ValueError(_("That command cannot fail, so it refutes nothing."))
 
 
 Check = File | Text | Query | Command
-KINDS: dict[str, type[Check]] = {"file": File, "text": Text, "query": Query, "command": Command}
 
 
-def same(found: object, expected: object) -> bool:
-    """SQLite and the command line both blur 3 and "3"."""
-    if isinstance(found, int | float) and isinstance(expected, str):
-        for number in (int, float):
-            with contextlib.suppress(ValueError):
-                return bool(found == number(expected))
-    return found == expected or (isinstance(found, str) and found == str(expected))
+def _normalize_path(path: object) -> str:
+    """Return a relative path with forward slashes. Raises ValueError if it leaves the folder that is checked."""
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(_("Give the path as text."))
+    parsed = PureWindowsPath(path)  # it understands both kinds of slash
+    if not parsed.parts or parsed.anchor or ".." in parsed.parts:
+        message = _("Name a file inside the folder that is checked, by a relative path: {path!r} is not one.")
+        raise ValueError(message.format(path=path))
+    return parsed.as_posix()
 
 
-def _require(condition: object, message: str) -> None:
-    if not condition:
-        raise ValueError(message)
+def _require_bool(absent: object) -> None:
+    if not isinstance(absent, bool):
+        raise ValueError(_("absent must be true or false."))
 
 
-def _settle_path(check: File | Text | Query) -> None:
-    _require(isinstance(check.path, str | os.PathLike), "Give the path as text.")
-    path = PureWindowsPath(check.path)  # it understands both kinds of slash
-    inside = path.parts and not path.anchor and ".." not in path.parts
-    _require(inside, f"Name a file inside the folder that is checked, by a relative path: {check.path!r} is not one.")
-    object.__setattr__(check, "path", path.as_posix())
+def _require_select_from_table(sql: str) -> None:
+    """Raise ValueError unless the SQL reads a table. On an empty database, such a query fails with "no such table"."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as empty_database:
+        empty_database.set_authorizer(database.allow_only_reads)
+        try:
+            empty_database.execute(f"EXPLAIN {sql}")
+        except sqlite3.Error as error:
+            if "no such table" in str(error):
+                return
+            raise ValueError(_("The query cannot run: {error}. Give one SELECT.").format(error=error)) from None
+    if "sqlite_" not in sql.lower():  # SQLite's own tables are there even in an empty database
+        raise ValueError(_("The query reads no table, so nothing could refute it."))
+
+
+def _is_argument_list(arguments: object) -> bool:
+    if not isinstance(arguments, list | tuple) or not arguments:
+        return False
+    return all(isinstance(argument, str | os.PathLike) for argument in arguments)

@@ -1,68 +1,23 @@
-"""A note is not a fact. A ledger takes a claim only together with a check that could refute it."""
+"""A ledger of claims, and a comparison of records with reality.
+
+What an agent wrote down may not be true. So a ledger takes a claim only together with a check that could refute it.
+"""
 
 import os
 import time
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from bethemodel.i18n import _
 from bethemodel.supervise import journal
-from bethemodel.supervise.checks import KINDS, Check, Command, File, Query, Text
+from bethemodel.supervise.checks import Check, Command, File, Query, Text
+from bethemodel.supervise.evaluation import evaluate
+from bethemodel.supervise.ledger_entries import claim_entry, read_entry, verdict_entry
+from bethemodel.supervise.report import Claim, Report
 
 __all__ = ["Command", "File", "Ledger", "Query", "Text", "reconcile"]
-
-Verdict = Literal["true", "false", "unchecked"]
-
-
-@dataclass(frozen=True)
-class Claim:
-    id: int
-    text: str
-    check: Check
-    by: str
-    filed: float
-    verdict: Verdict = "unchecked"
-    reason: str = "not checked yet"
-    checked: float | None = None
-
-
-@dataclass(frozen=True)
-class Report:
-    claims: tuple[Claim, ...]
-    damaged: tuple[int, ...] = ()  # the numbers of lines that could not be read
-
-    def count(self, verdict: Verdict) -> int:
-        return sum(claim.verdict == verdict for claim in self.claims)
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of the checked claims that are true. It means little without `share_checked`."""
-        checked = self.count("true") + self.count("false")
-        return self.count("true") / checked if checked else None
-
-    @property
-    def share_checked(self) -> float | None:
-        return (len(self.claims) - self.count("unchecked")) / len(self.claims) if self.claims else None
-
-    @property
-    def bounds(self) -> tuple[float, float] | None:
-        """The share of all claims that are true, if every unchecked one is false, and if every one is true."""
-        total = len(self.claims)
-        return (self.count("true") / total, (total - self.count("false")) / total) if total else None
-
-    def __str__(self) -> str:
-        lines = [f"{claim.id:>3}  {claim.verdict:<9}  {claim.text}\n{'':16}{claim.reason}" for claim in self.claims]
-        lines.append(f"{self.count('true')} true, {self.count('false')} false, {self.count('unchecked')} unchecked.")
-        if self.bounds:
-            low, high = map(_percent, self.bounds)
-            lines.append(
-                f"Accuracy {_percent(self.accuracy)}, share checked {_percent(self.share_checked)}. "
-                f"Of all claims, {f'{low} to {high}' if self.count('unchecked') else low} are true."
-            )
-        if self.damaged:
-            lines.append(f"Damaged lines, which are not counted: {', '.join(map(str, self.damaged))}.")
-        return "\n".join(lines)
 
 
 class Ledger:
@@ -72,84 +27,72 @@ class Ledger:
         self.path = Path(path).absolute()
 
     def add(self, text: str, check: Check | None = None, *, by: str = "") -> Claim:
-        """File a claim, without running its check. It is on the disk when this returns."""
+        """File a claim and return it, without running its check. It is on the disk when this returns."""
         if not isinstance(text, str) or not text.strip():
-            raise ValueError("Say what is claimed.")
+            raise ValueError(_("Say what is claimed."))
         if not isinstance(check, Check):
-            raise ValueError("Refused: nothing could refute this claim. Give it a file, text, query or command check.")
-        kind = next(name for name, kind in KINDS.items() if isinstance(check, kind))
-        with journal.writing(self.path):
-            taken = [entry.get("id") for _, entry in journal.read(self.path) if entry]
-            claim = Claim(max((n for n in taken if isinstance(n, int)), default=0) + 1, text, check, by, time.time())
-            entry = {"id": claim.id, "text": text, "by": by, "filed": claim.filed}
-            journal.append(self.path, entry | {"check": {"kind": kind, **asdict(check)}})
+            raise ValueError(
+                _("Refused: nothing could refute this claim. Give it a file, text, query or command check.")
+            )
+        with journal.write_lock(self.path):
+            claim = Claim(self._next_id(), text, check, by, filed=time.time())
+            journal.append(self.path, claim_entry(claim))
         return claim
 
     def report(self) -> Report:
-        """Every claim, with the verdict that it last got. Nothing is run."""
+        """Return every claim, with the verdict that it last got. Nothing is run."""
         claims: dict[int, Claim] = {}
-        damaged = []
-        for number, entry in journal.read(self.path):
-            try:
-                claim = _applied(entry or {}, claims)
+        damaged_lines = []
+        for line_number, entry in journal.read(self.path).items():
+            claim = read_entry(entry, claims) if entry else None
+            if claim:
                 claims[claim.id] = claim
-            except (KeyError, TypeError, ValueError):
-                damaged.append(number)
-        return Report(tuple(claims.values()), tuple(damaged))
+            else:
+                damaged_lines.append(line_number)
+        return Report(tuple(claims.values()), tuple(damaged_lines))
 
     def check(
         self, folder: str | os.PathLike[str] | None = None, *, only: Collection[int] = (), commands: bool = True
     ) -> Report:
-        """Run the checks now. The verdicts are recorded unless a `folder` is given, since that is another world."""
+        """Run the checks now, and record their verdicts. `only` chooses claims by id, and `commands` allows programs.
+
+        With a `folder`, the checks run there and nothing is recorded, since the claims were not made about it.
+        """
         before = self.report()
-        if strays := set(only) - {claim.id for claim in before.claims}:
-            raise ValueError(f"{self.path} has no claim {min(strays)}.")
+        unknown_ids = set(only) - {claim.id for claim in before.claims}
+        if unknown_ids:
+            raise ValueError(_("{path} has no claim {id}.").format(path=self.path, id=min(unknown_ids)))
         claims = []
         for claim in before.claims:
-            if (only and claim.id not in only) or (isinstance(claim.check, Command) and not commands):
-                claims.append(replace(claim, verdict="unchecked", reason="left out of this run", checked=None))
-                continue
-            verdict, reason = _tested(claim.check, self.path.parent if folder is None else Path(folder))
-            result: dict[str, Any] = {"verdict": verdict, "reason": reason, "checked": time.time()}
-            claims.append(replace(claim, **result))
-            if folder is None:
-                with journal.writing(self.path):
-                    journal.append(self.path, {"id": claim.id, **result})
+            is_chosen = not only or claim.id in only
+            is_allowed = commands or not isinstance(claim.check, Command)
+            if is_chosen and is_allowed:
+                claims.append(self._check_claim(claim, folder))
+            else:
+                claims.append(replace(claim, verdict="unchecked", reason=_("left out of this run"), checked=None))
         return Report(tuple(claims), before.damaged)
 
+    def _check_claim(self, claim: Claim, other_folder: str | os.PathLike[str] | None) -> Claim:
+        """Run one claim's check, and return the claim with its verdict."""
+        folder = self.path.parent if other_folder is None else Path(other_folder)
+        verdict, reason = evaluate(claim.check, folder)
+        claim = replace(claim, verdict=verdict, reason=reason, checked=time.time())
+        if other_folder is None:
+            with journal.write_lock(self.path):
+                journal.append(self.path, verdict_entry(claim))
+        return claim
 
-def _tested(check: Check, folder: Path) -> tuple[Verdict, str]:
-    try:
-        if not folder.is_dir():
-            return "unchecked", f"there is no folder {folder}"
-        held, seen = check._run(folder)
-    except OSError as error:
-        return "unchecked", f"{Path(error.filename or folder).name}: {error.strerror}"
-    except ValueError as error:
-        return "unchecked", str(error)
-    return "true" if held else "false", seen
-
-
-def _applied(entry: dict[str, Any], claims: dict[int, Claim]) -> Claim:
-    """The claim that a line files, or the one that it gives a verdict to."""
-    if entry.get("verdict") in ("true", "false", "unchecked"):
-        checked = float(entry["checked"])
-        return replace(claims[entry["id"]], verdict=entry["verdict"], reason=str(entry["reason"]), checked=checked)
-    if not isinstance(entry["id"], int) or entry["id"] in claims:
-        raise ValueError("the number is not a new one")
-    details = dict(entry["check"])
-    check = KINDS[details.pop("kind")](**details)
-    return Claim(entry["id"], str(entry["text"]), check, str(entry["by"]), float(entry["filed"]))
-
-
-def _percent(share: float | None) -> str:
-    if share is None:
-        return "unknown"
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"  # one false claim is never rounded away
+    def _next_id(self) -> int:
+        """Return an id that no entry has. Those of damaged claims count too, since they may have verdicts."""
+        entries = journal.read(self.path).values()
+        ids = [entry["id"] for entry in entries if entry and isinstance(entry.get("id"), int)]
+        return int(max(ids, default=0)) + 1
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """One key's recorded value, beside the value that was found."""
+
     key: Any
     state: Literal["matches", "differs", "could not tell"]
     recorded: Any
@@ -158,25 +101,32 @@ class Comparison:
 
 
 def reconcile(records: Mapping[Any, Any], reality: Mapping[Any, Any] | Callable[[Any], Any]) -> list[Comparison]:
-    """Compare what was written down with what is so.
+    """Compare what was written down with what is really there, key by key.
 
     `reality` is a mapping of all that there is, or a function that looks up one key and raises if it cannot tell.
     None stands for "nothing there".
     """
-    look = reality.get if isinstance(reality, Mapping) else reality
-    unrecorded = [key for key in reality if key not in records] if isinstance(reality, Mapping) else []
-    comparisons = []
-    for key in [*records, *unrecorded]:
-        recorded = records.get(key)
-        try:
-            found = look(key)
-        except Exception as error:  # a failed look is evidence of nothing
-            comparisons.append(Comparison(key, "could not tell", recorded, None, f"{type(error).__name__}: {error}"))
-            continue
-        reason = f"recorded {_shown(recorded)}, found {_shown(found)}"
-        comparisons.append(Comparison(key, "matches" if found == recorded else "differs", recorded, found, reason))
-    return comparisons
+    keys = list(records)
+    if isinstance(reality, Mapping):
+        keys += [key for key in reality if key not in records]
+        reality = reality.get
+    return [_compare(key, records.get(key), reality) for key in keys]
 
 
-def _shown(value: object) -> str:
-    return "nothing" if value is None else repr(value)
+def _compare(key: Any, recorded: Any, look_up: Callable[[Any], Any]) -> Comparison:
+    try:
+        found = look_up(key)
+    except Exception as error:  # a lookup that fails is evidence of nothing
+        return Comparison(key, "could not tell", recorded, None, f"{type(error).__name__}: {error}")
+    state: Literal["matches", "differs"] = "matches" if found == recorded else "differs"
+    return Comparison(key, state, recorded, found, _describe_values(recorded, found))
+
+
+def _describe_values(recorded: Any, found: Any) -> str:
+    if recorded is None and found is None:
+        return _("recorded nothing, found nothing")
+    if recorded is None:
+        return _("recorded nothing, found {found!r}").format(found=found)
+    if found is None:
+        return _("recorded {recorded!r}, found nothing").format(recorded=recorded)
+    return _("recorded {recorded!r}, found {found!r}").format(recorded=recorded, found=found)

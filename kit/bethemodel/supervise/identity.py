@@ -1,70 +1,96 @@
-"""Which process is meant. A PID alone does not say, because the system hands it out again."""
+"""Identifying one process, and finding out later whether it is still alive.
 
-import contextlib
+A PID alone does not identify a process, because the system gives it out again.
+"""
+
 import platform
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import psutil
 
-State = Literal["alive", "exited", "unknown"]
+from bethemodel.i18n import _
+
+ProcessState = Literal["alive", "exited", "unknown"]
+
+_MAX_PID = 2**31 - 1
+_START_TIME_TOLERANCE_S = 0.005
+_ALREADY_ENDED = -1.0  # a start time that no live process has
 
 
 @dataclass(frozen=True)
 class Identity:
+    """What tells a process from every other. The fields' names are keys in job records and in locks' notes."""
+
     pid: int
-    born: float
-    boot: str
+    born: float  # its start time, in seconds
+    boot: str  # an id that changes when the machine restarts, where the system has one
     machine: str
 
     def __post_init__(self) -> None:
-        if type(self.pid) is not int or not 0 < self.pid < 2**31 or not isinstance(self.born, int | float):
-            raise ValueError("this is not a process's identity")
+        if not 0 < self.pid <= _MAX_PID:
+            raise ValueError(_("{pid} cannot be a process's PID.").format(pid=self.pid))
+
+
+class Liveness(NamedTuple):
+    """Whether a process is alive, and how that is known."""
+
+    state: ProcessState
+    reason: str
 
 
 def identify(pid: int) -> Identity:
+    """Return the identity of the process that has this PID now."""
     try:
-        born = _born(psutil.Process(pid))
-    except psutil.NoSuchProcess:  # over already, so no live process should ever match
-        born = -1.0
-    return Identity(pid, born, _boot(), _machine())
+        start_time = _start_time(psutil.Process(pid))
+    except psutil.NoSuchProcess:
+        start_time = _ALREADY_ENDED
+    return Identity(pid, start_time, _boot_id(), _machine_name())
 
 
-def look(who: Identity) -> tuple[State, str]:
-    """The state of that very process, and the reason."""
-    if who.machine != _machine():
-        return "unknown", f"PID {who.pid} belongs to another machine or container, {who.machine}"
-    if who.boot != _boot():
-        return "exited", "the machine has restarted since"
+def check_liveness(identity: Identity) -> Liveness:
+    """Find out whether that very process is alive, and not merely one with the same PID."""
+    pid = identity.pid
+    if identity.machine != _machine_name():
+        reason = _("PID {pid} belongs to another machine or container, {machine}")
+        return Liveness("unknown", reason.format(pid=pid, machine=identity.machine))
+    if identity.boot != _boot_id():
+        return Liveness("exited", _("the machine has restarted since"))
     try:
-        process = psutil.Process(who.pid)
+        process = psutil.Process(pid)
         status = process.status()
         if status in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD):
-            return "exited", f"PID {who.pid} is a zombie"
-        if abs(_born(process) - who.born) > 0.005:
-            return "exited", f"PID {who.pid} now belongs to another process"
+            return Liveness("exited", _("PID {pid} is a zombie").format(pid=pid))
+        if abs(_start_time(process) - identity.born) > _START_TIME_TOLERANCE_S:
+            return Liveness("exited", _("PID {pid} now belongs to another process").format(pid=pid))
     except psutil.NoSuchProcess:
-        return "exited", f"PID {who.pid} is gone"
+        return Liveness("exited", _("PID {pid} is gone").format(pid=pid))
     except (psutil.Error, OSError):
-        return "unknown", f"the system will not describe PID {who.pid}"
-    return "alive", f"PID {who.pid}" + (", suspended" if status == psutil.STATUS_STOPPED else "")
+        return Liveness("unknown", _("the system will not describe PID {pid}").format(pid=pid))
+    if status == psutil.STATUS_STOPPED:
+        return Liveness("alive", _("PID {pid}, suspended").format(pid=pid))
+    return Liveness("alive", f"PID {pid}")
 
 
-def _born(process: psutil.Process) -> float:
-    # Linux counts from boot, and its idea of the boot's date moves whenever the clock is set.
+def _start_time(process: psutil.Process) -> float:
+    """Return when a process started. On Linux that is counted from boot, whose date moves when the clock is set."""
     origin = psutil.boot_time() if sys.platform == "linux" else 0.0
     return round(process.create_time() - origin, 3)
 
 
-def _boot() -> str:
-    with contextlib.suppress(OSError):
+def _boot_id() -> str:
+    """Return Linux's id for this boot, or "" on another system."""
+    try:
         return Path("/proc/sys/kernel/random/boot_id").read_text(encoding="utf-8").strip()
-    return ""
+    except OSError:
+        return ""
 
 
-def _machine() -> str:
-    with contextlib.suppress(OSError):  # containers may share a name, but each numbers its own processes
+def _machine_name() -> str:
+    """Return the host's name, with its PID namespace on Linux. Containers may share a name, but not their PIDs."""
+    try:
         return f"{platform.node()} {Path('/proc/self/ns/pid').readlink()}"
-    return platform.node()
+    except OSError:
+        return platform.node()

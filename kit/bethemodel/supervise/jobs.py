@@ -1,188 +1,131 @@
-"""A job's record: which process it is and, once it ends, its exit status. The system tells that only to a parent."""
+"""Running a job so that a watchdog can follow it. Both ways here keep the job's record: see job_record.py."""
 
 import contextlib
-import json
 import os
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import psutil
+from filelock import FileLock
 
-from bethemodel._system.files import write_atomically
 from bethemodel._system.programs import resolve_executable
-from bethemodel._system.text_files import read_text
-from bethemodel.supervise.identity import Identity, State, identify, look
+from bethemodel.i18n import _
+from bethemodel.supervise.identity import check_liveness, identify
+from bethemodel.supervise.job_record import JobRecord, probe_record, read_record, write_record
 
 __all__ = ["recording", "start"]
 
-FORMAT = 1
-_PATIENCE = 5.0  # seconds that a living parent gets to write down how its job ended
-
-
-@dataclass(frozen=True)
-class Process:
-    state: State
-    reason: str
-    pid: int | None = None
-    started: float | None = None
-    status: int | None = None
-    crashed: bool | None = None  # None unless it has exited and we know how
-
-
-@dataclass(frozen=True)
-class _Record:
-    job: Identity
-    recorder: Identity
-    started: float
-    status: int | None = None
+KILL_TIMEOUT_S = 5
 
 
 class RunningJob:
-    """A job that `start` began. Leaving a `with` block kills it."""
+    """A job that `start` began. A thread waits for it and records its exit status. Leaving a `with` block kills it."""
 
-    def __init__(self, process: subprocess.Popen[Any], path: Path, record: _Record) -> None:
+    def __init__(self, process: subprocess.Popen[Any], path: Path, record: JobRecord) -> None:
         self.pid = process.pid
-        self._process, self._identity = process, record.job
-        self._recorder = threading.Thread(target=lambda: _finish(path, record, process.wait()), daemon=True)
+        self._process = process
+        self._identity = record.job
+        self._recorder = threading.Thread(target=lambda: _record_exit(path, record, process.wait()), daemon=True)
         self._recorder.start()
 
     def wait(self, timeout: float | None = None) -> int:
-        """The exit status, once it is on record. Raises TimeoutError."""
+        """Wait until the exit status is in the record, and return it. Raises TimeoutError after `timeout` seconds."""
         self._recorder.join(timeout)
         if self._recorder.is_alive():
-            raise TimeoutError(f"PID {self.pid} is still running after {timeout:g} seconds.")
+            message = _("PID {pid} is still running after {seconds:g} seconds.")
+            raise TimeoutError(message.format(pid=self.pid, seconds=timeout))
         return self._process.wait()
 
     def kill(self) -> None:
         """End the job and its descendants, if it still runs, and wait for it."""
-        children = []
+        descendants = []
         with contextlib.suppress(psutil.Error):
-            if look(self._identity)[0] == "alive":
-                children = psutil.Process(self.pid).children(recursive=True)
+            if check_liveness(self._identity).state == "alive":  # or the PID may be another process's by now
+                descendants = psutil.Process(self.pid).children(recursive=True)
         self._process.kill()
-        for child in children:
+        for descendant in descendants:
             with contextlib.suppress(psutil.Error):
-                child.kill()
+                descendant.kill()
         if sys.platform == "win32":  # a virtual environment's python.exe is a launcher, and its child holds the locks
             with contextlib.suppress(psutil.Error):
-                psutil.wait_procs(children, timeout=5)
+                psutil.wait_procs(descendants, timeout=KILL_TIMEOUT_S)
         self.wait()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *_exception: object) -> None:
         self.kill()
 
 
 def start(record: str | os.PathLike[str], command: Sequence[str | os.PathLike[str]], **options: Any) -> RunningJob:
-    """Start a command and keep its record. `options` go to subprocess.Popen."""
+    """Start a command as a job, and keep its record in the file `record`. `options` go to subprocess.Popen."""
     if isinstance(command, str) or not command:
-        raise ValueError('Give the command as a list, such as ["python", "crawl.py"].')
+        raise ValueError(_('Give the command as a list, such as ["python", "crawl.py"].'))
+    if not options.get("shell"):
+        command = resolve_executable(command, options.get("env"))
     path = Path(record).absolute()
-    with _vacant(path):
-        process = subprocess.Popen(
-            command if options.get("shell") else resolve_executable(command, options.get("env")), **options
-        )
+    with _reserve_record(path):
+        process = subprocess.Popen(command, **options)
         try:
-            entry = _Record(identify(process.pid), identify(os.getpid()), time.time())
-            _write(path, entry)
+            job_record = JobRecord(identify(process.pid), identify(os.getpid()), started=time.time(), status=None)
+            write_record(path, job_record)
         except BaseException:  # a job with no record would run unwatched
             process.kill()
             process.wait()
             raise
-    return RunningJob(process, path, entry)
+    return RunningJob(process, path, job_record)
 
 
 @contextlib.contextmanager
 def recording(record: str | os.PathLike[str]) -> Iterator[None]:
-    """For a job that keeps its own record: put all of its work inside this block."""
-    path, me = Path(record).absolute(), identify(os.getpid())
-    with _vacant(path):
-        _write(path, entry := _Record(me, me, time.time()))
-    status = 1
+    """Keep this process's own record in the file `record`. Put all of the job's work inside the block."""
+    path = Path(record).absolute()
+    this_process = identify(os.getpid())
+    with _reserve_record(path):
+        job_record = JobRecord(job=this_process, recorder=this_process, started=time.time(), status=None)
+        write_record(path, job_record)
+    status = 1  # as Python exits after an exception
     try:
         yield
         status = 0
-    except SystemExit as leaving:
-        status = int(leaving.code) if isinstance(leaving.code, int) else int(leaving.code is not None)
+    except SystemExit as system_exit:
+        status = _exit_status(system_exit)
         raise
     finally:
-        _finish(path, entry, status)
-
-
-def probe(path: Path) -> Process:
-    deadline = time.monotonic() + _PATIENCE
-    try:
-        record = _read(path)
-        while record.status is None:
-            state, reason = look(record.job)
-            if state != "exited":
-                return Process(state, reason, record.job.pid, record.started)
-            coming = look(record.recorder)[0] == "alive" and time.monotonic() < deadline
-            if (latest := _read(path)) != record:  # read last: the status may have been written while we looked
-                record = latest
-            elif coming:
-                time.sleep(0.01)
-            else:
-                # A job that keeps its own record was cut short. If it was the parent that died, the job may have
-                # gone on to finish, and nobody saw.
-                crashed = True if record.job == record.recorder else None
-                reason += ", and no exit status was recorded"
-                return Process("exited", reason, record.job.pid, record.started, crashed=crashed)
-    except FileNotFoundError:
-        return Process("unknown", f"there is no record at {path}")
-    except OSError as error:
-        return Process("unknown", f"{path} cannot be read: {error.strerror}")
-    except ValueError as error:
-        return Process("unknown", str(error))
-    reason = f"ended by signal {-record.status}" if record.status < 0 else f"exit status {record.status}"
-    return Process("exited", reason, record.job.pid, record.started, record.status, record.status != 0)
+        _record_exit(path, job_record, status)
 
 
 @contextlib.contextmanager
-def _vacant(path: Path) -> Iterator[None]:
-    """Refuses to write over a live job's record, or over a file that is no record at all."""
-    from filelock import FileLock
-
+def _reserve_record(path: Path) -> Iterator[None]:
+    """Lock a record for a block that writes it. Raises ValueError if it is a live job's, or is some other file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{path}.lock"):
         if path.exists():
-            _read(path)
-            if (process := probe(path)).state != "exited":
-                advice = "End that job first." if process.state == "alive" else "If that job is over, delete the file."
-                raise ValueError(f"{path} is in use: {process.reason}. {advice}")
+            read_record(path)  # raises if it is not a record
+            process = probe_record(path)
+            if process.state == "alive":
+                message = _("{path} is in use: {reason}. End that job first.")
+                raise ValueError(message.format(path=path, reason=process.reason))
+            if process.state == "unknown":
+                message = _("{path} is in use: {reason}. If that job is over, delete the file.")
+                raise ValueError(message.format(path=path, reason=process.reason))
         yield
 
 
-def _read(path: Path) -> _Record:
-    try:
-        saved = json.loads(read_text(path))
-        if (version := saved["format"]) == FORMAT and isinstance(saved["status"], int | None):
-            job, recorder = Identity(**saved["job"]), Identity(**saved["recorder"])
-            return _Record(job, recorder, float(saved["started"]), saved["status"])
-    except (ValueError, TypeError, KeyError, RecursionError):
-        version = None
-    if isinstance(version, int) and version > FORMAT:
-        raise ValueError(f"{path} has format {version}, and only format {FORMAT} is known. Upgrade bethemodel.")
-    raise ValueError(f"{path} is not a job's record. Name a new file, and let `bethemodel watchdog run` write it.")
+def _exit_status(system_exit: SystemExit) -> int:
+    """Return the status that Python will exit with. `sys.exit()` gives 0, and `sys.exit("a message")` gives 1."""
+    if isinstance(system_exit.code, int):
+        return int(system_exit.code)  # True becomes 1
+    return 0 if system_exit.code is None else 1
 
 
-def _write(path: Path, record: _Record) -> None:
-    text = json.dumps({"format": FORMAT, **asdict(record)}) + "\n"
-    for _ in range(20):
-        with contextlib.suppress(PermissionError):  # Windows will not replace a file while a watchdog reads it
-            return write_atomically(path, text)
-        time.sleep(0.02)
-    return write_atomically(path, text)
-
-
-def _finish(path: Path, record: _Record, status: int) -> None:
+def _record_exit(path: Path, record: JobRecord, status: int) -> None:
     with contextlib.suppress(FileNotFoundError):  # the job's folder was removed, so nobody is watching
-        _write(path, replace(record, status=status))
+        write_record(path, replace(record, status=status))

@@ -1,4 +1,4 @@
-"""A file of JSON lines that only grows, and that survives a crash and several writers."""
+"""The ledger's file: lines of JSON, to which entries are only ever added. It survives a crash and several writers."""
 
 import contextlib
 import json
@@ -7,55 +7,72 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bethemodel._system.files import errors_naming_path
+from filelock import FileLock
 
-FORMAT = 1
-_START = b'{"ledger": '
+from bethemodel._system.files import errors_naming_path
+from bethemodel._system.stored_files import NewerFormatError, StoredFormat, load_json, read_versioned
+from bethemodel.i18n import _
+
+Entry = dict[str, Any]
+
+_FORMAT = StoredFormat(Entry, version_key="ledger")
+_LINE_START = b'{"ledger": '  # how `append` begins every line
 
 
 @contextlib.contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Held from reading the last number to appending the next."""
-    from filelock import FileLock
-
+def write_lock(path: Path) -> Iterator[None]:
+    """Keep other writers out for a block. Hold it from reading the last claim's id to appending the next."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{path.resolve()}.lock"):
         yield
 
 
-def append(path: Path, entry: dict[str, Any]) -> None:
-    """When this returns, the entry is on the disk. Call it inside `writing`."""
-    line = json.dumps({"ledger": FORMAT, **entry}, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
+def append(path: Path, entry: Entry) -> None:
+    """Add an entry, which is on the disk when this returns. Call it inside `write_lock`."""
+    text = json.dumps({_FORMAT.version_key: _FORMAT.version, **entry}, ensure_ascii=False)
+    data = text.encode("utf-8", "backslashreplace") + b"\n"  # an unpaired surrogate becomes its JSON escape
     with errors_naming_path(path), path.open("a+b", buffering=0) as file:
-        if end := file.seek(0, os.SEEK_END):
+        old_size = file.seek(0, os.SEEK_END)
+        if old_size > 0:
             file.seek(-1, os.SEEK_END)
-            if file.read(1) != b"\n":  # a writer died mid-line, and its scrap must not swallow this entry
-                line = b"\n" + line
+            if file.read(1) != b"\n":  # a writer died in the middle of a line, and this entry must not join it
+                data = b"\n" + data
         try:
-            while line:
-                line = line[file.write(line) :]
+            while data:
+                bytes_written = file.write(data)
+                data = data[bytes_written:]
             os.fsync(file.fileno())
         except OSError:
-            file.truncate(end)  # the caller is told that it failed, so leave no part of it
+            file.truncate(old_size)  # the caller is told that it failed, so leave no part of it
             raise
 
 
-def read(path: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
-    """Each line's number and entry. A damaged line has None."""
+def read(path: Path) -> dict[int, Entry | None]:
+    """Return the entries by line number, with None for a damaged line. Raises ValueError if this is not a ledger."""
     try:
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").strip(b"\x00")
+        data = path.read_bytes().strip(b"\0")  # a power cut can leave zeros where a write had not yet arrived
     except FileNotFoundError:
-        return
-    if _START not in data and not all(_START.startswith(line) for line in data.splitlines()):
-        raise ValueError(f"{path} is not a ledger, or is no longer UTF-8. It was left as it is.")
-    for number, line in enumerate(data.split(b"\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            entry = json.loads(line.decode("utf-8"))
-            version = entry["ledger"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            version = None
-        if isinstance(version, int) and version > FORMAT:
-            raise ValueError(f"{path}, line {number} has format {version}, newer than {FORMAT}. Upgrade bethemodel.")
-        yield number, entry if version == FORMAT else None
+        return {}
+    entries = {}
+    for number, line in enumerate(data.splitlines(), 1):
+        if line.strip():
+            entries[number] = _parse_line(line, _("{path}, line {number}").format(path=path, number=number))
+    has_whole_entry = any(entry is not None for entry in entries.values())
+    if not has_whole_entry and not _has_only_torn_entries(data):
+        raise ValueError(_("{path} is not a ledger, or is no longer UTF-8. It was left as it is.").format(path=path))
+    return entries
+
+
+def _parse_line(line: bytes, source: str) -> Entry | None:
+    """Return a line's entry, or None if it is damaged. Each is decoded alone, since a crash can split a character."""
+    try:
+        return read_versioned(load_json(line.decode("utf-8-sig"), source), _FORMAT, source)
+    except NewerFormatError:
+        raise
+    except ValueError:
+        return None
+
+
+def _has_only_torn_entries(data: bytes) -> bool:
+    """Say whether a file with no whole entry is still a ledger: it is empty, or its first writers crashed."""
+    return _LINE_START in data or all(_LINE_START.startswith(line) for line in data.splitlines())

@@ -1,48 +1,39 @@
-"""Named locks that the system holds, so that a holder's death frees them.
+"""Named locks that the operating system holds, so that a lock is freed when its holder dies.
 
-Each name has three files. `.lock` is the lock. `.json` says who took it last, and is believed only while the lock is
-held. `.gate` is held for an instant by whoever tries the lock. The only way to learn whether a lock is free is to try
-it, and without the gate that try could turn a real taker away, or look like a holder to a second onlooker.
+Each name has three files:
+
+- `.lock` is the lock itself.
+- `.json` is the note that says who took it: see lock_note.py.
+- `.gate` is a second lock, held for an instant by whoever tries the first. The only way to learn whether a lock is
+  free is to take it. Without the gate, a process that only lists the locks could make another's `hold` fail, or be
+  listed as a holder itself.
 """
 
 import contextlib
 import hashlib
-import json
-import math
 import os
 import sys
 import threading
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from bethemodel._system import home
-from bethemodel._system.files import write_atomically
-from bethemodel.supervise.identity import Identity, identify, look
+from bethemodel.i18n import _
+from bethemodel.supervise.lock_note import Holder, parse_note, read_note, write_note
 
 __all__ = ["Busy", "hold", "holders"]
 
-FORMAT = 1
-_GATE_TIMEOUT = 30
-_threads: dict[Path, tuple[int, int]] = {}  # the process and thread behind each lock that was taken here
+POLL_INTERVAL_S = 0.02
+GATE_TIMEOUT_S = 30
+GATE_POLL_INTERVAL_S = 0.003
 
-
-@dataclass(frozen=True)
-class Holder:
-    name: str
-    who: str
-    pid: int | None  # None if the process that took it cannot be seen, as when only its child lives on
-    since: float
-    waited: float
-
-    def __str__(self) -> str:
-        process = f"PID {self.pid}" if self.pid else "PID unknown"
-        since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(self.since))
-        return f"{self.name!r} is held by {self.who!r} ({process}) since {since}"
+# For each lock that was taken here, by its note: the process and the thread that took it. A fork inherits this.
+_owners: dict[Path, tuple[int, int]] = {}
 
 
 class Busy(TimeoutError):
@@ -54,121 +45,122 @@ class Busy(TimeoutError):
 
 
 @dataclass(frozen=True)
-class Grip:
-    """What `bethemodel locks run` needs in order to share a lock with its command."""
+class LockHandle:
+    """A lock that is held, with what `bethemodel locks run` needs in order to share it with its command."""
 
     holder: Holder
-    descriptor: int
+    file_descriptor: int
     note: Path
 
-    def hand_to(self, pid: int) -> None:
+    def record_pid(self, pid: int) -> None:
+        """Name another process as the holder, after it has inherited `file_descriptor`."""
         with _gate(self.note):
-            _write(self.note, replace(self.holder, pid=pid))
+            write_note(self.note, self.holder, pid)
 
 
 @contextlib.contextmanager
 def hold(
     name: str, *, who: str = "", timeout: float | None = None, folder: str | os.PathLike[str] | None = None
 ) -> Iterator[Holder]:
-    """Have `name` to yourself for a block. Waits for `timeout` seconds, or for ever, and then raises Busy."""
-    with grip(name, who, timeout, folder) as held:
-        yield held.holder
+    """Hold the lock `name` for a block. Raises Busy if it is not free in `timeout` seconds. None waits for ever."""
+    with acquire(name, who, timeout, folder) as handle:
+        yield handle.holder
 
 
 def holders(folder: str | os.PathLike[str] | None = None) -> list[Holder]:
-    """Who has each lock that is held now, in order of name."""
+    """Return the holder of each lock that is held now, in order of name."""
     found = []
-    for note in _folder(folder).glob("lock-*.json"):
+    for note in _locks_folder(folder).glob("lock-*.json"):
+        lock = _file_lock(note.with_suffix(".lock"))
         with _gate(note):
-            if _try(lock := _lock(note, ".lock")):
+            if _try_acquire(lock):
                 lock.release()
-            else:
-                found.append(_read(note))
+                continue
+            note_text = read_note(note)
+        found.append(parse_note(note_text, note.stem))
     return sorted(found, key=lambda holder: holder.name)
 
 
 @contextlib.contextmanager
-def grip(name: str, who: str, timeout: float | None, folder: str | os.PathLike[str] | None) -> Iterator[Grip]:
+def acquire(name: str, who: str, timeout: float | None, folder: str | os.PathLike[str] | None) -> Iterator[LockHandle]:
+    """Hold a lock for a block, as `hold` does, and give a handle with which it can be shared."""
     if not isinstance(name, str) or not name:
-        raise ValueError("A lock needs a name.")
-    if timeout is not None and not timeout >= 0:
-        raise ValueError("The timeout is a number of seconds, or None to wait for ever.")
-    # A digest is a legal file name on every system, whatever slashes, case or length the name has.
-    digest = hashlib.sha256(unicodedata.normalize("NFC", name).encode("utf-8", "surrogatepass")).hexdigest()
-    note = _folder(folder) / f"lock-{digest[:32]}.json"
+        raise ValueError(_("A lock needs a name."))
+    if timeout is not None and not timeout >= 0:  # written so, NaN is refused too
+        raise ValueError(_("The timeout is a number of seconds, or None to wait for ever."))
+    note = _note_path(name, folder)
     note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    me, asked = (os.getpid(), threading.get_ident()), time.monotonic()
-    if timeout is None and _threads.get(note) == me:
-        raise RuntimeError(f"This thread already holds {name!r}, so it would wait for itself for ever.")
-    descriptors: list[int] = []
-    lock = _lock(note, ".lock", descriptors.append)
+    this_thread = (os.getpid(), threading.get_ident())
+    if timeout is None and _owners.get(note) == this_thread:
+        message = _("This thread already holds {name!r}, so it would wait for itself for ever.")
+        raise RuntimeError(message.format(name=name))
+    file_descriptors: list[int] = []
+    lock = _file_lock(note.with_suffix(".lock"), on_acquired=file_descriptors.append)
     try:
-        while True:
-            with _gate(note):
-                waited = time.monotonic() - asked
-                if _try(lock):
-                    _write(note, holder := Holder(name, who or Path(sys.argv[0]).name, me[0], time.time(), waited))
-                    break
-                if waited >= (math.inf if timeout is None else timeout):
-                    raise Busy(_read(note, name))
-            time.sleep(0.02)
-        _threads[note] = me
-        yield Grip(holder, descriptors[-1], note)
+        holder = _wait_for_lock(lock, note, name, who or Path(sys.argv[0]).name, timeout)
+        _owners[note] = this_thread
+        yield LockHandle(holder, file_descriptors[-1], note)
     finally:
         if lock.is_locked:
-            _threads.pop(note, None)
+            _owners.pop(note, None)
             lock.release()
 
 
-def _folder(folder: str | os.PathLike[str] | None) -> Path:
-    return (home.private_folder() / "locks" if folder is None else Path(folder)).resolve()
-
-
-def _lock(note: Path, suffix: str, on_acquired: Callable[[int], None] | None = None) -> BaseFileLock:
-    # A "soft" lock is a file that merely exists, which is the very thing that outlives a crash.
-    return FileLock(
-        note.with_suffix(suffix),
-        thread_local=False,
-        fallback_to_soft=False,
-        preserve_lock_file=True,
-        on_acquired=on_acquired,
-    )
-
-
-def _try(lock: BaseFileLock) -> bool:
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return False
-    return True
+def _wait_for_lock(lock: BaseFileLock, note: Path, name: str, who: str, timeout: float | None) -> Holder:
+    """Try the lock until it is ours, and write its note. Raises Busy after `timeout` seconds."""
+    started = time.monotonic()
+    while True:
+        with _gate(note):
+            waited = time.monotonic() - started
+            if _try_acquire(lock):
+                holder = Holder(name, who, os.getpid(), since=time.time(), waited=waited)
+                write_note(note, holder, os.getpid())
+                return holder
+            if timeout is not None and waited >= timeout:
+                note_text = read_note(note)
+                break
+        time.sleep(POLL_INTERVAL_S)
+    # The note is parsed outside the gate, because the first parse imports pydantic and others would wait for that.
+    raise Busy(parse_note(note_text, name))
 
 
 @contextlib.contextmanager
 def _gate(note: Path) -> Iterator[None]:
-    gate = _lock(note, ".gate")
+    """Hold a lock's gate for a block, in which nobody else can try the lock or change its note."""
+    gate = _file_lock(note.with_suffix(".gate"))
     try:
-        gate.acquire(timeout=_GATE_TIMEOUT, poll_interval=0.003)
+        gate.acquire(timeout=GATE_TIMEOUT_S, poll_interval=GATE_POLL_INTERVAL_S)
     except Timeout:
-        raise TimeoutError(f"A process seems to be suspended while holding {gate.lock_file}. Resume it.") from None
+        message = _("A process seems to be suspended while holding {path}. Resume it.")
+        raise TimeoutError(message.format(path=gate.lock_file)) from None
     try:
         yield
     finally:
         gate.release()
 
 
-def _write(note: Path, holder: Holder) -> None:
-    saved = {"format": FORMAT, "holder": asdict(holder), "process": asdict(identify(holder.pid or os.getpid()))}
-    write_atomically(note, json.dumps(saved) + "\n", durable=False)
+def _locks_folder(folder: str | os.PathLike[str] | None) -> Path:
+    if folder is None:
+        folder = home.private_folder() / "locks"
+    return Path(folder).resolve()
 
 
-def _read(note: Path, name: str = "") -> Holder:
-    """The holder of a lock that is known to be held. A bad note loses the holder's name, never the lock."""
-    who = "someone whose note cannot be read"
-    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-        saved = json.loads(note.read_text(encoding="utf-8"))
-        if saved["format"] > FORMAT:
-            who = "a newer bethemodel: upgrade to see who"
-        else:
-            holder = Holder(**saved["holder"])
-            return holder if look(Identity(**saved["process"]))[0] == "alive" else replace(holder, pid=None)
-    return Holder(name or note.stem, who, None, time.time(), 0)
+def _note_path(name: str, folder: str | os.PathLike[str] | None) -> Path:
+    """Return the path of a lock's note. A hash is a legal file name everywhere, whatever is in the lock's name."""
+    name_bytes = unicodedata.normalize("NFC", name).encode("utf-8", "surrogatepass")
+    digest = hashlib.sha256(name_bytes).hexdigest()
+    return _locks_folder(folder) / f"lock-{digest[:32]}.json"
+
+
+def _file_lock(path: Path, on_acquired: Callable[[int], None] | None = None) -> BaseFileLock:
+    """Make a lock that the system holds. filelock's "soft" kind is a file that merely exists, and outlives a crash."""
+    return FileLock(path, thread_local=False, fallback_to_soft=False, preserve_lock_file=True, on_acquired=on_acquired)
+
+
+def _try_acquire(lock: BaseFileLock) -> bool:
+    """Take a lock if it is free, without waiting. Return whether it was."""
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
