@@ -33,6 +33,10 @@ def test_a_prefix_covers_whole_words_of_a_simple_command(rest):
     assert not rule.covers("git status" + rest)
 
 
+def some(pieces, most):
+    return st.lists(st.sampled_from(pieces), max_size=most)
+
+
 def programs_run(command):
     """Run a command in a real shell. Return its status, the first argument of each `echo`, and the files made."""
     workspace = Workspace()
@@ -45,10 +49,10 @@ def programs_run(command):
 def test_a_real_shell_runs_a_covered_command_as_one_echo():
     rule, completed = Rule("prefix", "echo A"), set()
 
-    @settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.filter_too_much])
-    @given(st.lists(st.sampled_from(HARMLESS), max_size=4), st.sampled_from(["", *PIECES]), st.sampled_from(ENDINGS))
-    def check(harmless, piece, ending):
-        command = "echo A " + "".join([*harmless, piece, ending])
+    @settings(max_examples=400, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.filter_too_much])
+    @given(some(HARMLESS, 4), some(PIECES, 2), st.sampled_from(ENDINGS))
+    def check(harmless, pieces, ending):
+        command = "echo A " + "".join([*harmless, *pieces, ending])
         assume(rule.covers(command))
         status, echoes, files = programs_run(command)
         assert not files
@@ -59,7 +63,7 @@ def test_a_real_shell_runs_a_covered_command_as_one_echo():
             assert (status, {"A", "B"} & set(echoes)) == (2, set())
 
     check()
-    assert len(completed) >= 20
+    assert len(completed) >= 100
     assert any("echo B" in command for command in completed)
 
 
