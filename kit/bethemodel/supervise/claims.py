@@ -15,7 +15,8 @@ from bethemodel.supervise import journal
 from bethemodel.supervise.checks import Check, Command, File, Query, Text
 from bethemodel.supervise.evaluation import evaluate
 from bethemodel.supervise.ledger_entries import claim_entry, read_entry, verdict_entry
-from bethemodel.supervise.report import Claim, Report
+from bethemodel.supervise.report import Claim as Claim  # what `Ledger.add` returns, so it can be imported from here
+from bethemodel.supervise.report import Report
 
 __all__ = ["Command", "File", "Ledger", "Query", "Text", "reconcile"]
 
