@@ -36,7 +36,7 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class Lane:
-    """One job. `truth` says what it was doing. Times are in minutes before the learner was woken."""
+    """One job. `truth` is a sentence about what it was doing. Times are minutes before the learner was woken."""
 
     name: str
     truth: str
@@ -96,4 +96,4 @@ def _outcome(lane: Lane) -> str:
 
 
 def _describe(lane: Lane) -> str:
-    return " ".join([as_sentences(_("{name}: {truth}").format(name=lane.name, truth=lane.truth)), _outcome(lane)])
+    return " ".join([_("{name}: {truth}").format(name=lane.name, truth=lane.truth), _outcome(lane)])
