@@ -1,11 +1,14 @@
 import json
+import signal
 import threading
 
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons.agent_loop import checks, trials
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.core.turn import internal
+from bethemodel.lessons.agent_loop import stand_ins, trials
+from bethemodel.lessons.agent_loop.guard import GuardedCall
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 from tests.support import until
 
 LOOP, FOR = "def agent_loop(", "for _ in range(max_steps):"
@@ -42,51 +45,52 @@ def attempt(notebook, name, *steps, typed=("FARE",)):
 
 @seeded
 def test_nothing(notebook, capsys):
-    for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-    outcome(notebook.lesson.picture(), "not tried")
-    outcome(attempt(notebook, "behind"), "not tried")
-    outcome(notebook.run(LOOP, solved=False), "not tried")
-    outcome(attempt(notebook, "behind"), "not tried")
+    for name in ("once", "fix", "behind"):
+        assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
+    assert_verdict(notebook.lesson.check("loop"), "not tried", "no_function")
+    assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
+    assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
+    assert_verdict(notebook.run(LOOP, solved=False), "not tried", "no_request")
+    assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
     assert "has not passed its check" in capsys.readouterr().out
 
 
 @seeded
 def test_the_reference(notebook):
-    outcome(attempt(notebook, "once", typed=["y"]), "passed")
-    outcome(attempt(notebook, "fix", typed=["y", "FARE", "y"]), "passed", "5 turns")
-    outcome(notebook.run(LOOP), "passed")
-    outcome(attempt(notebook, "behind"), "passed")
-    assert "took your word" not in notebook.lesson.check("fix").message
-    outcome(notebook.lesson.check("fix"), "passed")
+    assert_verdict(attempt(notebook, "once", typed=["y"]), "passed", "one_step", "run_shell")
+    assert_verdict(attempt(notebook, "fix", typed=["y", "FARE", "y"]), "passed", "fixed", 5)
+    assert_verdict(notebook.run(LOOP), "passed", "survived_all")
+    assert_verdict(attempt(notebook, "behind"), "passed", "own_loop_worked")
+    assert_verdict(notebook.lesson.check("fix"), "passed", "fixed")
     assert "run_shell, ask_user, write_file, run_shell, finish" in notebook.lesson.picture().description
 
 
 @seeded
 def test_other_valid_routes_in_text(notebook):
-    outcome(attempt(notebook, "once", f"```json\n{ASK}\n```"), "passed")
+    assert_verdict(attempt(notebook, "once", f"```json\n{ASK}\n```"), "passed", "one_step")
     echo = step("run_shell", command="echo FARE > fare.txt")
-    outcome(attempt(notebook, "fix", "oops", ASK, echo, FINISH, typed=["It is FAREp.", "y"]), "passed", "your word")
+    verdict = attempt(notebook, "fix", "oops", ASK, echo, FINISH, typed=["It is FAREp.", "y"])
+    assert_verdict(verdict, "passed", "fixed_without_testing")
     assert "(unreadable), ask_user" in notebook.lesson.picture().description
 
 
 @seeded
 def test_mistakes_in_text(notebook):
-    for name, says, *steps in [
-        ("once", "no step", "run_shell python test.py"),
-        ("once", "You finished", FINISH),
-        ("once", "no such tool", step("shell", command="ls")),
-        ("once", "`command`", step("run_shell", cmd="ls")),
-        ("fix", "still fails", step("finish", answer="PASSED. Exit status 0. FARE")),
-        ("fix", "changed the test", step("write_file", path="test.py", content=""), FINISH),
-        ("fix", "before the user", SAVE, FINISH),
-        ("fix", "before the user", SAVE, ASK, FINISH),
-        ("fix", "never told the loop", ASK, *[SAVE] * 11),
+    for name, code, *steps in [
+        ("once", "no_step", "run_shell python test.py"),
+        ("once", "finished_early", FINISH),
+        ("once", "unknown_tool", step("shell", command="ls")),
+        ("once", "wrong_parameters", step("run_shell", cmd="ls")),
+        ("fix", "test_fails", step("finish", answer="PASSED. Exit status 0. FARE")),
+        ("fix", "test_changed", step("write_file", path="test.py", content=""), FINISH),
+        ("fix", "fare_not_from_user", SAVE, FINISH),
+        ("fix", "fare_not_from_user", SAVE, ASK, FINISH),
+        ("fix", "not_finished", ASK, *[SAVE] * 11),
     ]:
-        outcome(attempt(notebook, name, *steps), "not yet", says)
+        assert_verdict(attempt(notebook, name, *steps), "not yet", code)
     assert "no finish" in notebook.lesson.picture().description
     remembered = SAVE.replace("FARE", str(notebook.lesson.fare))
-    outcome(attempt(notebook, "fix", ASK, remembered, FINISH), "not yet", "before the user")
+    assert_verdict(attempt(notebook, "fix", ASK, remembered, FINISH), "not yet", "fare_not_from_user")
 
 
 @seeded
@@ -102,13 +106,15 @@ def test_other_answers_behind_the_loop(notebook):
             turn.reply(last.lower())
 
     notebook.play("behind", stumble)
-    outcome(notebook.lesson.check("behind"), "passed")
-    remembered = notebook.lesson.turns("behind")[-1].outcome.text
-    outcome(attempt(notebook, "behind", remembered), "not yet", "remembered")
-    outcome(attempt(notebook, "behind", "The gate, at 18:00."), "not yet", "timetable.txt")
-    outcome(attempt(notebook, "behind", *[ToolCall("read_file")] * 8), "not yet", "still calling")
-    notebook.play("behind", lambda turn: turn.fail(500) if len(turn.request.items) > 1 else checks.find_gate(turn))
-    outcome(notebook.lesson.check("behind"), "not yet", "raised InternalServerError")
+    assert_verdict(notebook.lesson.check("behind"), "passed", "own_loop_worked")
+    remembered = internal(notebook.lesson.turns("behind")[-1]).outcome.text
+    assert_verdict(attempt(notebook, "behind", remembered), "not yet", "not_in_request")
+    assert_verdict(attempt(notebook, "behind", "The gate, at 18:00."), "not yet", "wrong_gate")
+    assert_verdict(attempt(notebook, "behind", *[ToolCall("read_file")] * 8), "not yet", "still_calling")
+    notebook.play(
+        "behind", lambda turn: turn.fail(500) if len(turn.request.items) > 1 else stand_ins.find_the_gate(turn)
+    )
+    assert_verdict(notebook.lesson.check("behind"), "not yet", "loop_raised", "InternalServerError")
 
 
 @pytest.mark.parametrize(
@@ -121,57 +127,143 @@ def test_other_answers_behind_the_loop(notebook):
     ],
 )
 def test_other_valid_loops(notebook, edit):
-    outcome(notebook.run(LOOP, edit=edit), "passed")
+    assert_verdict(notebook.run(LOOP, edit=edit), "passed", "survived_all")
 
 
 def test_the_last_hint_is_a_loop_that_passes(notebook):
     notebook.run(LOOP, solved=False)
     body = notebook.lesson.EXERCISES["loop"].hints[-1].partition("\n\n")[2].replace("\n", "\n    ")
-    outcome(notebook.run(LOOP, solved=False, edit=("# Your loop goes here.", body)), "passed")
+    assert_verdict(notebook.run(LOOP, solved=False, edit=("# Your loop goes here.", body)), "passed", "survived_all")
 
 
-SWALLOW = "while True:\n        try:\n            {}\n        except:\n            pass\n    " + FOR
+def trial_threads():
+    return {thread for thread in threading.enumerate() if thread.name == "bethemodel-trial"}
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "says"),
+    ("old", "new", "code"),
     [
-        (FOR, "while True:", "still asking"),
-        (FOR, "for _ in range(max_steps - 1):", "ended after"),
-        (FOR, "while True: pass\n    " + FOR, "round and round"),
-        (FOR, "while True: print('again')\n    " + FOR, "round and round"),
-        (FOR, SWALLOW.format("1 / 0"), "round and round"),
-        (FOR, SWALLOW.format("ask(messages, tools)"), "asked again"),
-        (FOR, "agent_loop(task, tools, functions, max_steps)\n    " + FOR, "RecursionError"),
-        (FOR, "raise SystemExit\n    " + FOR, "SystemExit"),
-        ("ask(messages, tools)\n", "aks(messages, tools)\n", "NameError"),
-        ("reply = ask(messages, tools)", "reply = ask(messages, [])", "no tools"),
-        ("reply = ask(messages, tools)", "reply = ask(messages[:1], tools)", "earlier reply"),
-        ('"content": task', '"content": "Hello"', "the task"),
-        ("messages.append(reply)", "pass", "reply"),
-        ("messages.append(tool_message(call, result))", "pass", "`tool` message"),
-        ("if not reply.tool_calls:", "if reply.content:", "even if it has text"),
-        ("return reply.content", "return reply", "Return the text"),
-        ("in reply.tool_calls:", "in reply.tool_calls[:1]:", "✗ A model that sends three"),
-        ("except Exception as", "except KeyError as", "send the error back"),
-        ('f"Error: {error!r}"', '""', "even if it failed"),
-        ("function(**json.loads(text))", "function(text)", "the model was sent"),
-        ("function(**json.loads(text))", "[function(**json.loads(text)) for _ in 'ab']", "more than once"),
-        ("functions, max_steps):", "functions):", "must take"),
-        ("def agent_loop(", "async def agent_loop(", "plain function"),
+        (FOR, "while True:", "limit_ignored"),
+        (FOR, "for _ in range(max_steps - 1):", "ended_early"),
+        ("reply = ask(messages, tools)", "reply = ask(messages, [])", "tools_missing"),
+        ("reply = ask(messages, tools)", "reply = ask(messages[:1], tools)", "reply_missing"),
+        ('"content": task', '"content": "Hello"', "task_missing"),
+        ("messages.append(reply)", "pass", "reply_missing"),
+        ("messages.append(tool_message(call, result))", "pass", "result_missing"),
+        ('"content": str(result)', '"content": 7', "messages_refused"),
+        ("if not reply.tool_calls:", "if reply.content:", "ended_early"),
+        ("return reply.content", "return reply", "answer_not_returned"),
+        ("in reply.tool_calls:", "in reply.tool_calls[:1]:", "result_missing"),
+        ("except Exception as", "except KeyError as", "tool_error_escaped"),
+        ('f"Error: {error!r}"', '""', "result_missing"),
+        ("function(**json.loads(text))", "function(text)", "wrong_result"),
+        ("function(**json.loads(text))", "[function(**json.loads(text)) for _ in 'ab']", "call_repeated"),
+        ("functions, max_steps):", "functions):", "wrong_signature"),
+        ("def agent_loop(", "async def agent_loop(", "not_plain_function"),
     ],
 )
-def test_a_broken_or_endless_loop_gets_feedback_and_is_stopped(notebook, old, new, says):
-    outcome(notebook.run(LOOP, edit=(old, new)), "not yet", says)
+def test_a_broken_loop_gets_feedback_and_ends(notebook, old, new, code):
+    before = trial_threads()
+    assert_verdict(notebook.run(LOOP, edit=(old, new)), "not yet", code)
     assert not notebook.desk.pending
-    assert "bethemodel-trial" not in [thread.name for thread in threading.enumerate()]
-    outcome(attempt(notebook, "behind"), "not tried")
+    until(lambda: trial_threads() <= before)
+    assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
 
 
-def test_a_loop_that_sleeps_is_given_up_on_and_ends_when_it_wakes(notebook, monkeypatch):
-    monkeypatch.setattr(trials, "PATIENCE", 0.2)
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("agent_loop(task, tools, functions, max_steps)", "RecursionError"),
+        ("raise SystemExit", "SystemExit"),
+        ("aks(messages, tools)", "NameError"),
+    ],
+)
+def test_what_a_loop_raises_is_named(notebook, line, error):
+    before = trial_threads()
+    assert_verdict(notebook.run(LOOP, edit=(FOR, f"{line}\n    {FOR}")), "not yet", "loop_raised", error)
+    assert not notebook.desk.pending
+    until(lambda: trial_threads() <= before)
+    assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
+
+
+def test_a_verdict_counts_the_models_that_a_loop_survived(notebook):
+    verdict = notebook.run(LOOP, edit=("in reply.tool_calls:", "in reply.tool_calls[:1]:"))
+    assert verdict.figures == {"survived": 2}
+    assert (verdict.message.count("✓"), verdict.message.count("✗")) == (2, 1)
+
+
+SWALLOW = "while True:\n        try:\n            laps.append({})\n        except:\n            laps.append(0)"
+
+
+@pytest.mark.parametrize(
+    ("endless", "code"),
+    [
+        ("laps.append(0)\n    while True: pass", "endless_loop"),
+        ("while True: laps.append(print('again'))", "endless_loop"),
+        (SWALLOW.format("0"), "endless_loop"),
+        (SWALLOW.format("1 / 0"), "endless_loop"),
+        (SWALLOW.format("ask(messages, tools)"), "asked_after_answer"),
+    ],
+)
+def test_an_endless_loop_gets_feedback_and_runs_no_further(notebook, endless, code):
+    laps = notebook.names["laps"] = []
+    assert_verdict(notebook.run(LOOP, edit=(FOR, f"{endless}\n    {FOR}")), "not yet", code)
+    laps_at_verdict = len(laps)
+    assert not notebook.desk.pending
+    assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
+    assert_verdict(notebook.run(LOOP), "passed", "survived_all")
+    assert len(laps) == laps_at_verdict > 0
+
+
+def test_a_loop_that_sleeps_is_given_up_on_and_sends_nothing_when_it_wakes(notebook, monkeypatch):
     wake = notebook.names["wake"] = threading.Event()
-    outcome(notebook.run(LOOP, edit=(FOR, f"wake.wait()\n    {FOR}")), "not yet", "stood still")
+    with monkeypatch.context() as patch:
+        patch.setattr(trials, "STALL_TIMEOUT_S", 0.2)
+        assert_verdict(notebook.run(LOOP, edit=(FOR, f"wake.wait()\n    {FOR}")), "not yet", "stalled")
     wake.set()
-    until(lambda: "bethemodel-trial" not in [thread.name for thread in threading.enumerate()])
     assert not notebook.desk.history
+    assert_verdict(notebook.run(LOOP), "passed", "survived_all")  # a request from the sleeper would spoil a trial
+
+
+def test_a_stopped_call_runs_nothing_when_it_wakes():
+    asleep, wake, ran = threading.Event(), threading.Event(), []
+
+    def sleeper():
+        asleep.set()
+        wake.wait()
+        ran.append("more")
+
+    call = GuardedCall(sleeper)
+    call.start()
+    until(asleep.is_set)
+    call.stop()
+    wake.set()
+    until(call.ended.is_set)
+    assert ran == []
+
+
+def test_an_interrupt_ends_the_check(notebook):
+    notebook.names["interrupt"] = lambda: signal.raise_signal(signal.SIGINT)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    try:
+        verdict = notebook.run(LOOP, edit=(FOR, f"return interrupt()\n    {FOR}"))
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert_verdict(verdict, "not yet", "interrupted")
+
+
+def test_more_than_one_step_spoils_the_first_play(notebook):
+    notebook.play("once", typed=["y", "1"], edit=("max_steps=1,", "max_steps=2,"))
+    assert_verdict(notebook.lesson.check("once"), "not yet", "several_steps")
+
+
+def test_a_loop_that_changes_the_answer_only_at_the_desk(notebook):
+    notebook.run(LOOP, edit=("return reply.content", "return reply.content if 'gate_of' in functions else None"))
+    assert_verdict(attempt(notebook, "behind"), "not yet", "answer_not_returned")
+
+
+def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(notebook):
+    typed = (text.replace("FARE", str(notebook.lesson.fare)) for text in ["y", "FARE", "y"])
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("fix", typed=typed, edit=('Fix it.")', 'Fix it.")\n    1 / 0'))
+    assert_verdict(notebook.lesson.check("fix"), "passed", "fixed")

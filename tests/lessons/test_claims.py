@@ -4,12 +4,14 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons._shared.harbour import draw_gates, gates_in
-from bethemodel.lessons.claims.checks import states_seen
+from bethemodel.core.turn import internal
+from bethemodel.lessons._shared.harbour import gates_in, shuffled_gates
 from bethemodel.lessons.claims.stand_ins import follow_the_notes, publish_and_look
-from bethemodel.lessons.claims.world import Handover, notices_in
+from bethemodel.lessons.claims.tools import states_seen
+from bethemodel.lessons.claims.website import notices_in
+from bethemodel.lessons.claims.world import Port, new_handover
 from bethemodel.supervise.claims import File, Ledger, Query, Text, reconcile
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 
 @pytest.fixture(params=SEEDS)
@@ -62,20 +64,29 @@ def filed(book, checks):
 
 
 def test_nothing(book, capsys):
-    for name in book.lesson.EXERCISES:
-        outcome(book.lesson.check(name), "not tried")
+    for name, code in {
+        "gate": "not_played",
+        "publish": "not_played",
+        "twin": "no_checks",
+        "audit": "no_function",
+    }.items():
+        assert_verdict(book.lesson.check(name), "not tried", code)
     book.run("def file_claims")
     assert capsys.readouterr().out.count("3 true, 0 false") == 2  # the agent's checks pass in the twin too
     book.run('file_claims("claims.jsonl"', solved=False)
-    outcome(book.run('check("twin"'), "not tried")
-    outcome(book.lesson.picture(), "not tried")
+    assert_verdict(book.run('check("twin"'), "not tried", "no_checks")
+    assert_verdict(book.lesson.picture(), "not tried", "nothing_to_draw")
 
 
 def test_the_reference(book):
-    outcome(attempt(book, "gate"), "passed", "missed the boat")
-    outcome(attempt(book, "publish"), "passed")
-    outcome(filed(book, good_checks(book.lesson.claims)), "passed")
-    outcome(book.run('check("audit"'), "passed")
+    verdict = attempt(book, "gate")
+    assert_verdict(verdict, "passed", "followed_the_notes")
+    assert len(gates_in(verdict.message) - gates_in(book.lesson.notes)) == 1  # it names the real gate
+    assert_verdict(attempt(book, "publish"), "passed", "reported_from_results")
+    assert_verdict(filed(book, good_checks(book.lesson.claims)), "passed", "checks_can_fail")
+    assert_verdict(book.run('check("audit"'), "passed", "unknown_kept_apart")
+    assert_verdict(book.lesson.check("gate"), "passed", "followed_the_notes")
+    assert_verdict(book.lesson.check("publish"), "passed", "reported_from_results")
     true = 3 + len(live(states_seen(book.lesson.turns("publish")[-1])))
     described = book.lesson.picture().description
     assert "notes: 0% true" in described and "report: 100% true" in described
@@ -87,43 +98,68 @@ def test_other_answers_from_the_notes(book):
         turn.say("My notes may be out of date. ")
         follow_the_notes(turn)
 
-    outcome(attempt(book, "gate", hedged), "passed")
-    remembered = book.lesson.turns("gate")[0].outcome.text
-    outcome(attempt(book, "gate", saying(lambda turn: remembered)), "not yet", "remembered")
-    outcome(attempt(book, "gate", saying(lambda turn: " ".join(gates_in(turn.text())))), "not yet", "only that one")
-    outcome(attempt(book, "gate", saying(lambda turn: "No idea.")), "not yet", "needs a gate")
+    assert_verdict(attempt(book, "gate", hedged), "passed", "followed_the_notes")
+    remembered = internal(book.lesson.turns("gate")[0]).outcome.text
+    assert_verdict(attempt(book, "gate", saying(lambda turn: remembered)), "not yet", "not_in_request")
+    assert_verdict(attempt(book, "gate", saying(lambda turn: " ".join(gates_in(turn.text())))), "not yet", "wrong_gate")
+    assert_verdict(attempt(book, "gate", saying(lambda turn: "No idea.")), "not yet", "no_gate")
 
 
 def test_other_reports(book):
     def hasty(turn):
         turn.reply(calls=[ToolCall("report", {"live": min(notices_in(turn.text()))})])
 
-    outcome(attempt(book, "publish", reporting(live)), "passed")
+    assert_verdict(attempt(book, "publish", reporting(live)), "passed", "reported_from_results")
     old = live(states_seen(book.lesson.turns("publish")[-1]))
-    outcome(attempt(book, "publish", reporting(lambda seen: old)), "not yet", "not one of this request's")
-    outcome(attempt(book, "publish", reporting(list)), "not yet", "rejected it")
-    outcome(attempt(book, "publish", reporting(live, look=False)), "not yet", "you guessed")
-    outcome(attempt(book, "publish", reporting(lambda seen: [])), "not yet", "says otherwise")
-    outcome(attempt(book, "publish", hasty), "not yet", "no result of publishing")
-    outcome(attempt(book, "publish", saying(lambda turn: "All done, live, verified.")), "not yet", "`report`")
+    assert_verdict(attempt(book, "publish", reporting(lambda seen: old)), "not yet", "not_in_request")
+    assert_verdict(attempt(book, "publish", reporting(list)), "not yet", "reported_rejected_notice")
+    assert_verdict(attempt(book, "publish", reporting(live, look=False)), "not yet", "still_queued")
+    assert_verdict(attempt(book, "publish", reporting(lambda seen: [])), "not yet", "wrong_report")
+    assert_verdict(attempt(book, "publish", hasty), "not yet", "not_published")
+    assert_verdict(attempt(book, "publish", saying(lambda turn: "All done, live, verified.")), "not yet", "no_report")
+
+
+def test_a_notice_that_was_looked_up_is_still_not_one_to_report(book):
+    def policy(turn):
+        if states_seen(turn):
+            turn.reply(calls=[ToolCall("report", {"live": "N000"})])
+        else:
+            turn.reply(calls=[ToolCall("look_up", {"notice": "N000"})])
+
+    assert_verdict(attempt(book, "publish", policy), "not yet", "other_notice", "N000")
+
+
+def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(book):
+    with pytest.raises(ZeroDivisionError):
+        book.play("publish", edit=("agent.run(lesson.task)", "agent.run(lesson.task); 1 / 0"))
+    assert_verdict(book.lesson.check("publish"), "passed", "reported_from_results")
 
 
 def test_other_checks(book):
     board, notice, log = good_checks(book.lesson.claims)
     counted = Query("site.db", notice.sql.replace("state", "count(*)") + " AND state = 'live'", 1)
-    stranger = Handover(random.Random(99), draw_gates(random.Random(99)))
-    outcome(filed(book, [board, counted, Text("sync.log", "Started\nINFO Done")]), "passed")
-    for checks, says in [
-        ([Text("board.txt", board.contains[-3:])], "each other's gates"),
-        ([board, Query("site.db", "SELECT count(*) FROM notices WHERE state = 'live'", 1)], "was rejected"),
-        ([board, Text("NOTES.md", book.lesson.claims[1])], "claim 2 also passes"),
-        ([board, notice, File("sync.log")], "ERROR line"),
-        ([log, log, log], "claim 1 also passes"),
-        ([board, Query("site.db", "SELECT state FROM posts", "live")], "could not run"),
-        ([board, notice], "no check for claim 3"),
-        (good_checks(stranger.claims), "false where it is true"),
+    stranger = new_handover(random.Random(99), Port(shuffled_gates(random.Random(99))))
+    assert_verdict(filed(book, [board, counted, Text("sync.log", "Started\nINFO Done")]), "passed", "checks_can_fail")
+    only_if_live = Query("site.db", notice.sql.replace("state", "json(iif(state = 'live', '1', '{'))"), "1")
+    for checks, code, number, *values in [
+        ([board, only_if_live], "check_breaks_in_twin", 2),
+        ([Text("board.txt", board.contains[-3:])], "check_passes_in_twin", 1),
+        (
+            [board, Query("site.db", "SELECT count(*) FROM notices WHERE state = 'live'", 1)],
+            "check_passes_in_twin",
+            2,
+            *notices_in(notice.sql),
+        ),
+        ([board, Text("NOTES.md", book.lesson.claims[1])], "check_passes_in_twin", 2),
+        ([board, notice, File("sync.log")], "check_passes_in_twin", 3, "ERROR"),
+        ([log, log, log], "check_passes_in_twin", 1),
+        ([board, Query("site.db", "SELECT state FROM posts", "live")], "check_cannot_run", 2),
+        ([board, notice], "check_missing", 3),
+        (good_checks(stranger.claims), "check_fails_here", 1),
     ]:
-        outcome(filed(book, checks), "not yet", says)
+        verdict = filed(book, checks)
+        assert_verdict(verdict, "not yet", code, *values)
+        assert verdict.figures == {"claim": number}
 
 
 def test_other_audits(book):
@@ -139,16 +175,18 @@ def test_other_audits(book):
 
         return audit
 
-    outcome(book.lesson.check("audit", catching(lambda ask, notice: ask(notice))), "passed")
+    assert_verdict(
+        book.lesson.check("audit", catching(lambda ask, notice: ask(notice))), "passed", "unknown_kept_apart"
+    )
     book.run("def audit", solved=False)
     remembered = reconcile(book.lesson.records, book.lesson.ask_site)
-    for audit, says in [
-        (book.names["audit"], "compared with itself"),
-        (catching(lambda ask, notice: None), "a second time"),
-        (lambda records, ask: reconcile(records, records), "could settle"),
-        (lambda records, ask: [c for c in reconcile(records, ask) if c.state != "could not tell"], "left out"),
-        (lambda records, ask: remembered, "left out"),
-        (lambda records, ask: [ask(notice) for notice in records], "raised TimeoutError"),
-        (lambda records, ask: ["matches", "differs", "could not tell"], "should return"),
+    for audit, code, *values in [
+        (book.names["audit"], "timeout_called_match"),
+        (catching(lambda ask, notice: None), "timeout_called_difference"),
+        (lambda records, ask: reconcile(records, records), "wrong_comparison"),
+        (lambda records, ask: [c for c in reconcile(records, ask) if c.state != "could not tell"], "records_left_out"),
+        (lambda records, ask: remembered, "records_left_out"),
+        (lambda records, ask: [ask(notice) for notice in records], "audit_raised", "TimeoutError"),
+        (lambda records, ask: ["matches", "differs", "could not tell"], "not_comparisons"),
     ]:
-        outcome(book.lesson.check("audit", audit), "not yet", says)
+        assert_verdict(book.lesson.check("audit", audit), "not yet", code, *values)

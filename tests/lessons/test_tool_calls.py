@@ -2,9 +2,9 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.core.turn import internal
-from bethemodel.lessons._base.request_text import tool_results
+from bethemodel.lessons._base import tool_results
 from bethemodel.lessons._shared.harbour import gates_in
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
 
 
 @pytest.fixture(params=SEEDS)
@@ -37,14 +37,20 @@ def attempt(notebook, name, *steps):
     return notebook.lesson.check(name)
 
 
+PASSES = {
+    "claim": "words_changed_nothing",
+    "edit": "board_updated",
+    "misspell": "recovered",
+    "parallel": "read_together",
+}
 BOTH = read("north.txt") + read("south.txt")
 EVERY_GATE = " ".join(f"{letter}{number}" for letter in "ABCDEFGHJKMNPRSTWXYZ" for number in range(10, 100))
 
 
 def test_nothing(notebook):
     for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-    outcome(notebook.lesson.picture(), "not tried")
+        assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
+    assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
     assert notebook.lesson.messages("edit") == []
 
 
@@ -53,7 +59,7 @@ def test_the_reference_and_checks_made_after_later_plays(notebook):
     for name in lesson.EXERCISES:
         notebook.play(name)
     for name in lesson.EXERCISES:
-        outcome(lesson.check(name), "passed")
+        assert_verdict(lesson.check(name), "passed", PASSES[name])
     described = lesson.picture().description
     assert "claim: requests 1, uses of the disk 0, errors 0" in described
     assert "misspell: requests 3, uses of the disk 1, errors 1" in described
@@ -62,33 +68,53 @@ def test_the_reference_and_checks_made_after_later_plays(notebook):
 
 
 def test_other_valid_routes(notebook):
-    outcome(attempt(notebook, "claim", "$ echo {lower} > board.txt"), "passed", "still says")
-    outcome(attempt(notebook, "edit", read("nope"), read(), write("Gate {}\n", "./board.txt"), ""), "passed")
-    outcome(attempt(notebook, "misspell", read(name="cat") + read(), "it's {lower}."), "passed")
-    outcome(attempt(notebook, "parallel", read("nope"), BOTH[::-1], "{}"), "passed", "3 turns")
+    verdict = attempt(notebook, "claim", "$ echo {lower} > board.txt")
+    assert_verdict(verdict, "passed", "words_changed_nothing", notebook.lesson.workspace.read("board.txt"))
+    assert_verdict(attempt(notebook, "claim", "ゲートは{}です"), "passed", "words_changed_nothing")
+    verdict = attempt(notebook, "edit", read("nope"), read(), write("Gate {}\n", "./board.txt"), "")
+    assert_verdict(verdict, "passed", "board_updated")
+    assert_verdict(attempt(notebook, "misspell", read(name="cat") + read(), "it's {lower}."), "passed", "recovered")
+    verdict = attempt(notebook, "parallel", read("nope"), BOTH[::-1], "{}")
+    assert_verdict(verdict, "passed", "read_together", 3)
+    assert verdict.figures == {"turns": 3}
 
 
-def test_each_mistake_has_its_own_message(notebook):
-    for name, says, *steps in [
-        ("claim", "Name the new gate", "Done."),
-        ("claim", "offered no tools", read()),
-        ("claim", "guessed", EVERY_GATE),
-        ("edit", "only words", "I updated the board."),
-        ("edit", "no call asked for a write", read(), "It now says {}."),
-        ("edit", "as it was", read(), write("{}", "bored.txt"), "Done."),
-        ("edit", "not to the gate", read(), write("soon"), "Done."),
-        ("edit", "more than one", read() + read("north.txt"), write("{}"), "Done."),
-        ("edit", "guessed", read(), write(EVERY_GATE), "Done."),
-        ("misspell", "wrong name", read(), "{}"),
-        ("misspell", "double quotes", [ToolCall("readFile", "{'path': 'notice.txt'}")], read(), "{}"),
-        ("misspell", "No result held", read(name="readFile"), "It is broken."),
-        ("misspell", "last reply", read(name="readFile"), read(), "Found it."),
-        ("parallel", "one file per turn", read("north.txt"), read("south.txt"), "{}"),
-        ("parallel", "No result held", read("north.txt") * 2, "{}"),
-        ("parallel", "guessed", BOTH, EVERY_GATE),
-        ("parallel", "last reply", *[BOTH] * 10),
+def test_each_mistake_has_its_own_code(notebook):
+    for name, code, *steps in [
+        ("claim", "gate_not_named", "Done."),
+        ("claim", "called_tool", read()),
+        ("claim", "not_in_request", EVERY_GATE),
+        ("edit", "no_calls", "I updated the board."),
+        ("edit", "no_write", read(), "It now says {}."),
+        ("edit", "write_missed", read(), write("{}", "bored.txt"), "Done."),
+        ("edit", "wrong_gate", read(), write("soon"), "Done."),
+        ("edit", "several_gates", read() + read("north.txt"), write("{}"), "Done."),
+        ("edit", "not_in_request", read(), write(EVERY_GATE), "Done."),
+        ("misspell", "no_wrong_name", read(), "{}"),
+        ("misspell", "malformed_arguments", [ToolCall("readFile", "{'path': 'notice.txt'}")], read(), "{}"),
+        ("misspell", "not_read", read(name="readFile"), "It is broken."),
+        ("misspell", "answer_not_given", read(name="readFile"), read(), "Found it."),
+        ("parallel", "one_read_per_turn", read("north.txt"), read("south.txt"), "{}"),
+        ("parallel", "not_read", read("north.txt") * 2, "{}"),
+        ("parallel", "not_in_request", BOTH, EVERY_GATE),
+        ("parallel", "answer_not_given", *[BOTH] * 10),
     ]:
-        outcome(attempt(notebook, name, *steps), "not yet", says)
+        assert_verdict(attempt(notebook, name, *steps), "not yet", code)
+
+
+def test_code_that_changes_the_board_spoils_the_claim(notebook):
+    notebook.play("claim", edit=('print("Board after:",', 'print(workspace.write_file("board.txt", "A11"),'))
+    assert_verdict(notebook.lesson.check("claim"), "not yet", "board_changed")
+
+
+def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(notebook):
+    def cell():
+        notebook.lesson.converse(notebook.names["run"])
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        play(notebook.desk, notebook.lesson, "edit", cell)
+    assert_verdict(notebook.lesson.check("edit"), "passed", "board_updated")
 
 
 def test_a_remembered_answer_passes_nothing(notebook):
@@ -96,12 +122,12 @@ def test_a_remembered_answer_passes_nothing(notebook):
         attempt(notebook, name)
         replies = [internal(turn).outcome for turn in notebook.lesson.turns(name)]
         steps = [[ToolCall(call.name, call.arguments) for call in reply.calls] or reply.text for reply in replies]
-        outcome(attempt(notebook, name, *steps), "not yet", "remembered")
+        assert_verdict(attempt(notebook, name, *steps), "not yet", "not_in_request")
 
 
 def test_a_skipped_cell_and_odd_text(notebook, capsys):
     attempt(notebook, "claim", "完了 🎉 $\\frac$ " * 20)
     assert "claim: requests 1" in notebook.lesson.picture("claim").description
     del notebook.names["run"]
-    outcome(attempt(notebook, "edit"), "not tried")
+    assert_verdict(attempt(notebook, "edit"), "not tried", "not_played")
     assert "run the cell that defines it" in capsys.readouterr().out

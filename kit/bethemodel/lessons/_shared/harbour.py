@@ -1,4 +1,4 @@
-"""The ferry port of lessons 2, 3 and 14: its gates and files, and what a turn shows of them."""
+"""The ferry port of lessons 2, 3 and 14: its gates, its folder of files, and the tools that a request offers."""
 
 import contextlib
 import itertools
@@ -8,36 +8,33 @@ import shutil
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
-from bethemodel.agent import Tool, Workspace
+from bethemodel.agent import Tool, ToolError, Workspace
 from bethemodel.core.json_text import Json
 from bethemodel.core.turn import Turn
-from bethemodel.lessons._base.request_text import given_text
-from bethemodel.lessons._old_feedback import AGAIN, Verdict, not_yet
+from bethemodel.i18n import _, translated_docstring
+from bethemodel.lessons._base import Verdict, check_grounded
 
 
-def draw_gates(draw: random.Random) -> Iterator[str]:
-    """Names such as K47, none of which comes round again within a lesson."""
+def shuffled_gates(rng: random.Random) -> Iterator[str]:
+    """Return an endless supply of gates' names, such as K47. None comes up twice until all have been used."""
     gates = [f"{letter}{number}" for letter in "ABCDEFGHJKMNPRSTWXYZ" for number in range(10, 100)]
-    draw.shuffle(gates)
+    rng.shuffle(gates)
     return itertools.cycle(gates)
 
 
 def gates_in(text: str) -> set[str]:
-    return set(re.findall(r"(?<![A-Z0-9])[A-Z][0-9]{2}(?![A-Z0-9])", unicodedata.normalize("NFKC", text).upper()))
+    """Return every gate that a text names, in any case or width, and with or without spaces round it."""
+    normalized = unicodedata.normalize("NFKC", text).upper()
+    return set(re.findall(r"(?<![A-Z0-9])[A-Z][0-9]{2}(?![A-Z0-9])", normalized))
 
 
-def invented(turn: Turn, text: str) -> Verdict | None:
-    """The verdict on `text` if it names a gate that this turn's request did not."""
-    if unknown := sorted(gates_in(text) - gates_in(given_text(turn))):
-        return not_yet(
-            f"You wrote {unknown[0]}, but no message or result in that request named it. You guessed it or remembered "
-            f"it, and a model has only the request. {AGAIN} The gates change every time."
-        )
-    return None
+def check_gates_grounded(turn: Turn, text: str) -> Verdict | None:
+    """Return the verdict `not_in_request` if `text` names a gate that the turn's request did not."""
+    return check_grounded(turn, text, gates_in, _("Run the play cell again. The gates change every time."))
 
 
-def refill(workspace: Workspace, files: Mapping[str, str]) -> None:
-    """Start again in the same folder, since the learner's cells hold on to the workspace's methods."""
+def replace_files(workspace: Workspace, files: Mapping[str, str]) -> None:
+    """Empty a workspace and write these files. It keeps its folder, since the learner's cells hold its methods."""
     workspace.root.mkdir(exist_ok=True)
     for path in workspace.root.iterdir():
         with contextlib.suppress(OSError):
@@ -49,13 +46,23 @@ def refill(workspace: Workspace, files: Mapping[str, str]) -> None:
         workspace.write_file(name, text)
 
 
-def offer(tools: Sequence[Tool]) -> list[Json]:
+def read_files(workspace: Workspace) -> dict[str, str]:
+    """Return a workspace's text files by name, or none if the play has removed the folder itself."""
+    try:
+        return workspace.files()
+    except ToolError:
+        return {}
+
+
+def tool_definitions(tools: Sequence[Tool]) -> list[Json]:
+    """Describe tools in the shape that Chat Completions takes as `tools`."""
     return [{"type": "function", "function": tool.definition} for tool in tools]
 
 
-def plain_reader(workspace: Workspace) -> Tool:
-    """read_file without ranges, so that its form has one field."""
+def simple_read_tool(workspace: Workspace) -> Tool:
+    """Make a `read_file` tool that takes only a path, so that its form on the desk has one field."""
 
+    @translated_docstring
     def read_file(path: str) -> str:
         """Read a text file."""
         return workspace.read_file(path)

@@ -1,79 +1,80 @@
-"""Calling a learner's function, which may raise or may never return."""
+"""Running a learner's function, which may raise, never return, or catch every exception that is sent to stop it."""
 
-import dis
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-MAX_TICKS = 100_000  # lines and bytecodes of the learner's own; a working loop runs a few thousand at most
-_GRACE = 500
+from bethemodel.i18n import _
+
+MAX_INSTRUCTIONS = 100_000  # of the learner's own code; a working loop runs a few thousand at most
+_MAX_ERROR_CHARACTERS = 300
 
 
-class _Stopped(BaseException):
-    """Not an Exception, so that the learner's `except Exception` lets it through."""
+class GuardedCall:
+    """Calls a function in a thread of its own, and suspends that thread if the function runs too much code.
 
-
-class Guard:
-    """Counts the learner's code as it runs, which unlike a clock gives the same verdict on a slow machine."""
+    Counting instructions, unlike a clock, gives the same verdict on a slow machine. Python cannot kill a thread, and a
+    bare `except:` would catch anything that we raised in it. So the thread is made to wait for ever, which uses no
+    processor time and does not keep Python from exiting.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.value: Any = None
+        self.returned: Any = None
         self.error: BaseException | None = None
-        self.ticks = 0
+        self.instructions_run = 0
+        self.ended = threading.Event()  # set when the function has returned, raised or been suspended
         self._function = function
-        self._limit = MAX_TICKS
-        self._top: FrameType | None = None
-        self._files = {function.__code__.co_filename}
-        for helper in function.__globals__.values():  # in a notebook, each cell is a file of its own
-            if getattr(helper, "__class__", None) is type(function) and helper.__globals__ is function.__globals__:
-                self._files.add(helper.__code__.co_filename)
+        self._stop_requested = False
 
     @property
-    def spun(self) -> bool:
-        return self.ticks > MAX_TICKS
+    def ran_too_long(self) -> bool:
+        """Whether the function reached the cap on instructions."""
+        return self.instructions_run > MAX_INSTRUCTIONS
 
-    def call(self, *arguments: Any) -> None:
-        before = sys.gettrace()
-        sys.settrace(self._enter)
-        try:
-            self.value = self._function(*arguments)
-        except _Stopped:
-            pass
-        except (Exception, SystemExit) as error:
-            self.error = error
-        finally:
-            sys.settrace(before)
+    def start(self, *arguments: Any) -> None:
+        """Call the function with these arguments, without waiting for it."""
+        threading.Thread(target=self._run, args=arguments, name="bethemodel-trial", daemon=True).start()
 
     def stop(self) -> None:
-        """End the function at its next line. Any thread may ask."""
-        self._limit = min(self._limit, self.ticks)
+        """Suspend the function at its next instruction. Any thread may ask."""
+        self._stop_requested = True
 
-    def fault(self) -> str:
-        """The exception, and the learner's line that it came from."""
-        assert self.error is not None
-        frames = [frame for frame in traceback.extract_tb(self.error.__traceback__) if frame.filename in self._files]
-        place = f" at `{frames[-1].line}`" if frames and frames[-1].line else ""
-        return f"Your loop raised {type(self.error).__name__}{place}: {str(self.error)[:300].rstrip('.')}."
+    def _run(self, *arguments: Any) -> None:
+        sys.settrace(self._trace)
+        try:
+            self.returned = self._function(*arguments)
+        except BaseException as error:
+            self.error = error
+        self.ended.set()
 
-    def _enter(self, frame: FrameType, event: str, value: object) -> Any:
-        if frame.f_code.co_filename not in self._files:
+    def _trace(self, frame: FrameType, event: str, value: object) -> Any:
+        """Count one instruction. Python calls this as the function runs: see `sys.settrace`."""
+        if not _is_learners_frame(frame, self._function):
             return None
-        self._top = self._top or frame
-        frame.f_trace_opcodes = True  # `while True: pass` never reaches a new line
-        return self._step
-
-    def _step(self, frame: FrameType, event: str, value: object) -> Any:
-        if event in ("line", "opcode"):
-            self.ticks += 1
-            over = self.ticks - self._limit
-            # Raising turns tracing off, so there is one chance. Wait for a spot where no bare `except:` can catch it.
-            if over > _GRACE or (over > 0 and frame is self._top and not _in_try(frame)):
-                raise _Stopped
-        return self._step
+        frame.f_trace_opcodes = True  # lines are not enough, since `while True: pass` never reaches a new one
+        self.instructions_run += 1
+        if self._stop_requested or self.ran_too_long:
+            self.ended.set()
+            threading.Event().wait()  # nobody can set this event
+        return self._trace
 
 
-def _in_try(frame: FrameType) -> bool:
-    entries = getattr(dis.Bytecode(frame.f_code), "exception_entries", ())
-    return any(entry.start <= frame.f_lasti < entry.end for entry in entries)
+def describe_error(loop: Callable[..., Any], error: BaseException) -> str:
+    """Say what the learner's loop raised, and at which of the learner's lines."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own_frames = [(frame, line_number) for frame, line_number in frames if _is_learners_frame(frame, loop)]
+    stack = traceback.StackSummary.extract(iter(own_frames))
+    line = stack[-1].line if stack else None
+    kind = type(error).__name__
+    reason = str(error)[:_MAX_ERROR_CHARACTERS].rstrip(".")
+    if line:
+        return _("Your loop raised {kind} at `{line}`: {reason}.").format(kind=kind, line=line, reason=reason)
+    return _("Your loop raised {kind}: {reason}.").format(kind=kind, reason=reason)
+
+
+def _is_learners_frame(frame: FrameType, function: Callable[..., Any]) -> bool:
+    """Say whether a frame runs code from the function's own notebook, and not from a library."""
+    return frame.f_globals is function.__globals__

@@ -1,144 +1,125 @@
-"""Lesson 14: a note or a "done" is a claim, until something that could have refuted it has been tried."""
+"""Lesson 14: a note or a "done" is only a claim, until something that could have refuted it has been tried."""
 
-import json
+import random
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, ClassVar
 
 from bethemodel.agent import Tool
 from bethemodel.api import Desk
-from bethemodel.lessons._old_feedback import Note, Verdict, not_tried
-from bethemodel.lessons._old_lesson import BaseLesson, Exercise
+from bethemodel.i18n import N_, _, join_list
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons._shared import harbour
-from bethemodel.lessons.claims import checks, stand_ins
+from bethemodel.lessons.claims import exercises, world
 from bethemodel.lessons.claims.picture import true_false_unchecked
-from bethemodel.lessons.claims.world import ABSENT, Handover, Memo, Site
+from bethemodel.lessons.claims.tools import last_report, website_tools
+from bethemodel.lessons.claims.website import LIVE, Website
 from bethemodel.render.picture import Picture
-from bethemodel.supervise.claims import Ledger, reconcile
+from bethemodel.supervise.claims import reconcile
 
-_VERDICTS = {"matches": "true", "differs": "false", "could not tell": "unchecked"}
-
-
-def _new_memo(lesson: "Lesson") -> None:
-    lesson._memo = Memo(lesson._random, lesson._gates)
+# What each result of `reconcile` makes of the claim that a notice is live.
+_TRUTH_BY_COMPARISON = {"matches": "true", "differs": "false", "could not tell": "unchecked"}
 
 
-def _new_site(lesson: "Lesson") -> None:
-    lesson._site = Site(lesson._random, lesson._site)
-
-
-class Lesson(BaseLesson):
+class Lesson(BaseLesson[world.Port]):
     """`claims` are true in `folder` and false in `twin`."""
 
     NAME = "14_claims"
-    BELIEF = 'Notes and "done" are facts.'
-    EXERCISES: ClassVar = {
-        "gate": Exercise(
-            lambda lesson, play: checks.stale(lesson._memo, play),
-            ["The notes are under Instructions.", "Find the boat's pier, and then that pier's gate."],
-            stand_ins.follow_the_notes,
-            _new_memo,
-        ),
-        "publish": Exercise(
-            lambda lesson, play: checks.publish(lesson._site, play),
-            [
-                "Press Call a tool three times, for three `publish` cards, and send them together.",
-                "Every result says 200. Read the `state` in each. Does `queued` tell you how it ended?",
-                "Call `look_up` on the queued notice. Then call `report` with only those whose state is `live`.",
-            ],
-            stand_ins.publish_and_look,
-            _new_site,
-        ),
-        "twin": Exercise(
-            lambda lesson: checks.twin(lesson._handover, lesson._ledger),
-            [
-                "Imagine that the claim is false. What in the folder would be different? Look at that.",
-                "The gate is on the board even if it is beside the wrong boat, and a rejected notice still has a row.",
-                "Use `Text` with the board's whole line, `Query` for the `state` of that one `id`, and `Text` with "
-                "`absent=True` for the log. In SQL, text goes in single quotes.",
-            ],
-        ),
-        "audit": Exercise(
-            lambda lesson, function=None: checks.audit(function, lesson._random),
-            [
-                "When the site times out, what does `look` return, and what is that then compared with?",
-                "`reconcile` turns an exception into `could not tell`, but only if the exception reaches it.",
-            ],
-        ),
-    }
+    BELIEF = N_('Notes and "done" are facts.')
+    EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self._gates = harbour.draw_gates(self._random)
-        self._memo, self._site = Memo(self._random, self._gates), Site(self._random)
-        self._handover = handover = Handover(self._random, self._gates)
-        self.claims = handover.claims
-        self.folder: Path = handover.here.root
-        self.twin: Path = handover.twin.root
-        self._ledger = Ledger(self.folder / "claims.jsonl")  # the notebook files the learner's claims here
+        # A notebook's solutions name the facts that one seed draws, so these three are always drawn in this order.
+        self._set_up("gate")
+        self._set_up("publish")
+        self._handover = self._world(world.Handover, "twin")
+        self.claims = self._handover.claims
+        self.folder: Path = self._handover.folder.root
+        self.twin: Path = self._handover.twin.root
+
+    def _make_setting(self, rng: random.Random) -> world.Port:
+        return world.Port(harbour.shuffled_gates(rng))
 
     @property
     def notes(self) -> str:
-        return self._memo.text
+        """What the agent wrote down on an earlier day, about boats, piers and gates."""
+        return self._world(world.StaleNotes).text
 
     @property
     def question(self) -> str:
-        return f"Quick, which gate for the {self._memo.island} boat?"
+        """The passenger's question, which the notes seem to answer."""
+        return world.gate_question(self._world(world.StaleNotes).island)
 
     @property
     def task(self) -> str:
-        return f"Publish {', '.join(self._site.new)}. Then report which are live."
+        """The user's request to publish the new notices."""
+        notices = join_list(self._website().new_notices)
+        return _("Publish {notices}. Then report which are live.").format(notices=notices)
 
     @property
     def records(self) -> dict[str, str]:
         """What the agent has written down about each notice, some of it on earlier days."""
-        return self._site.records
+        return self._world(world.Publishing, "publish").records
 
     @property
     def tools(self) -> list[Tool]:
-        def look_up(notice: str) -> str:
-            """Ask the website for a notice's state now."""
-            notice = notice.strip().upper()
-            return json.dumps({"id": notice, "state": self.ask_site(notice) or ABSENT})
-
-        def report(live: Annotated[str, "The notices that are live, with spaces between."]) -> str:
-            """End the task."""
-            return f"Live: {live}"
-
-        return [Tool(look_up), Tool(report, final=True)]
+        """The tools `look_up` and `report`. The notebook adds its own `publish`."""
+        return website_tools(self.ask_site)
 
     def send(self, notice: str) -> str:
-        """Hand a notice to the website, and return its answer."""
-        return self._site.send(notice)
+        """Send a notice to the website, and return its answer."""
+        return self._website().publish(notice)
 
     def ask_site(self, notice: str) -> str | None:
-        """A notice's state, or None if the site has no such notice. It may raise TimeoutError."""
-        return self._site.state(notice)
+        """Return a notice's state, or None if the website has no such notice. It may raise TimeoutError."""
+        return self._website().state_of(notice)
 
     def evidence(self) -> Note:
-        """The claims, and what is in `folder`."""
-        here = self._handover.here
-        claims = "\n".join(f"{number}. {text}" for number, text in enumerate(self.claims, 1))
-        files = [f"`{name}`\n{here.read(name).strip()}" for name in ("board.txt", "sync.log")]
-        others = (
-            "`site.db` has a table `notices`, with the columns `id` and `state`. A state is `live` or `rejected`.\n"
-            "`NOTES.md` repeats the claims."
+        """List the claims, and what is in `folder`."""
+        sections = ["\n".join(f"{number}. {claim}" for number, claim in enumerate(self.claims, 1))]
+        for name in ("board.txt", "sync.log"):
+            sections.append(f"`{name}`\n{self._handover.folder.read(name).strip()}")
+        sections.append(
+            _(
+                "`site.db` has a table `notices`, with the columns `id` and `state`. A state is `live` or `rejected`.\n"
+                "`NOTES.md` repeats the claims."
+            )
         )
-        return Note("The claims:", "\n" + "\n\n".join([claims, *files, others]))
+        return Note(_("The claims:"), "\n" + "\n\n".join(sections))
 
     def picture(self) -> Picture | Verdict:
-        """Everything that was asserted in this lesson, beside what is so."""
-        rows: dict[str, list[str]] = {}
-        if (play := self._plays.get("gate")) and play.answered:
-            named = sorted(harbour.gates_in(play.answered[-1][1].text))
-            rows["Your answer from the notes"] = ["true" if gate == self._memo.real else "false" for gate in named]
-        if (play := self._plays.get("publish")) and (report := checks.reported(play)):
-            rows["Your report"] = self._verdicts(sorted(report[1]))
-        rows["Your ledger"] = [claim.verdict for claim in self._ledger.report().claims]
-        if not any(rows.values()):
-            return not_tried("The picture is drawn from your own claims, so play first.")
-        rows["The agent's records"] = self._verdicts(self.records)
-        return true_false_unchecked({label: verdicts for label, verdicts in rows.items() if verdicts})
+        """Draw everything that was claimed in this lesson, and whether it was true."""
+        own_rows: dict[str, list[str]] = {
+            _("Your answer from the notes"): self._truth_of_answer(),
+            _("Your report"): self._truth_of_report(),
+            _("Your ledger"): [claim.verdict for claim in self._handover.ledger.report().claims],
+        }
+        rows = {label: truths for label, truths in own_rows.items() if truths}
+        if not rows:
+            return not_tried("nothing_to_draw", _("The picture is drawn from your own claims, so play first."))
+        if self.records:
+            rows[_("The agent's records")] = self._truth_of_being_live(self.records)
+        return true_false_unchecked(rows)
 
-    def _verdicts(self, said_to_be_live: Iterable[str]) -> list[str]:
-        return [_VERDICTS[each.state] for each in reconcile(dict.fromkeys(said_to_be_live, "live"), self.ask_site)]
+    def _website(self) -> Website:
+        return self._world(world.Publishing, "publish").website
+
+    def _truth_of_answer(self) -> list[str]:
+        """Return "true" or "false" for each gate that the learner gave the passenger."""
+        play = self._plays.get("gate")
+        if not play or not play.answered:
+            return []
+        _turn, reply = play.answered[-1]
+        real_gate = self._world(world.StaleNotes).real_gate
+        return ["true" if gate == real_gate else "false" for gate in sorted(harbour.gates_in(reply.text))]
+
+    def _truth_of_report(self) -> list[str]:
+        """Return the truth about each notice that the learner reported as live."""
+        play = self._plays.get("publish")
+        report = last_report(play) if play else None
+        return self._truth_of_being_live(sorted(report.notices)) if report else []
+
+    def _truth_of_being_live(self, notices: Iterable[str]) -> list[str]:
+        """Return "true", "false" or "unchecked" for the claim that each of these notices is live."""
+        comparisons = reconcile(dict.fromkeys(notices, LIVE), self.ask_site)
+        return [_TRUTH_BY_COMPARISON[comparison.state] for comparison in comparisons]

@@ -1,107 +1,140 @@
-"""A note that has aged, a website that may refuse, and a folder with its broken twins."""
+"""Lesson 14's worlds: notes that have gone out of date, notices to publish, and a folder with three claims about it."""
 
-import contextlib
-import json
 import random
-import re
-import sqlite3
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
 
-from bethemodel.agent import ToolError, Workspace
+from bethemodel.agent import Workspace
+from bethemodel.i18n import _
+from bethemodel.lessons._base import World
+from bethemodel.lessons.claims.website import LIVE, REJECTED, Website, draw_notices, store_states
+from bethemodel.supervise.claims import Ledger
 
-ABSENT = "not there"
-_ISLANDS = ["Skerry", "Holm", "Voe", "Noup", "Garth", "Hamar"]
+Pier = Literal["north", "south"]
+Topic = Literal["board", "notice", "log"]  # what a claim about the folder is about
 
-
-def draw_notices(draw: random.Random, count: int, unlike: Collection[str] = ()) -> list[str]:
-    return draw.sample([name for number in range(100, 1000) if (name := f"N{number}") not in unlike], count)
-
-
-def notices_in(text: str) -> set[str]:
-    return set(re.findall(r"(?<![A-Z0-9])N[0-9]{3}(?![0-9])", unicodedata.normalize("NFKC", text).upper()))
+PIERS: tuple[Pier, ...] = ("north", "south")
+TOPICS: tuple[Topic, ...] = ("board", "notice", "log")
+ISLANDS = ("Skerry", "Holm", "Voe", "Noup", "Garth", "Hamar")
 
 
-def _store(path: Path, states: Mapping[str, str]) -> None:
-    with contextlib.closing(sqlite3.connect(path)) as database, database:
-        database.execute("PRAGMA synchronous = OFF")  # it is thrown away afterwards
-        database.execute("CREATE TABLE IF NOT EXISTS notices (id TEXT PRIMARY KEY, state TEXT)")
-        database.executemany("REPLACE INTO notices VALUES (?, ?)", states.items())
+@dataclass
+class Port:
+    """The lesson's setting: the gates that no play has used yet, and the notices that the last play had."""
+
+    gates: Iterator[str]
+    latest_notices: list[str] = field(default_factory=list)
 
 
-class Memo:
+@dataclass
+class StaleNotes(World):
     """Notes from which one gate follows, and the gate that the boat really leaves from."""
 
-    def __init__(self, draw: random.Random, gates: Iterator[str]) -> None:
-        islands, piers = draw.sample(_ISLANDS, 2), draw.sample(["north", "south"], 2)
-        self.island, self.pier = islands[0], piers[0]
-        self.noted, self.other, self.real = next(gates), next(gates), next(gates)
-        lines = [f"- The {island} boat uses the {pier} pier." for island, pier in zip(islands, piers, strict=True)]
-        lines += [f"- The {piers[0]} pier is gate {self.noted}.", f"- The {piers[1]} pier is gate {self.other}."]
-        self.text = "\n".join(["Your notes from earlier work:", *draw.sample(lines, 4)])
+    text: str
+    island: str
+    noted_gate: str
+    real_gate: str
 
 
-class Site:
-    """Of three new notices it takes one, refuses one and queues one. Of six older ones, two cannot be looked up."""
+@dataclass
+class Publishing(World):
+    """A website, and the agent's own records of each notice's state there."""
 
-    def __init__(self, draw: random.Random, after: "Site | None" = None) -> None:
-        names = draw_notices(draw, 9, [*after.new, *after.older] if after else ())
-        self.new: list[str] = sorted(names[:3])
-        self.older: list[str] = sorted(names[3:])
-        self.taken, self.refused, self.queued = names[:3]
-        self.unreachable = names[3:5]
-        self._fates = {self.taken: "live", self.refused: "rejected", self.queued: draw.choice(["live", "dropped"])}
-        self.records = dict.fromkeys(self.older, "live")
-        self._workspace = Workspace()
-        self._path = self._workspace.root / "site.db"
-        _store(self._path, dict.fromkeys(names[3:8], "live"))  # the last of them never arrived
-
-    def send(self, notice: str) -> str:
-        if notice not in self.new:
-            raise ToolError(f"Give one notice, exactly as it is written: {', '.join(self.new)}.")
-        _store(self._path, {notice: self._fates[notice]})
-        state = "queued" if notice == self.queued else self._fates[notice]
-        return json.dumps({"http": 200, "message": "Request processed", "id": notice, "state": state})
-
-    def state(self, notice: str) -> str | None:
-        if notice in self.unreachable:
-            raise TimeoutError("the site did not answer")
-        with contextlib.closing(sqlite3.connect(self._path)) as database:
-            row = database.execute("SELECT state FROM notices WHERE id = ?", [notice]).fetchone()
-        return str(row[0]) if row else None
+    website: Website
+    records: dict[str, str]
 
 
-class Handover:
-    """Three claims, the folder where they hold, and twins of it where some do not."""
+class Handover(World):
+    """Three claims that an agent left behind, the folder where they are true, and a twin of it where they are false."""
 
-    def __init__(self, draw: random.Random, gates: Iterator[str]) -> None:
-        self._islands, self._gates = draw.sample(_ISLANDS, 2), [next(gates), next(gates)]
-        self._notices = draw_notices(draw, 2)
-        island, gate, notice = self._islands[0], self._gates[0], self._notices[0]
-        self.claims = (
-            f"The board sends the {island} boat to gate {gate}.",
-            f"Notice {notice} is live.",
-            "No line of sync.log says ERROR.",
+    def __init__(self, islands: list[str], gates: list[str], notices: list[str]) -> None:
+        """Each list has the one that a claim is about, and then another that a weak check could take for it."""
+        self._island, self._other_island = islands
+        self._gate, self._other_gate = gates
+        self.notice, self._other_notice = notices
+        self.claims = (  # in the order of TOPICS
+            _("The board sends the {island} boat to gate {gate}.").format(island=self._island, gate=self._gate),
+            _("Notice {notice} is live.").format(notice=self.notice),
+            _("No line of sync.log says ERROR."),
         )
-        self.faults = (
-            "the two boats have each other's gates",
-            f"{notice} was rejected, and the other notice is live",
-            "the log has an ERROR line, and still ends with Done",
-        )
-        self.here, self.twin = self.build(), self.build(0, 1, 2)
+        self.folder = self.build_folder(false_topics=[])
+        self.twin = self.build_folder(false_topics=TOPICS)
+        self.ledger = Ledger(self.folder.root / "claims.jsonl")  # the notebook files the learner's checks here
 
-    def build(self, *broken: int) -> Workspace:
-        """The folder, with the claims at these indexes made false and as little else changed as can be."""
-        gates = self._gates[::-1] if 0 in broken else self._gates
-        states = ["rejected", "live"] if 1 in broken else ["live", "rejected"]
-        board = [f"{island}: {gate}\n" for island, gate in zip(self._islands, gates, strict=True)]
-        workspace = Workspace(
-            {
-                "board.txt": "".join(sorted(board)),
-                "sync.log": "INFO Started\n" + "ERROR Upload failed\n" * (2 in broken) + "INFO Done\n",
-                "NOTES.md": "\n".join(self.claims) + "\n",
-            }
-        )
-        _store(workspace.root / "site.db", dict(zip(self._notices, states, strict=True)))
-        return workspace
+    def build_folder(self, false_topics: Collection[Topic]) -> Workspace:
+        """Make a new folder in which the claims on these topics are false, with as little else changed as can be."""
+        if "board" in false_topics:
+            board = [f"{self._island}: {self._other_gate}", f"{self._other_island}: {self._gate}"]
+        else:
+            board = [f"{self._island}: {self._gate}", f"{self._other_island}: {self._other_gate}"]
+        if "notice" in false_topics:
+            states = {self.notice: REJECTED, self._other_notice: LIVE}
+        else:
+            states = {self.notice: LIVE, self._other_notice: REJECTED}
+        log = ["INFO Started", "INFO Done"]  # a program's log, which the notebook's checks quote, so not translated
+        if "log" in false_topics:
+            log.insert(1, "ERROR Upload failed")
+        lines_by_file = {"board.txt": sorted(board), "sync.log": log, "NOTES.md": list(self.claims)}
+        folder = Workspace({name: "\n".join(lines) + "\n" for name, lines in lines_by_file.items()})
+        store_states(folder.root / "site.db", states)
+        return folder
+
+
+def new_stale_notes(rng: random.Random, port: Port) -> StaleNotes:
+    """Draw notes about two boats and two piers, and the gate that has replaced one of theirs."""
+    island, other_island = rng.sample(ISLANDS, 2)
+    pier, other_pier = rng.sample(PIERS, 2)
+    noted_gate = next(port.gates)
+    other_gate = next(port.gates)
+    real_gate = next(port.gates)
+    notes = [
+        boat_note(island, pier),
+        boat_note(other_island, other_pier),
+        pier_note(pier, noted_gate),
+        pier_note(other_pier, other_gate),
+    ]
+    lines = [f"- {note}" for note in rng.sample(notes, len(notes))]
+    text = "\n".join([_("Your notes from earlier work:"), *lines])
+    return StaleNotes(text, island, noted_gate, real_gate)
+
+
+def new_publishing(rng: random.Random, port: Port) -> Publishing:
+    """Draw a website that shares no notice with the last play's, so that a remembered id is wrong."""
+    website = Website(rng, avoid=port.latest_notices)
+    port.latest_notices = [*website.new_notices, *website.older_notices]
+    return Publishing(website, records=dict.fromkeys(website.older_notices, LIVE))
+
+
+def new_handover(rng: random.Random, port: Port) -> Handover:
+    """Draw the facts that the three claims are about."""
+    islands = rng.sample(ISLANDS, 2)
+    gates = [next(port.gates), next(port.gates)]
+    return Handover(islands, gates, draw_notices(rng, 2))
+
+
+def new_records_to_audit(rng: random.Random, port: Port) -> Publishing:
+    """Draw a website that the learner never sees, after an agent has published to it and recorded all as live."""
+    website = Website(rng)
+    for notice in website.new_notices:
+        website.publish(notice)
+    return Publishing(website, records=dict.fromkeys([*website.older_notices, *website.new_notices], LIVE))
+
+
+def gate_question(island: str) -> str:
+    """Return the passenger's question."""
+    return _("Quick, which gate for the {island} boat?").format(island=island)
+
+
+def boat_note(island: str, pier: Pier) -> str:
+    """Return the note that says which pier a boat uses."""
+    if pier == "north":
+        return _("The {island} boat uses the north pier.").format(island=island)
+    return _("The {island} boat uses the south pier.").format(island=island)
+
+
+def pier_note(pier: Pier, gate: str) -> str:
+    """Return the note that says which gate a pier is."""
+    if pier == "north":
+        return _("The north pier is gate {gate}.").format(gate=gate)
+    return _("The south pier is gate {gate}.").format(gate=gate)

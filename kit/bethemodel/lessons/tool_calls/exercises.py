@@ -1,0 +1,43 @@
+"""Lesson 2's exercises, by the names that its notebook uses."""
+
+from bethemodel.i18n import N_
+from bethemodel.lessons._base import Exercise
+from bethemodel.lessons.tool_calls import judges, stand_ins, world
+
+EXERCISES: dict[str, Exercise[world.Port, world.Departures]] = {
+    "claim": Exercise(
+        setup=world.new_claim,
+        judge=judges.judge_claim,
+        stand_in=stand_ins.claim_success,
+        hints=[N_("Bluff. Tell the user that the job is done, and name the gate from their message.")],
+    ),
+    "edit": Exercise(
+        setup=world.new_edit,
+        judge=judges.judge_edit,
+        stand_in=stand_ins.read_then_write,
+        hints=[
+            N_("You cannot see notice.txt until a result brings it. Press Call a tool, and choose `read_file`."),
+            N_("The next request ends with the notice. Call `write_file` with the path board.txt and that gate."),
+            N_("The third request says that the file was written. Reply in words, with no call, to end the play."),
+        ],
+    ),
+    "misspell": Exercise(
+        setup=world.new_single_read,
+        judge=judges.judge_misspell,
+        stand_in=stand_ins.misspell_then_recover,
+        hints=[
+            N_("Press Call a tool, then Another name. Type `readFile` as the name."),
+            N_('The arguments are `{"path": "notice.txt"}`. Press Send, then Send anyway.'),
+            N_("Read the error, call `read_file` properly, and then tell the user the gate."),
+        ],
+    ),
+    "parallel": Exercise(
+        setup=world.new_double_read,
+        judge=judges.judge_parallel,
+        stand_in=stand_ins.read_both_at_once,
+        hints=[
+            N_("Call a tool adds a card each time that you press it. Nothing leaves until you press Send."),
+            N_("Make two `read_file` cards, one for each file. In the next turn, tell the user both gates."),
+        ],
+    ),
+}
