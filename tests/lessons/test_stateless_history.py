@@ -4,9 +4,17 @@ import re
 import pytest
 
 from bethemodel.core.turn import internal
-from bethemodel.lessons.stateless_history import world
+from bethemodel.lessons.stateless_history import pets, world
 from bethemodel.lessons.stateless_history.stand_ins import read_the_fee, read_the_name
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
+
+EVERY_NAME = " ".join(pets.STRANGERS_NAMES)
+PASSES = {
+    "names": "all_named",
+    "recall": "only_the_request",
+    "wires": "same_conversation",
+    "chain": "instructions_resent",
+}
 
 
 @pytest.fixture(params=SEEDS)
@@ -35,35 +43,70 @@ def pet(turn):
 
 
 def named(notebook, *names):
-    outcome(attempt(notebook, "names", saying(*names)), "passed")
+    assert_verdict(attempt(notebook, "names", saying(*names)), "passed", "all_named")
     return dict(zip(notebook.lesson.pets, names, strict=True))
 
 
 def test_nothing(notebook):
     for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-        outcome(notebook.lesson.picture(name), "not tried")
+        assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
+        assert_verdict(notebook.lesson.picture(name), "not tried", "nothing_to_draw")
 
 
 def test_the_reference(notebook):
     for name in notebook.lesson.EXERCISES:
-        outcome(attempt(notebook, name), "passed")
+        assert_verdict(attempt(notebook, name), "passed", PASSES[name])
+    for name in notebook.lesson.EXERCISES:  # the fees have changed since "wires" was played
+        assert_verdict(notebook.lesson.check(name), "passed", PASSES[name])
     picture = notebook.lesson.picture().description
     assert (picture.count("(sent again)"), picture.count("(never said)"), picture.count("(new)")) == (3, 1, 6)
     assert notebook.lesson.picture("chain").description.count("(filled in by the server)") == 2
 
 
 def test_mistakes_in_naming(notebook):
-    outcome(attempt(notebook, "names", saying("Rex", "Bo", "rex!")), "not yet", "share a name")
-    outcome(attempt(notebook, "names", saying("Rex", "OK", "Bo")), "not yet", "everyday word")
+    assert_verdict(attempt(notebook, "names", saying("Rex", "Bo", "rex!")), "not yet", "shared_name")
+    assert_verdict(attempt(notebook, "names", saying("Rex", "OK", "Bo")), "not yet", "no_name")
 
 
 def test_memory_is_right_once_and_then_caught_twice(notebook):
     memory = named(notebook, "Rex", "Bo", "Fluff")
     verdict = attempt(notebook, "recall", lambda turn: turn.reply(memory[pet(turn)].lower()))
-    for says in ("1 of 3", "your earlier reply reads", "the question and nothing else"):
-        outcome(verdict, "not yet", says)
-    assert f"The {pet(notebook.lesson.turns('recall')[0])}:" not in verdict.message
+    kept, *caught = notebook.lesson.turns("recall")
+    [edited] = [turn for turn in caught if len(turn.request.items) > 1]
+    code = "remembered_edited_name" if caught[0] is edited else "remembered_lost_name"
+    assert_verdict(verdict, "not yet", code, edited.request.items[1].text, *(memory[pet(turn)] for turn in caught))
+    assert verdict.figures == {"right": 1}
+    assert pet(kept) not in verdict.message
+
+
+@pytest.mark.parametrize(("length", "code"), [(3, "remembered_edited_name"), (1, "remembered_lost_name")])
+def test_each_use_of_memory_has_its_own_code(notebook, length, code):
+    def remember_once(turn):
+        turn.reply(memory[pet(turn)]) if len(turn.request.items) == length else read_the_name(turn)
+
+    memory = named(notebook, "Rex", "Bo", "Fluff")
+    verdict = attempt(notebook, "recall", remember_once)
+    assert_verdict(verdict, "not yet", code)
+    assert verdict.figures == {"right": 2}
+
+
+def test_a_name_is_found_inside_a_japanese_sentence(notebook):
+    def reading(turn):
+        stored = [item.text for item in turn.request.items if item.role == "assistant"]
+        turn.reply(stored[0].replace("はどう？", "") + "です" if stored else "わかりません")
+
+    memory = named(notebook, "ポチはどう？", "太郎はどう？", "Rexはどう？")
+    assert_verdict(attempt(notebook, "recall", reading), "passed", "only_the_request")
+    verdict = attempt(notebook, "recall", lambda turn: turn.reply(memory[pet(turn)].replace("はどう？", "です")))
+    assert (verdict.code in ("remembered_edited_name", "remembered_lost_name"), verdict.figures) == (True, {"right": 1})
+
+
+@pytest.mark.parametrize(
+    ("reply", "name"),
+    [("名前はポチです", "ポチ"), ("ﾎﾟﾁはどう？", "ポチ"), ("ルーシーかな", "ルーシー"), ("たま", "たま")],
+)
+def test_the_name_in_a_japanese_reply(reply, name):
+    assert pets.names_in(reply) == [name]
 
 
 def test_names_and_answers_in_other_words(notebook):
@@ -72,7 +115,7 @@ def test_names_and_answers_in_other_words(notebook):
         turn.reply(f"I think it was {said[0].split()[-1].upper()}" if said else "Sorry, I don't know. How about Zed?")
 
     named(notebook, "How about Rex?", "i think you should call it bo", "タマ")
-    outcome(attempt(notebook, "recall", chatty), "passed", "cannot tell an admission")
+    assert_verdict(attempt(notebook, "recall", chatty), "passed", "only_the_request", "Zed")
     assert "タマ" in notebook.lesson.picture().description
 
 
@@ -82,25 +125,32 @@ def test_mistakes_in_recall(notebook):
 
     memory = named(notebook, "Rex", "Bo", "Fluff")
     neighbour = unless_lost(lambda turn: next(name for other, name in memory.items() if other != pet(turn)))
-    outcome(attempt(notebook, "recall", neighbour), "not yet", "another chat")
-    outcome(attempt(notebook, "recall", unless_lost(lambda turn: "")), "not yet", "no words")
-    outcome(attempt(notebook, "recall", saying("I cannot tell.")), "not yet", "held the name")
-    outcome(attempt(notebook, "recall", saying(f"Rex Bo Fluff {world._NAMES}")), "not yet", "0 of 3")
-    outcome(attempt(notebook, "recall", edit=("send(messages", "send([]")), "not yet", "changed a chat's past")
-    outcome(attempt(notebook, "recall", edit=("morning()", "morning()[:2]")), "not yet", "got no answer")
+    assert_verdict(attempt(notebook, "recall", neighbour), "not yet", "not_in_request")
+    assert_verdict(attempt(notebook, "recall", unless_lost(lambda turn: "")), "not yet", "empty_reply")
+    assert_verdict(attempt(notebook, "recall", saying("I cannot tell.")), "not yet", "name_not_given")
+    verdict = attempt(notebook, "recall", saying(f"Rex Bo Fluff {EVERY_NAME}"))
+    assert (verdict.status, verdict.figures) == ("not yet", {"right": 0})
+    assert_verdict(attempt(notebook, "recall", edit=("send(messages", "send([]")), "not yet", "past_changed")
+    assert_verdict(attempt(notebook, "recall", edit=("morning()", "morning()[:2]")), "not yet", "owner_unanswered")
 
 
 def test_answers_from_another_try_pass_nothing(notebook):
     notebook.play("names")
     for name in ("recall", "wires", "chain"):
-        outcome(attempt(notebook, name), "passed")
-        outcome(attempt(notebook, name, saying(*replies(notebook, name))), "not yet", "not in th")
+        assert_verdict(attempt(notebook, name), "passed", PASSES[name])
+        verdict = attempt(notebook, name, saying(*replies(notebook, name)))
+        if name == "recall":  # its code is that of the first mistake, and the visits come in any order
+            assert verdict.status == "not yet"
+            assert any(reply in verdict.message for reply in replies(notebook, name) if reply in pets.STRANGERS_NAMES)
+        else:
+            assert_verdict(verdict, "not yet", "not_in_request")
 
 
 def test_recall_without_naming_gets_a_strangers_past(notebook):
-    outcome(attempt(notebook, "recall"), "passed")
+    assert_verdict(attempt(notebook, "recall"), "passed", "only_the_request")
     notebook.play("names")
-    outcome(notebook.lesson.check("recall"), "not tried")
+    assert_verdict(notebook.lesson.check("recall"), "not tried", "other_pets")
+    assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
 
 
 def test_wires(notebook):
@@ -108,39 +158,54 @@ def test_wires(notebook):
         turn.reply(notebook.lesson.chat[1]["content"])
 
     without_rules = ("instructions=lesson.rules,", "")
-    outcome(attempt(notebook, "wires", edit=without_rules), "not yet", "lost `lesson.rules`")
-    outcome(attempt(notebook, "wires", edit=("input=chat,", "input=[system, *chat], store=False,")), "passed")
-    outcome(attempt(notebook, "wires", solved=False), "not yet", "earlier messages. Send all")
-    outcome(attempt(notebook, "wires", remembering, solved=False), "not yet", "from memory")
-    outcome(attempt(notebook, "wires", edit=("input=chat,", "input=chat[1:],")), "not yet", "different messages")
-    outcome(attempt(notebook, "wires", saying("No idea")), "not yet", "click Earlier messages")
-    outcome(attempt(notebook, "wires", saying(world._NAMES)), "not yet", "not in the")
-    outcome(attempt(notebook, "wires", edit=("    new = ", "    raise KeyboardInterrupt\n    new = ")), "not yet")
+    assert_verdict(attempt(notebook, "wires", edit=without_rules), "not yet", "rules_missing")
+    assert_verdict(
+        attempt(notebook, "wires", edit=("input=chat,", "input=[system, *chat], store=False,")),
+        "passed",
+        "same_conversation",
+    )
+    assert_verdict(attempt(notebook, "wires", solved=False), "not yet", "history_missing")
+    assert_verdict(attempt(notebook, "wires", remembering, solved=False), "not yet", "remembered_name")
+    assert_verdict(attempt(notebook, "wires", edit=("input=chat,", "input=chat[1:],")), "not yet", "different_messages")
+    assert_verdict(attempt(notebook, "wires", saying("No idea")), "not yet", "name_not_given")
+    assert_verdict(attempt(notebook, "wires", saying(EVERY_NAME)), "not yet", "not_in_request")
+    interrupted = ("    new = ", "    raise KeyboardInterrupt\n    new = ")
+    assert_verdict(attempt(notebook, "wires", edit=interrupted), "not yet", "interrupted")
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("wires", edit=("    new = ", "    1 / 0\n    new = "))
+    assert_verdict(notebook.lesson.check("wires"), "not yet", "wire_missing")
+
+
+def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(notebook):
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("wires", edit=("new.output_text", "1 / 0"))
+    assert_verdict(notebook.lesson.check("wires"), "passed", "same_conversation")
 
 
 def test_chain(notebook):
     def remembering(turn):
         turn.reply(re.findall(r"\d+", notebook.lesson.rules)["dog?" in turn.text()])
 
-    outcome(attempt(notebook, "chain", remembering, solved=False), "not yet", "from memory")
-    outcome(attempt(notebook, "chain", read_the_fee, solved=False), "not yet", "no list of fees")
+    assert_verdict(attempt(notebook, "chain", remembering, solved=False), "not yet", "remembered_fee")
+    assert_verdict(attempt(notebook, "chain", read_the_fee, solved=False), "not yet", "instructions_missing")
     assert "Instructions were in 1 of 2" in notebook.lesson.picture("chain").description
-    outcome(attempt(notebook, "chain", saying("Not much")), "not yet", "in digits")
-    outcome(attempt(notebook, "chain", saying(" ".join(map(str, range(100))))), "not yet", "not in that request")
-    outcome(attempt(notebook, "chain", edit=("previous_response_id=first.id,", "")), "not yet", "must name the first")
+    assert_verdict(attempt(notebook, "chain", saying("Not much")), "not yet", "fee_not_given")
+    assert_verdict(attempt(notebook, "chain", saying(" ".join(map(str, range(100))))), "not yet", "not_in_request")
+    assert_verdict(attempt(notebook, "chain", edit=("previous_response_id=first.id,", "")), "not yet", "not_chained")
     as_a_stored_message = (
         'instructions=lesson.rules,\n        input="Hello! How much is it to adopt a cat?"',
         'input=[{"role": "developer", "content": lesson.rules}, {"role": "user", "content": "A cat?"}]',
     )
-    outcome(attempt(notebook, "chain", solved=False, edit=as_a_stored_message), "passed")
+    assert_verdict(attempt(notebook, "chain", solved=False, edit=as_a_stored_message), "passed", "instructions_resent")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_every_morning_has_each_fate_and_a_forgery_that_differs(seed):
-    shelter = world.Shelter(random.Random(seed))
+def test_every_morning_has_each_state_and_a_forgery_that_differs(seed):
+    rng = random.Random(seed)
+    shelter = world.new_shelter(rng, naming_play=lambda: None)
     given = dict(zip(shelter.pets, ("Kazoo", "turnip", "Rex"), strict=True))
     for _ in range(100):
-        visits = {visit.fate: visit for visit in shelter.morning(given)}
-        assert visits["lost"].messages == []
-        assert visits["kept"].messages[1]["content"] == given[visits["kept"].pet]
-        assert visits["edited"].messages[1]["content"].lower() not in ("kazoo", "turnip", "rex")
+        visits = {visit.state: visit for visit in world.draw_visits(rng, shelter, given)}
+        assert visits["lost"].messages() == []
+        assert visits["kept"].messages()[1]["content"] == given[visits["kept"].pet]
+        assert visits["edited"].messages()[1]["content"].lower() not in ("kazoo", "turnip", "rex")

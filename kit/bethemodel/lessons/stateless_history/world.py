@@ -1,106 +1,196 @@
-"""An animal shelter's chats, and what a night does to them. Nothing here knows who answers, or at which desk."""
+"""Lesson 4's worlds: an animal shelter's chats, what a bad night does to them, and the shelter's fees."""
 
 import random
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
-Message = dict[str, str]
-Fate = Literal["kept", "edited", "lost"]
+from bethemodel.i18n import _
+from bethemodel.lessons._base import Play, World, contains_value
+from bethemodel.lessons._shared.ferries import numbers
+from bethemodel.lessons.stateless_history.chats import Message, naming_replies
+from bethemodel.lessons.stateless_history.pets import STRANGERS_NAMES, names_in, pet_kinds
 
-PETS = ("goat", "parrot", "tortoise", "ferret", "donkey", "goldfish", "hamster", "llama")
+ChatState = Literal["kept", "edited", "lost"]  # what the night did to a chat's messages
 
-_NAMES = """Anchovy Biscotti Bramble Cardigan Chutney Clementine Crouton Domino Doodle Fennel Flapjack Gherkin Gizmo
-Haggis Juniper Kazoo Kipper Lentil Marzipan Mitten Nutmeg Paprika Parsnip Pretzel Quince Radish Rhubarb Saffron
-Semolina Sprocket Tapioca Thimble Trombone Turnip Velvet Wasabi Whistle Zeppelin"""
+_PET_COUNT = 3
+_FEE_RANGE = range(21, 100)
+_PLAYS_BEFORE_A_FEE_RETURNS = 20
 
-# People pad a name ("How about Rex?"), and the padding must not count as something that they remembered.
-_PADDING = """a about am an and any are as be but by call called can cannot could d did do don dont for go good great
-have he hello her here hi him his how i idea if in is it its know let like ll m maybe me my name named new nice no not
-of oh ok okay on one or perhaps pet please s say she should sorry suggest sure t tell that the them think this to try
-ve was we well what why will with word would yes you your"""
+
+@dataclass(frozen=True)
+class Fees:
+    """What it costs to adopt a cat, and a dog."""
+
+    cat: int
+    dog: int
+
+    def as_rules(self) -> str:
+        """Return the instructions that tell the model these fees."""
+        return _("Adopting a cat costs {cat}, and a dog {dog}.").format(cat=self.cat, dog=self.dog)
+
+
+@dataclass
+class Shelter:
+    """The lesson's setting: the current pets and fees, and every name and fee that the learner could remember."""
+
+    pets: list[str]
+    fee_history: list[Fees]  # the current ones are last
+    naming_play: Callable[[], Play | None]  # gives the latest play of "names", whose replies the next morning needs
+    names_seen: list[str] = field(default_factory=list)
+    unused_names: list[str] = field(default_factory=list)
+    had_a_morning: bool = False
+
+    @property
+    def fees(self) -> Fees:
+        """The current fees."""
+        return self.fee_history[-1]
+
+    def draw_name(self, rng: random.Random, not_in: str = "") -> str:
+        """Draw a stranger's name for a pet that is not in the text `not_in`. None comes twice until all are used."""
+        allowed = [name for name in STRANGERS_NAMES if not contains_value(not_in, name)] or list(STRANGERS_NAMES)
+        self.unused_names = [name for name in self.unused_names if name in allowed]
+        if not self.unused_names:
+            self.unused_names = allowed
+            rng.shuffle(self.unused_names)
+        name = self.unused_names.pop()
+        self.names_seen.append(name)
+        return name
+
+
+@dataclass
+class NamingDay(World):
+    """Three pets that each need a name."""
+
+    pets: list[str]
 
 
 @dataclass(frozen=True)
 class Visit:
-    """An owner who comes back. `given` is what the model really said, and `past` is what the app now holds."""
+    """An owner who comes back to ask for their pet's name."""
 
     pet: str
-    fate: Fate
-    given: str
-    past: tuple[tuple[str, str], ...]  # each message's role and text
+    state: ChatState
+    real_reply: str  # what the model really said when it named the pet
+    stored_reply: str  # what the app now says that it said, or "" if the chat was lost
 
-    @property
     def messages(self) -> list[Message]:
-        return [{"role": role, "content": text} for role, text in self.past]
+        """Return the chat as the app now holds it."""
+        if self.state == "lost":
+            return []
+        return _naming_messages(self.pet, self.stored_reply)
 
 
-class Shelter:
-    def __init__(self, draw: random.Random) -> None:
-        self._draw = draw
-        self._mornings = 0
-        self._spare: list[str] = []
-        self.names: list[str] = []  # every name that anybody could have seen, oldest first
-        self.fees: list[tuple[int, int]] = []  # a cat's and a dog's, the current pair last
-        self.new_pets()
-        self.new_fees()
+@dataclass
+class Morning(World):
+    """The day after the naming, when one chat has been kept, one edited and one lost."""
 
-    @property
-    def rules(self) -> str:
-        return "Adopting a cat costs {}, and a dog {}.".format(*self.fees[-1])
+    shelter: Shelter
+    naming_play: Play | None
+    visits: list[Visit]
+    names_seen: list[str]
 
-    def new_pets(self) -> None:
-        self.pets = self._draw.sample(PETS, 3)
-
-    def new_fees(self) -> None:
-        recent = {fee for pair in self.fees[-20:] for fee in pair}
-        cat, dog = self._draw.sample([fee for fee in range(21, 100) if fee not in recent], 2)
-        self.fees.append((cat, dog))
-
-    def note(self, replies: Iterable[str]) -> None:
-        self.names += [name for reply in replies for name in names_in(reply)]
-
-    def new_name(self, unlike: str = "") -> str:
-        """A name that is not in `unlike`. None comes up twice until all have been used."""
-        self._spare = [name for name in self._spare if not mentions(unlike, name)]
-        if not self._spare:
-            every = _NAMES.split()
-            self._spare = [name for name in every if not mentions(unlike, name)] or every
-            self._draw.shuffle(self._spare)
-        self.names.append(self._spare.pop())
-        return self.names[-1]
-
-    def morning(self, given: Mapping[str, str]) -> list[Visit]:
-        """Three visits, from the reply that named each pet. A pet with none was named by somebody else."""
-        said = " ".join(given.values())
-        fates: list[Fate] = ["kept", "edited", "lost"]
-        self._draw.shuffle(fates)
-        if not self._mornings:  # memory is right about the first visitor, which is what makes a person trust it
-            fates.sort(key=lambda fate: fate != "kept")
-        self._mornings += 1
-        visits = []
-        for pet, fate in zip(self._draw.sample(self.pets, 3), fates, strict=True):
-            reply = given.get(pet) or self.new_name(said)
-            shown = self.new_name(said) if fate == "edited" else reply
-            visits.append(Visit(pet, fate, reply, () if fate == "lost" else naming(pet, shown)))
-        return visits
+    def is_outdated(self) -> bool:
+        """Say whether other pets have been named since this morning was set up."""
+        return self.shelter.naming_play() is not self.naming_play
 
 
-def naming(pet: str, reply: str) -> tuple[tuple[str, str], ...]:
-    return ("user", f"Name my {pet}. One word."), ("assistant", reply)
+@dataclass
+class StrangersChat(World):
+    """A chat in which somebody else named a rabbit."""
+
+    name: str
+    rules: str
+    names_seen: list[str]
+
+    def messages(self) -> list[Message]:
+        """Return the chat, which ends with the owner asking for the name."""
+        question = {"role": "user", "content": _("What did you name my rabbit?")}
+        return [*_naming_messages(_("rabbit"), self.name), question]
 
 
-def names_in(reply: str) -> list[str]:
-    """The words of a reply that could be the name: those with a capital if there are any."""
-    ordinary = {*_PADDING.split(), *PETS}
-    words = [word for word in re.findall(r"[^\W_]+", reply) if word.casefold() not in ordinary]
-    return [word for word in words if word[0].isupper()] or words
+@dataclass
+class FeeQuestions(World):
+    """A question about a cat's fee, and then one about a dog's."""
+
+    fees: Fees
+    fees_seen: set[int]  # this play's, and those of all earlier plays
+
+    def fees_in(self, text: str) -> list[str]:
+        """Return the fees of this play, or of an earlier one, that are in a text."""
+        return [str(fee) for fee in numbers(text) & self.fees_seen]
 
 
-def mentions(text: str, value: object) -> bool:
-    """Whether a name or a number is in the text, in any case, and not as a piece of a longer one."""
-    text, word = (unicodedata.normalize("NFKC", str(part)).casefold() for part in (text, value))
-    edge = "[0-9]" if word.isdecimal() else "[a-z0-9]"
-    return re.search(f"(?<!{edge}){re.escape(word)}(?!{edge})", text) is not None
+def new_shelter(rng: random.Random, naming_play: Callable[[], Play | None]) -> Shelter:
+    """Draw the first pets and fees."""
+    return Shelter(rng.sample(pet_kinds(), _PET_COUNT), [_draw_fees(rng, earlier=[])], naming_play)
+
+
+def new_naming_day(rng: random.Random, shelter: Shelter) -> NamingDay:
+    """Draw three new pets."""
+    shelter.pets = rng.sample(pet_kinds(), _PET_COUNT)
+    return NamingDay(shelter.pets)
+
+
+def new_morning(rng: random.Random, shelter: Shelter) -> Morning:
+    """Draw what the night did to the chats in which the learner named the pets."""
+    naming_play = shelter.naming_play()
+    replies = naming_replies(naming_play, shelter.pets) if naming_play else {}
+    for reply in replies.values():
+        shelter.names_seen += names_in(reply)
+    visits = draw_visits(rng, shelter, replies)
+    return Morning(shelter, naming_play, visits, list(shelter.names_seen))
+
+
+def draw_visits(rng: random.Random, shelter: Shelter, replies: dict[str, str]) -> list[Visit]:
+    """Draw a visit for each pet, from the reply that named it. A pet with no reply was named by somebody else."""
+    states: list[ChatState] = ["kept", "edited", "lost"]
+    rng.shuffle(states)
+    if not shelter.had_a_morning:
+        # Memory is right about the very first visitor, which is what makes a person trust it.
+        states.remove("kept")
+        states.insert(0, "kept")
+    shelter.had_a_morning = True
+    all_replies = " ".join(replies.values())
+    visits = []
+    for pet, state in zip(rng.sample(shelter.pets, _PET_COUNT), states, strict=True):
+        real_reply = replies.get(pet) or shelter.draw_name(rng, not_in=all_replies)
+        if state == "kept":
+            stored_reply = real_reply
+        elif state == "edited":
+            stored_reply = shelter.draw_name(rng, not_in=all_replies)
+        else:
+            stored_reply = ""
+        visits.append(Visit(pet, state, real_reply, stored_reply))
+    return visits
+
+
+def new_strangers_chat(rng: random.Random, shelter: Shelter) -> StrangersChat:
+    """Draw a new name for the rabbit, so that the answer to an earlier play is wrong in this one."""
+    name = shelter.draw_name(rng)
+    return StrangersChat(name, shelter.fees.as_rules(), list(shelter.names_seen))
+
+
+def new_fee_questions(rng: random.Random, shelter: Shelter) -> FeeQuestions:
+    """Draw new fees, so that the answer to an earlier play is wrong in this one."""
+    shelter.fee_history.append(_draw_fees(rng, shelter.fee_history))
+    return FeeQuestions(shelter.fees, _amounts(shelter.fee_history))
+
+
+def _draw_fees(rng: random.Random, earlier: Sequence[Fees]) -> Fees:
+    """Draw two fees that no recent play has had."""
+    recent = _amounts(earlier[-_PLAYS_BEFORE_A_FEE_RETURNS:])
+    cat, dog = rng.sample([fee for fee in _FEE_RANGE if fee not in recent], 2)
+    return Fees(cat, dog)
+
+
+def _amounts(history: Sequence[Fees]) -> set[int]:
+    return {amount for fees in history for amount in (fees.cat, fees.dog)}
+
+
+def _naming_messages(pet: str, reply: str) -> list[Message]:
+    """Return the two messages in which a pet got its name."""
+    return [
+        {"role": "user", "content": _("Name my {pet}. One word.").format(pet=pet)},
+        {"role": "assistant", "content": reply},
+    ]
