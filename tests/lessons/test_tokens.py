@@ -3,7 +3,10 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.core.turn import internal
+from bethemodel.lessons._shared.ferries import ISLANDS
+from bethemodel.lessons.tokens import samples
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 
 @pytest.fixture(params=SEEDS)
@@ -33,10 +36,14 @@ def counted(turn):
     return f"It's line {turn.request.items[-1].text.splitlines().index(f'[{island}]') + 3}, I think."
 
 
+def islands(book):
+    return [word for word in re.findall(r"\w+", book.lesson.task) if word in ISLANDS]
+
+
 def trim(book, policy=None, tools=("edit_file",), attach=None):
     lesson = book.lesson
     names = lesson.workspace.read("fares.toml").splitlines()
-    starts = [names.index(f"[{island}]") + 1 for island in re.findall(r"fare to (\w+)", lesson.task)]
+    starts = [names.index(f"[{island}]") + 1 for island in islands(book)]
     attach = " ".join(f"#fares.toml:{start}-{start + 4}" for start in starts) if attach is None else attach
     edit = ('attach = "#fares.toml"', f"tools, attach = {tools and list(tools)!r} or tools, {attach!r}")
     book.play("trim", policy, solved=False, edit=edit)
@@ -46,8 +53,7 @@ def trim(book, policy=None, tools=("edit_file",), attach=None):
 def fares(book):
     """The fare to replace and the one to copy, from the disk: more than a model could know."""
     text = book.lesson.workspace.read("fares.toml")
-    islands = re.findall(r"fare to (\w+)", book.lesson.task)
-    return [re.search(rf"\[{island}\][^[]*car = (\d+)", text)[1] for island in islands]
+    return [re.search(rf"\[{island}\][^[]*car = (\d+)", text)[1] for island in islands(book)]
 
 
 def editing(book, new):
@@ -59,27 +65,28 @@ def editing(book, new):
 
 
 def test_nothing(book):
-    for name in book.lesson.EXERCISES:
-        outcome(book.lesson.check(name), "not tried")
-    outcome(book.run('check("pairs"', solved=False), "not tried")
-    outcome(book.lesson.picture(), "not tried")
+    for name in ("line", "trim"):
+        assert_verdict(book.lesson.check(name), "not tried", "not_played")
+    assert_verdict(book.lesson.check("pairs"), "not tried", "no_answers")
+    assert_verdict(book.run('check("pairs"', solved=False), "not tried", "no_answers")
+    assert_verdict(book.lesson.picture(), "not tried", "nothing_to_draw")
 
 
 def test_the_line_and_its_picture(book):
-    outcome(line(book), "passed")
+    assert_verdict(line(book), "passed", "line_found")
     read = book.lesson.turns("line")[-1].request.items[-1].text
     assert f"({book.lesson.count(read)} for {len(read)})" in book.lesson.picture().description
 
 
 def test_other_ways_to_the_line(book):
     whole = ToolCall("read_file", {"path": "times.toml"})
-    outcome(line(book, saying(whole, counted)), "passed")
-    remembered = book.lesson.turns("line")[-1].outcome.text
-    outcome(line(book, saying(whole, remembered)), "not yet", "It was line")
-    outcome(line(book, saying(whole, " ".join(map(str, range(50))))), "not yet", "only the line's")
-    outcome(line(book, saying(lambda turn: str(book.lesson.span[1] - 1))), "not yet", "guess or a memory")
-    outcome(line(book, saying("Line 8")), "not yet", "top of the extract")
-    outcome(line(book, saying("I cannot tell. It leaves at 22:10.")), "not yet", "no line number")
+    assert_verdict(line(book, saying(whole, counted)), "passed", "line_found")
+    remembered = internal(book.lesson.turns("line")[-1]).outcome.text
+    assert_verdict(line(book, saying(whole, remembered)), "not yet", "wrong_line")
+    assert_verdict(line(book, saying(whole, " ".join(map(str, range(50))))), "not yet", "several_numbers")
+    assert_verdict(line(book, saying(lambda turn: str(book.lesson.span[1] - 1))), "not yet", "place_not_shown")
+    assert_verdict(line(book, saying("Line 8")), "not yet", "counted_in_extract")
+    assert_verdict(line(book, saying("I cannot tell. It leaves at 22:10.")), "not yet", "no_number")
 
 
 def test_pairs(book):
@@ -87,25 +94,37 @@ def test_pairs(book):
     pairs = re.findall(r"A `(.+)`\s+B `(.+)`", lesson.pairs().message)
     assert all(lesson.count(a) != lesson.count(b) for a, b in pairs)
     right = ["AB"[lesson.count(a) > lesson.count(b)] for a, b in pairs]
-    outcome(lesson.check("pairs", "".join(right)), "passed", f"1. A {lesson.count(pairs[0][0])}, B")
-    outcome(lesson.check("pairs", [letter.lower() for letter in right]), "passed")
-    outcome(lesson.check("pairs", ["AB"[len(a) > len(b)] for a, b in pairs]), "not yet", "fewer characters, but")
-    outcome(lesson.check("pairs", "AB" * 6), "not yet", "6 letters")
-    outcome(lesson.check("pairs", ["BA"["AB".index(right[0])], *right[1:]]), "not yet", "The others are right.")
-    outcome(lesson.check("pairs", ["BA"["AB".index(it)] for it in right]), "not yet", "later pairs, 5 went wrong")
-    outcome(lesson.check("pairs", 7), "not yet", "6 letters")
-    outcome(type(lesson)(book.desk, "another run").check("pairs", right), "not yet", "In pair")
+    assert_verdict(lesson.check("pairs", "".join(right)), "passed", "all_right", f"1. A {lesson.count(pairs[0][0])}, B")
+    assert_verdict(lesson.check("pairs", [letter.lower() for letter in right]), "passed", "all_right")
+    assert_verdict(lesson.check("pairs", ["AB"[len(a) > len(b)] for a, b in pairs]), "not yet", "chose_shorter_text")
+    assert_verdict(lesson.check("pairs", "AB" * 6), "not yet", "malformed_answers", 6)
+    wrong = ["BA"["AB".index(letter)] for letter in right]
+    for answers, later_mistakes in (([wrong[0], *right[1:]], 0), (wrong, 5)):
+        verdict = lesson.check("pairs", answers)
+        assert (verdict.status, verdict.figures) == ("not yet", {"pair": 1, "later_mistakes": later_mistakes})
+    assert_verdict(lesson.check("pairs", ["AB"[len(a) < len(b)] for a, b in pairs]), "not yet", "chose_longer_text")
+    assert_verdict(lesson.check("pairs", 7), "not yet", "malformed_answers", 6)
+    verdict = type(lesson)(book.desk, "another run").check("pairs", right)
+    assert (verdict.status, "pair" in verdict.figures) == ("not yet", True)
+
+
+def test_every_pair_has_one_right_answer(book):
+    assert all(book.lesson.count(a) != book.lesson.count(b) for a, b in samples.PAIRS)
 
 
 def test_trims_that_pass(book):
-    outcome(trim(book), "passed")
-    outcome(trim(book, editing(book, "{right}  # copied"), tools=["read_file", "edit_file", "search"]), "passed")
+    assert_verdict(trim(book), "passed", "within_budget")
+    assert_verdict(
+        trim(book, editing(book, "{right}  # copied"), tools=["read_file", "edit_file", "search"]),
+        "passed",
+        "within_budget",
+    )
 
 
 def test_trimming_too_little(book):
-    outcome(trim(book, tools=None, attach="#fares.toml"), "not yet", "Solved, but")
-    outcome(trim(book, attach="#fares.toml"), "not yet", "Solved, but")
-    outcome(trim(book, tools=None), "not yet", "Trim `tools`")
+    assert_verdict(trim(book, tools=None, attach="#fares.toml"), "not yet", "requests_too_large")
+    assert_verdict(trim(book, attach="#fares.toml"), "not yet", "requests_too_large")
+    assert_verdict(trim(book, tools=None), "not yet", "requests_too_large")
 
     def read_first(turn):
         if turn.tokens.results:
@@ -113,20 +132,42 @@ def test_trimming_too_little(book):
         else:
             turn.reply(calls=[ToolCall("read_file", {"path": "fares.toml", "end": 5})])
 
-    outcome(trim(book, read_first, tools=["read_file", "edit_file"]), "not yet", "there were 3")
+    assert_verdict(trim(book, read_first, tools=["read_file", "edit_file"]), "not yet", "too_many_requests", 3)
+
+
+def test_the_budget_fits_the_texts_of_another_language(pseudo_language, book):
+    assert_verdict(trim(book), "passed", "within_budget")
+    assert_verdict(trim(book, tools=["read_file", "edit_file"]), "passed", "within_budget")
+    assert_verdict(trim(book, tools=None), "not yet", "requests_too_large")
+    assert_verdict(trim(book, attach="#fares.toml"), "not yet", "requests_too_large")
+
+
+def test_the_budget_that_was_printed_is_the_one_that_counts(book):
+    printed = book.lesson.budget
+    assert [trim(book).figures["budget"] for _ in range(3)] == [printed] * 3
+
+
+def test_a_cell_that_raises_and_a_check_after_later_changes(book):
+    with pytest.raises(ZeroDivisionError):
+        book.play("line", edit=('extract}"\n    )', 'extract}"\n    )\n    1 / 0'))
+    assert_verdict(trim(book), "passed", "within_budget")
+    assert_verdict(book.lesson.check("line"), "passed", "line_found")
+    line(book)
+    book.lesson.workspace.write_file("fares.toml", "")
+    assert_verdict(book.lesson.check("trim"), "passed", "within_budget")
 
 
 def test_trimming_too_much(book):
-    outcome(trim(book, tools=["read_file"]), "not yet", "trimmed away the tool")
-    outcome(trim(book, attach="#fares.toml:1-2"), "not yet", "No request held")
-    outcome(trim(book, editing(book, "{right}"), attach=""), "not yet", "nowhere in that request")
+    assert_verdict(trim(book, tools=["read_file"]), "not yet", "tool_trimmed")
+    assert_verdict(trim(book, attach="#fares.toml:1-2"), "not yet", "fare_trimmed")
+    assert_verdict(trim(book, editing(book, "{right}"), attach=""), "not yet", "not_in_request")
 
 
 def test_wrong_edits(book):
-    outcome(trim(book, saying("Edited fares.toml. Solved, under budget.")), "not yet", "no call of yours")
-    outcome(trim(book, editing(book, fares(book)[1])), "not yet", "earlier try")
+    assert_verdict(trim(book, saying("Edited fares.toml. Solved, under budget.")), "not yet", "no_edit")
+    assert_verdict(trim(book, editing(book, fares(book)[1])), "not yet", "earlier_fare")
     missed = ToolCall("edit_file", {"path": "fares.toml", "old": "car", "new": "7"})
-    outcome(trim(book, saying(missed, "Done.")), "not yet", "exactly once")
-    outcome(trim(book, editing(book, "7")), "not yet", "should now be")
-    outcome(trim(book, editing(book, "= =")), "not yet", "TOML")
-    outcome(trim(book), "passed")
+    assert_verdict(trim(book, saying(missed, "Done.")), "not yet", "edit_failed")
+    assert_verdict(trim(book, editing(book, "7")), "not yet", "wrong_edit")
+    assert_verdict(trim(book, editing(book, "= =")), "not yet", "file_broken")
+    assert_verdict(trim(book), "passed", "within_budget")
