@@ -3,9 +3,10 @@ import re
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.core.turn import internal
 from bethemodel.lessons import the_bill
 from bethemodel.tokens.charges import charges
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 STAMPED = 'return f"{lesson.clock()}\\n{lesson.handbook}"'
 
@@ -36,15 +37,16 @@ def attempt(book, name, policy=None, **options):
 
 def test_nothing(book):
     for name in book.lesson.EXERCISES:
-        outcome(book.lesson.check(name), "not tried")
-    outcome(book.lesson.picture(), "not tried")
-    outcome(book.run("lesson.forecast"), "not tried")
+        assert_verdict(book.lesson.check(name), "not tried", "not_played")
+    assert_verdict(book.lesson.picture(), "not tried", "nothing_to_draw")
+    assert_verdict(book.run("lesson.forecast"), "not tried", "nothing_to_draw")
 
 
 def test_the_reference_bears_out_the_prose(book):
     bills = {}
-    for name in book.lesson.EXERCISES:
-        outcome(attempt(book, name), "passed")
+    codes = ["read_one_by_one", "cheaper", "cache_broken", "cache_repaired"]
+    for name, code in zip(book.lesson.EXERCISES, codes, strict=True):
+        assert_verdict(attempt(book, name), "passed", code)
         bills[name] = charges(book.lesson.turns(name))
     serial, batched, stamped, repaired = bills.values()
     assert max(serial, key=lambda charge: charge.cost) is serial[0]
@@ -56,42 +58,42 @@ def test_the_reference_bears_out_the_prose(book):
 
 
 def test_other_routes(book):
-    outcome(attempt(book, "serial", reading("c", "a", "a", "b")), "passed")
-    outcome(attempt(book, "batched", reading("cb", "a")), "passed")
-    outcome(attempt(book, "stamped", reading("a", "bc")), "passed")
+    assert_verdict(attempt(book, "serial", reading("c", "a", "a", "b")), "passed", "read_one_by_one")
+    assert_verdict(attempt(book, "batched", reading("cb", "a")), "passed", "cheaper")
+    assert_verdict(attempt(book, "stamped", reading("a", "bc", answer="最大は{most}人です")), "passed", "cache_broken")
     last = (STAMPED, "return lesson.handbook + lesson.clock()")
-    outcome(attempt(book, "repaired", solved=False, edit=last), "passed", "still changes above the history")
+    assert_verdict(attempt(book, "repaired", solved=False, edit=last), "passed", "only_handbook_cached")
 
 
 @pytest.mark.parametrize("name", the_bill.Lesson.EXERCISES)
 def test_the_job_must_be_done(book, name):
-    outcome(attempt(book, name, reading("abc", answer="{all}")), "not yet", "only the largest")
-    remembered = max(book.lesson.turns(name)[-1].outcome.text.split())
-    outcome(attempt(book, name, reading(answer=remembered)), "not yet", "earlier try")
-    outcome(attempt(book, name, reading("ab")), "not yet", "without seeing c.log")
-    outcome(attempt(book, name, reading("abc", answer="{least}")), "not yet", "largest count was")
+    assert_verdict(attempt(book, name, reading("abc", answer="{all}")), "not yet", "several_counts")
+    remembered = max(internal(book.lesson.turns(name)[-1]).outcome.text.split())
+    assert_verdict(attempt(book, name, reading(answer=remembered)), "not yet", "not_in_request", remembered)
+    assert_verdict(attempt(book, name, reading("ab")), "not yet", "logs_unread", "c.log")
+    assert_verdict(attempt(book, name, reading("abc", answer="{least}")), "not yet", "wrong_count")
 
 
 def test_mistakes_in_batching(book):
-    outcome(attempt(book, "serial", reading("abc")), "not yet", "one file in each reply")
-    outcome(attempt(book, "batched"), "not yet", "no bill to beat")
+    assert_verdict(attempt(book, "serial", reading("abc")), "not yet", "not_one_by_one")
+    assert_verdict(attempt(book, "batched"), "not yet", "nothing_to_compare")
     attempt(book, "serial")
-    outcome(book.lesson.check("batched"), "passed")
-    outcome(attempt(book, "batched", reading(*"abc")), "not yet", "several calls")
-    outcome(attempt(book, "batched", reading("abcabc")), "not yet", "no cheaper")
+    assert_verdict(book.lesson.check("batched"), "passed", "cheaper")
+    assert_verdict(attempt(book, "batched", reading(*"abc")), "not yet", "not_batched")
+    assert_verdict(attempt(book, "batched", reading("abcabc")), "not yet", "no_cheaper")
 
 
 def test_mistakes_with_the_clock(book):
-    outcome(attempt(book, "stamped", edit=(STAMPED, "return lesson.handbook")), "not yet", "a new time at the top")
-    outcome(attempt(book, "repaired", solved=False), "not yet", "paid for in full")
-    for edit, says in [
-        ((STAMPED, "return lesson.handbook"), "no longer told"),
-        ((STAMPED, "return lesson.handbook + 'It is 12:00:00.'"), "no longer told"),
-        ((STAMPED, "return lesson.clock()"), "Keep all of"),
+    assert_verdict(attempt(book, "stamped", edit=(STAMPED, "return lesson.handbook")), "not yet", "cache_not_broken")
+    assert_verdict(attempt(book, "repaired", solved=False), "not yet", "handbook_not_cached")
+    for edit, code in [
+        ((STAMPED, "return lesson.handbook"), "time_missing"),
+        ((STAMPED, "return lesson.handbook + 'It is 12:00:00.'"), "time_missing"),
+        ((STAMPED, "return lesson.clock()"), "handbook_missing"),
     ]:
-        outcome(attempt(book, "repaired", solved=False, edit=edit), "not yet", says)
+        assert_verdict(attempt(book, "repaired", solved=False, edit=edit), "not yet", code)
     attached = ("ask(task,", "ask(task + ' #a.log #b.log #c.log',")
-    outcome(attempt(book, "repaired", edit=attached), "not yet", "nothing for the cache")
+    assert_verdict(attempt(book, "repaired", edit=attached), "not yet", "only_one_turn")
 
 
 def test_the_forecast(desk, monkeypatch):
@@ -108,12 +110,23 @@ def test_the_forecast(desk, monkeypatch):
     assert 3.5 < costs(book.lesson.forecast(2 * 469, plan))[0] / session < 4
     assert fresh < session
     assert fresh < costs(book.run("lesson.forecast", edit=("= 50,", "= 5,")))[1]
-    outcome(book.lesson.forecast(0, plan), "not yet", "number of turns")
-    outcome(book.lesson.forecast(5, lambda n, first, growth: -1), "not yet", "1 or more")
+    assert_verdict(book.lesson.forecast(0, plan), "not yet", "bad_arguments")
+    assert_verdict(book.lesson.forecast(5, lambda n, first, growth: -1), "not yet", "size_too_small")
 
 
 def test_verdicts_compare_the_runs(book):
-    assert "Against" not in attempt(book, "stamped").message
+    alone = attempt(book, "stamped")
+    assert (alone.code, alone.figures) == ("cache_broken", {})
+    assert "batched" not in alone.message
     attempt(book, "serial")
-    outcome(attempt(book, "batched"), "passed", '"serial" run: input tokens -50%, money -')
-    outcome(book.lesson.check("stamped"), "passed", '"batched" run: input tokens +1%, money +')
+    batched = attempt(book, "batched")
+    assert_verdict(batched, "passed", "cheaper", "serial", "-50%")
+    stamped = book.lesson.check("stamped")
+    assert_verdict(stamped, "passed", "cache_broken", "batched", "+1%")
+    assert batched.figures["money_change"] < 0 < stamped.figures["money_change"]
+
+
+def test_a_cell_that_raises_after_its_last_turn_is_still_judged(book):
+    with pytest.raises(ZeroDivisionError):
+        book.play("serial", edit=("lesson.handbook)", "lesson.handbook); 1 / 0"))
+    assert_verdict(book.lesson.check("serial"), "passed", "read_one_by_one")

@@ -1,0 +1,167 @@
+"""Lesson 6's judges. Every exercise is the same job, and each judge then asks what the job cost."""
+
+from bethemodel.i18n import _, join_list, ngettext
+from bethemodel.lessons._base import Play, Verdict, check_grounded, finder_for, given_text, not_yet, passed
+from bethemodel.lessons.the_bill.world import LOG_FILES, Morning, counts_in, passengers_line
+from bethemodel.tokens.charges import Charge, charges
+from bethemodel.tokens.count import count_text
+
+
+def charges_for(play: Play) -> list[Charge]:
+    """Price each turn of a play that got a reply, at the example prices, from a cache that starts empty."""
+    return charges(turn for turn, _reply in play.answered)
+
+
+def judge_serial(morning: Morning, play: Play) -> Verdict:
+    """Pass the job when it was done with one read in each reply."""
+    if verdict := _check_job_is_done(morning, play):
+        return verdict
+    turns = len(play.answered)
+    if turns <= len(LOG_FILES) or any(len(reply.calls) > 1 for _turn, reply in play.answered):
+        message = _("Right, but this run is the slow one to beat: read one file in each reply.")
+        return _try_again("not_one_by_one", message)
+    message = ngettext("That took {count} turn.", "That took {count} turns.", turns).format(count=turns)
+    return passed("read_one_by_one", f"{message} {_describe_bill(play)}")
+
+
+def judge_batched(morning: Morning, play: Play) -> Verdict:
+    """Pass the job when it took fewer turns and less money than the serial run."""
+    if verdict := _check_job_is_done(morning, play):
+        return verdict
+    turns = len(play.answered)
+    if turns > len(LOG_FILES):
+        message = ngettext(
+            "Right, but in {count} turn. Put several calls in one reply.",
+            "Right, but in {count} turns. Put several calls in one reply.",
+            turns,
+        )
+        return _try_again("not_batched", message.format(count=turns))
+    serial = _finished_play(play, "serial")
+    if serial is None or judge_serial(_morning_of(serial), serial).status != "passed":
+        message = _("Right, but there is no bill to beat yet. Pass `serial`, then run this check again.")
+        return not_yet("nothing_to_compare", message)
+    if _dollars(play) >= _dollars(serial):
+        message = _(
+            "Fewer turns, but no cheaper: an estimated {tokens:,} input tokens and ${dollars:.4f}. One by one took "
+            "{serial_tokens:,} and ${serial_dollars:.4f}. Output is expensive, so write and read less."
+        ).format(
+            tokens=_input_tokens(play),
+            dollars=_dollars(play),
+            serial_tokens=_input_tokens(serial),
+            serial_dollars=_dollars(serial),
+        )
+        return _try_again("no_cheaper", message)
+    return _pass_and_compare("cheaper", _("The same job for less."), play, earlier="serial")
+
+
+def judge_stamped(morning: Morning, play: Play) -> Verdict:
+    """Pass the job when a changing time at the top of the request kept the handbook out of the cache."""
+    if verdict := _check_job_is_done(morning, play):
+        return verdict
+    if _handbook_came_from_cache(morning, play):
+        message = _("This run needs two turns or more, with a new time at the top of each. Repair it afterwards.")
+        return not_yet("cache_not_broken", message)
+    return _pass_and_compare("cache_broken", _("The job is done."), play, earlier="batched")
+
+
+def judge_repaired(morning: Morning, play: Play) -> Verdict:
+    """Pass the job when the model was told the time and the handbook still came from the cache."""
+    if verdict := _check_job_is_done(morning, play):
+        return verdict
+    first_turn, _reply = play.answered[0]
+    if morning.office.time_after(first_turn.number - 1) not in given_text(first_turn):
+        message = _("The model is no longer told the time. Keep `lesson.clock()` somewhere in the request.")
+        return not_yet("time_missing", message)
+    if len(play.answered) < 2:
+        message = _("With one turn, there is nothing for the cache to reuse. Let the model read the logs itself.")
+        return not_yet("only_one_turn", message)
+    if not _handbook_came_from_cache(morning, play):
+        message = _(
+            "The handbook was paid for in full again, because something above it changed between turns. "
+            "Move the time in the play cell, and run it again."
+        )
+        return not_yet("handbook_not_cached", message)
+    message = _("The model knew the time, and the handbook came from the cache.")
+    if not any(charge.cache.broke for charge in charges_for(play)):
+        return _pass_and_compare("cache_repaired", message, play, earlier="stamped")
+    warning = _(
+        "The time still changes above the history, though. In a long run, all of that would miss the cache. "
+        "Better: put it in `task`, which is written once."
+    )
+    return _pass_and_compare("only_handbook_cached", message, play, earlier="stamped").with_remark(warning)
+
+
+def _check_job_is_done(morning: Morning, play: Play) -> Verdict | None:
+    """Return a verdict unless the answer is right. A bill counts only for the whole job, with the same instructions."""
+    turn, reply = play.answered[-1]
+    if not all(morning.office.handbook in given_text(sent) for sent, _reply in play.answered):
+        message = _("Keep all of `lesson.handbook` in the request, so that the bills can be compared.")
+        return not_yet("handbook_missing", message)
+    if verdict := check_grounded(turn, reply.text, finder_for(map(str, morning.earlier_answers)), _play_again()):
+        return verdict
+    unread = [file for file, count in morning.passengers.items() if passengers_line(count) not in given_text(turn)]
+    if unread:
+        message = _("You answered without seeing {files}. Click Call a tool to read.")
+        return _try_again("logs_unread", message.format(files=join_list(unread)))
+    answers = counts_in(reply.text)
+    if len(answers) > 1:
+        return _try_again("several_counts", _("Your answer has more than one count in it. Give only the largest."))
+    largest = max(morning.passengers.values())
+    if answers != {largest}:
+        message = _("The largest count was {count}. Earlier results are under Earlier messages.")
+        return _try_again("wrong_count", message.format(count=largest))
+    return None
+
+
+def _pass_and_compare(code: str, message: str, play: Play, earlier: str) -> Verdict:
+    """Make a pass that gives the play's bill, and compares it with that of the exercise `earlier`, if it is done."""
+    message = f"{message} {_describe_bill(play)}"
+    other = _finished_play(play, earlier)
+    if other is None:
+        return passed(code, message)
+    # The changes are percentages, because fractions of a cent are hard to compare.
+    tokens_change = _input_tokens(play) / _input_tokens(other) - 1
+    money_change = _dollars(play) / _dollars(other) - 1
+    comparison = _("Against your `{name}` run: input tokens {tokens:+z.0%}, money {money:+z.0%}.")
+    comparison = comparison.format(name=earlier, tokens=tokens_change, money=money_change)
+    return passed(code, f"{message} {comparison}", tokens_change=tokens_change, money_change=money_change)
+
+
+def _finished_play(play: Play, name: str) -> Play | None:
+    """Return the latest play of another exercise, if the job was done in it."""
+    other = play.all_plays.get(name)
+    if other is None or not other.answered or _check_job_is_done(_morning_of(other), other):
+        return None
+    return other
+
+
+def _morning_of(play: Play) -> Morning:
+    assert isinstance(play.world, Morning)
+    return play.world
+
+
+def _handbook_came_from_cache(morning: Morning, play: Play) -> bool:
+    """Say whether every turn after the first read at least the handbook from the cache."""
+    handbook_tokens = count_text(morning.office.handbook)
+    return all(charge.cache.read >= handbook_tokens for charge in charges_for(play)[1:])
+
+
+def _describe_bill(play: Play) -> str:
+    message = _("The bill is an estimated {tokens:,} input tokens and ${dollars:.4f} at the example prices.")
+    return message.format(tokens=_input_tokens(play), dollars=_dollars(play))
+
+
+def _input_tokens(play: Play) -> int:
+    return sum(charge.usage.input for charge in charges_for(play))
+
+
+def _dollars(play: Play) -> float:
+    return charges_for(play)[-1].total
+
+
+def _try_again(code: str, message: str) -> Verdict:
+    return not_yet(code, f"{message} {_play_again()}")
+
+
+def _play_again() -> str:
+    return _("Run the play cell again. The logs change on every run.")
