@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from bethemodel.connect import practice
 from bethemodel.core.turn import internal
 from bethemodel.lessons import real_agent
 from bethemodel.lessons.stand_in import standing_in
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 from tests.support import post, sample
 
 AGENTS = {
@@ -18,6 +19,11 @@ AGENTS = {
     "claude-code-anthropic": "Claude Code",
     "opencode-chat": "opencode",
 }
+RIGHT_LINES = [
+    "return price * count",
+    "return 0 if amount >= FREE_DELIVERY_FROM else DELIVERY",
+    "return max(amount - voucher, 0)",
+]
 
 
 @pytest.fixture(params=SEEDS)
@@ -40,8 +46,13 @@ def calling(make):
     return policy
 
 
-def project(notebook, name):
-    return notebook.lesson._projects[name][1]
+def project(notebook):
+    """The latest play's project, with its bug found by comparing the code with the right lines."""
+    workspace = notebook.lesson.workspace
+    [module] = [name for name in workspace.files() if re.fullmatch(r"[a-z]+\.py", name)]
+    lines = re.findall(r"return .*", workspace.read(module))
+    [(wrong, right)] = [(line, right) for line, right in zip(lines, RIGHT_LINES, strict=True) if line != right]
+    return practice.Project(workspace.root, module, wrong, right)
 
 
 def edit(bug, new):
@@ -49,69 +60,87 @@ def edit(bug, new):
 
 
 def test_nothing(notebook):
-    for name in notebook.lesson.EXERCISES:
-        outcome(notebook.lesson.check(name), "not tried")
-    outcome(notebook.run("overhead = "), "not tried")
+    for name in ("fix", "lean"):
+        assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
+    assert_verdict(notebook.lesson.check("overhead"), "not tried", "fix_not_played")
+    assert_verdict(notebook.run("overhead = "), "not tried", "fix_not_played")
 
 
 def test_the_reference_and_the_overhead(notebook):
     lesson = notebook.lesson
-    outcome(attempt(notebook, "fix"), "passed", "kit's agent")
+    lesson.guess = 1234
+    assert_verdict(attempt(notebook, "fix"), "passed", "fixed_in_notebook", "1,234")
     sizes = [turn.tokens for turn in lesson.turns("fix")]
     assert sizes[0].total > 6000
-    outcome(notebook.run("overhead = "), "passed")
-    outcome(notebook.run("overhead = ", solved=False), "not tried")
+    assert_verdict(notebook.run("overhead = "), "passed", "overhead_right")
+    assert_verdict(notebook.run("overhead = ", solved=False), "not tried", "no_answer")
     right = float(sum(size.total - size.messages - size.results for size in sizes))
-    outcome(lesson.check("overhead", right), "passed")
-    for answer, says in [
-        (sizes[0].instructions + sizes[0].tools, "one request's"),
-        (sum(size.tools for size in sizes), "definitions alone"),
-        (sum(size.instructions for size in sizes), "instructions alone"),
-        (sum(size.total for size in sizes), "all of the input"),
-        ([right], "one number"),
+    assert_verdict(lesson.check("overhead", right), "passed", "overhead_right")
+    for answer, code in [
+        (sizes[0].instructions + sizes[0].tools, "one_request_only"),
+        (sum(size.tools for size in sizes), "tools_only"),
+        (sum(size.instructions for size in sizes), "instructions_only"),
+        (sum(size.total for size in sizes), "all_input"),
+        ([right], "not_a_number"),
     ]:
-        outcome(lesson.check("overhead", answer), "not yet", says)
-    outcome(attempt(notebook, "lean"), "passed", "Before: about")
+        assert_verdict(lesson.check("overhead", answer), "not yet", code)
+    lean = attempt(notebook, "lean")
+    before = sum(size.total for size in sizes)
+    assert_verdict(lean, "passed", "fixed_with_few_tools", f"{before:,}")
+    assert lean.figures["tokens_now"] < lean.figures["tokens_before"] == before
+    assert_verdict(lesson.check("fix"), "passed", "fixed_in_notebook")
 
     remembered = json.loads(internal(lesson.turns("fix")[2]).outcome.calls[0].arguments)
-    while (project(notebook, "fix").module, project(notebook, "fix").wrong) == (remembered["path"], remembered["old"]):
-        verdict = attempt(notebook, "fix", calling(lambda: [ToolCall("edit_file", remembered)]))
-    outcome(verdict, "not yet", "still there")
-    outcome(lesson.check("overhead", right), "not yet", "not this run's")
+    verdict = attempt(notebook, "fix", calling(lambda: [ToolCall("edit_file", remembered)]))
+    assert_verdict(verdict, "not yet", "bug_untouched")
+    assert_verdict(lesson.check("overhead", right), "not yet", "wrong_number")
 
 
 @pytest.mark.parametrize("name", ["fix", "lean"])
 def test_another_route_and_each_mistake(notebook, name):
     def rewrite():
-        bug = project(notebook, name)
+        bug = project(notebook)
         code = notebook.lesson.workspace.read(bug.module).replace(f"{bug.wrong}\n", f"return ({bug.right[7:]})\n")
         return [ToolCall("write_file", {"path": bug.module, "content": code})]
 
     def gut_the_tests():
         test = "import unittest\nclass T(unittest.TestCase):\n    def test_nothing(self): pass\n"
-        return [ToolCall("write_file", {"path": f"test_{project(notebook, name).module}", "content": test})]
+        return [ToolCall("write_file", {"path": f"test_{project(notebook).module}", "content": test})]
+
+    def lose_the_file():
+        notebook.lesson.workspace.path(project(notebook).module).unlink()
+        return [ToolCall("read_file", {"path": "README.md"})]
 
     options = {"edit": ('"run_tests"', '"write_file"')} if name == "lean" else {}
-    for make, status, says in [
-        (rewrite, "passed", ""),
-        (list, "not yet", "only words"),
-        (lambda: edit(project(notebook, name), "return -1"), "not yet", "still fail"),
-        (gut_the_tests, "not yet", "other orders"),
+    for make, status, code in [
+        (rewrite, "passed", "fixed_with_few_tools" if name == "lean" else "fixed_in_notebook"),
+        (list, "not yet", "no_calls"),
+        (lambda: edit(project(notebook), "return -1"), "not yet", "tests_still_fail"),
+        (gut_the_tests, "not yet", "hidden_tests_fail"),
+        (lose_the_file, "not yet", "file_missing"),
     ]:
-        outcome(attempt(notebook, name, calling(make), **options), status, says)
+        assert_verdict(attempt(notebook, name, calling(make), **options), status, code)
 
 
 def test_each_play_breaks_another_function(notebook):
     last = None
     for name in ("fix", "lean", "lean", "fix", "fix", "lean"):
         notebook.play(name, calling(list))
-        assert project(notebook, name).right != last
-        last = project(notebook, name).right
+        assert project(notebook).right != last
+        last = project(notebook).right
 
 
 def test_too_few_or_too_many_tools(notebook):
-    outcome(attempt(notebook, "lean", solved=False), "not yet", "no tools")
-    outcome(attempt(notebook, "lean", calling(list), edit=("tools=keep", "tools=None")), "not yet", "at most 3")
+    assert_verdict(attempt(notebook, "lean", solved=False), "not yet", "no_tools")
+    assert_verdict(
+        attempt(notebook, "lean", calling(list), edit=("tools=keep", "tools=None")), "not yet", "too_many_tools", 3
+    )
+
+
+def test_a_cell_that_raises_after_its_last_turn_is_still_judged(notebook):
+    with pytest.raises(ZeroDivisionError):
+        notebook.play("fix", edit=('failing test")', 'failing test"); 1 / 0'))
+    assert_verdict(notebook.lesson.check("fix"), "passed", "fixed_in_notebook")
 
 
 def converse(desk, file, between=lambda: None):
@@ -150,12 +179,15 @@ def bug(tmp_path, monkeypatch):
 @pytest.mark.parametrize("file", AGENTS)
 def test_an_agent_in_a_terminal_needs_no_play_cell(desk, bug, file):
     lesson = real_agent.Lesson(desk, 1)
-    converse(desk, file, lambda: outcome(lesson.check("fix"), "not yet", "never came back"))
-    outcome(lesson.check("fix"), "not yet", "still there")
+    converse(desk, file, lambda: assert_verdict(lesson.check("fix"), "not yet", "no_result"))
+    assert_verdict(lesson.check("fix"), "not yet", "bug_untouched")
     mend(bug)
-    outcome(verdict := lesson.check("fix"), "passed", AGENTS[file])
+    assert_verdict(verdict := lesson.check("fix"), "passed", "fixed_in_terminal", AGENTS[file])
+    assert lesson.workspace.files()  # looking at the notebook's own project discards no turn
     turns = lesson.turns("fix")
     assert len(turns) == 2
+    overhead = sum(turn.tokens.instructions + turn.tokens.tools for turn in turns)
+    assert_verdict(lesson.check("overhead", overhead), "passed", "overhead_right")
     views = [see.window(turns), see.tools(turns[0])]
     shown = verdict.message + "".join(f"{view}{view._repr_html_()}" for view in views)
     prose = [item.text for item in turns[1].request.items] + [tool.description for tool in turns[1].request.tools]
@@ -167,14 +199,17 @@ def test_an_old_or_missing_project_passes_nothing(desk, bug):
     mend(bug)
     os.utime(bug.folder / bug.module, (1e9, 1e9))
     converse(desk, "copilot-chat")
-    outcome(lesson.check("fix"), "not yet", "fixed before")
+    assert_verdict(lesson.check("fix"), "not yet", "fixed_earlier")
     bug.folder.rename(bug.folder.with_name("gone"))
-    outcome(lesson.check("fix"), "not yet", "no practice project")
+    assert_verdict(lesson.check("fix"), "not yet", "no_project")
+    note = bug.folder.parent / "home" / "practice.json"
+    note.write_text(json.dumps(json.loads(note.read_bytes()) | {"format": 2}), "utf-8")
+    assert_verdict(lesson.check("fix"), "not yet", "project_unreadable")
 
 
 def test_side_requests_are_no_try_and_the_latest_route_counts(desk, bug, monkeypatch):
     notebook = Notebook("08_real_agent", desk, 1, monkeypatch)
     post(desk, *sample("side-opencode", "title")).raise_for_status()
-    outcome(notebook.lesson.check("fix"), "not tried")
+    assert_verdict(notebook.lesson.check("fix"), "not tried", "not_played")
     converse(desk, "opencode-chat")
-    outcome(attempt(notebook, "fix"), "passed", "kit's agent")
+    assert_verdict(attempt(notebook, "fix"), "passed", "fixed_in_notebook")

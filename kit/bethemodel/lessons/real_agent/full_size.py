@@ -1,13 +1,26 @@
-"""The kit's agent, dressed to the size of a commercial one: long instructions, wordy tools and an issue tracker."""
+"""The kit's agent, at the size of a commercial one: long instructions, long descriptions and an issue tracker."""
 
 from collections.abc import Iterable
 from typing import Annotated
 
 from bethemodel.agent import Tool, ToolError, User, Workspace, standard_tools
+from bethemodel.i18n import N_, _, join_list
 
-RECORDS = ("issue", "comment", "milestone", "label", "review", "release", "board", "wiki_page", "checklist", "webhook")
+# What the issue tracker can hold. Each gets five tools.
+RECORD_TYPES = (
+    "issue",
+    "comment",
+    "milestone",
+    "label",
+    "review",
+    "release",
+    "board",
+    "wiki_page",
+    "checklist",
+    "webhook",
+)
 
-_INSTRUCTIONS = """\
+_INSTRUCTIONS = N_("""\
 You are a coding agent in the user's terminal. You work on their project through the tools that you are given, and \
 you keep going until the job is done or you need something that only they can supply.
 
@@ -59,81 +72,112 @@ A reply with no tool call ends your turn. Say what was wrong, what you changed a
 nothing that a tool result in this conversation does not show.
 
 # This project
-The files at the start of the session were: {files}."""
+The files at the start of the session were: {files}.""")
 
-_ADVICE = {
-    "list_files": "Paths come back sorted, one on a line, relative to the project's root. Caches and virtual "
-    "environments are left out. In a large project, name a folder. To find where something is defined, search instead.",
-    "read_file": "Read a file before you edit it. For a long file, search first, then ask for the lines around the "
-    "match. Line numbers help you to cite code, but are not part of it: leave them out of edits. A very long result "
-    "loses its middle. Files that are not text are refused.",
-    "search": "Each match comes back with its path and line number. The text is not a regular expression. Choose "
-    "something distinctive, such as a function's name or a piece of an error message, and give a folder if you can.",
-    "write_file": "Missing folders are created. Whatever the file held is lost, so prefer edit_file for a file that "
-    "exists. Do not create notes, summaries or scripts that the user did not ask for.",
-    "edit_file": "Copy the old text exactly from a recent read, with its spaces. The edit is refused if that text is "
-    "missing or occurs more than once: include more of what surrounds it. Make one logical change in each call, and "
-    "run the tests after the last.",
-    "run_tests": "The report gives each failure, then one line with the totals. Run them before a change to learn "
-    "what is broken, and after it to show that nothing is. This needs no approval, so prefer it to the shell.",
-    "run_shell": "You get the output and the exit status. Each command starts afresh in the project's root, gets no "
-    "input, and is stopped at a time limit. Long output loses its middle. Quote paths that hold spaces. Before "
-    "anything that deletes or overwrites, say what will be lost. A refusal may carry a message: follow it.",
-    "ask_user": "Ask one question at a time, and say which answer you would choose. Do not ask for permission to do "
-    "what you were already asked to do, or for facts that a file would give you.",
+# What is added to the description of each standard tool.
+_TOOL_ADVICE = {
+    "list_files": N_(
+        "Paths come back sorted, one on a line, relative to the project's root. Caches and virtual environments "
+        "are left out. In a large project, name a folder. To find where something is defined, search instead."
+    ),
+    "read_file": N_(
+        "Read a file before you edit it. For a long file, search first, then ask for the lines around the match. "
+        "Line numbers help you to cite code, but are not part of it: leave them out of edits. A very long result "
+        "loses its middle. Files that are not text are refused."
+    ),
+    "search": N_(
+        "Each match comes back with its path and line number. The text is not a regular expression. Choose "
+        "something distinctive, such as a function's name or a piece of an error message, and give a folder if you can."
+    ),
+    "write_file": N_(
+        "Missing folders are created. Whatever the file held is lost, so prefer edit_file for a file that "
+        "exists. Do not create notes, summaries or scripts that the user did not ask for."
+    ),
+    "edit_file": N_(
+        "Copy the old text exactly from a recent read, with its spaces. The edit is refused if that text is missing "
+        "or occurs more than once: include more of what surrounds it. Make one logical change in each call, and "
+        "run the tests after the last."
+    ),
+    "run_tests": N_(
+        "The report gives each failure, then one line with the totals. Run them before a change to learn "
+        "what is broken, and after it to show that nothing is. This needs no approval, so prefer it to the shell."
+    ),
+    "run_shell": N_(
+        "You get the output and the exit status. Each command starts afresh in the project's root, gets no "
+        "input, and is stopped at a time limit. Long output loses its middle. Quote paths that hold spaces. Before "
+        "anything that deletes or overwrites, say what will be lost. A refusal may carry a message: follow it."
+    ),
+    "ask_user": N_(
+        "Ask one question at a time, and say which answer you would choose. Do not ask for permission to do "
+        "what you were already asked to do, or for facts that a file would give you."
+    ),
 }
 
-_TRACKER = {
-    "list": "List the {record} records of a project, newest first. Long lists come in pages: pass the cursor from one "
-    "answer to get the next. Archived records are left out unless the filter asks for them.",
-    "get": "Fetch one {record} with all of its fields, its author and the times of its changes. Use this once you have "
-    "an id from a list or a search. Ids from one project mean nothing in another.",
-    "search": "Find {record} records by the words in their titles and bodies, best match first. The index can lag a "
-    "minute behind, so fetch a new record by its id instead.",
-    "create": "Create a new {record} in the user's name. Everybody who watches the project is notified at once. "
-    "Search first, since duplicates are not detected.",
-    "update": "Change some fields of one {record}. Fields that you leave out keep their values, and a list that you "
-    "give replaces the old list whole. The change is logged in the user's name.",
+# The description of each tracker tool, by the verb in its name. `record` is a type from RECORD_TYPES.
+_TRACKER_DESCRIPTIONS = {
+    "list": N_(
+        "List the {record} records of a project, newest first. Long lists come in pages: pass the cursor from one "
+        "answer to get the next. Archived records are left out unless the filter asks for them."
+    ),
+    "get": N_(
+        "Fetch one {record} with all of its fields, its author and the times of its changes. Use this once you have "
+        "an id from a list or a search. Ids from one project mean nothing in another."
+    ),
+    "search": N_(
+        "Find {record} records by the words in their titles and bodies, best match first. The index can lag a "
+        "minute behind, so fetch a new record by its id instead."
+    ),
+    "create": N_(
+        "Create a new {record} in the user's name. Everybody who watches the project is notified at once. "
+        "Search first, since duplicates are not detected."
+    ),
+    "update": N_(
+        "Change some fields of one {record}. Fields that you leave out keep their values, and a list that you "
+        "give replaces the old list whole. The change is logged in the user's name."
+    ),
 }
 
 
 def instructions(workspace: Workspace) -> str:
-    return _INSTRUCTIONS.format(files=", ".join(workspace.files()))
+    """Return the long instructions, which end with the names of the project's files."""
+    return _(_INSTRUCTIONS).format(files=join_list(list(workspace.files())))
 
 
-def tools(workspace: Workspace, user: User, records: Iterable[str]) -> list[Tool]:
+def tools(workspace: Workspace, user: User, record_types: Iterable[str]) -> list[Tool]:
+    """Return the standard tools with long descriptions, and then an issue tracker's tools for each record type."""
     standard = standard_tools(workspace, user)
-    own = [Tool(standard[name], description=f"{standard[name].description} {more}") for name, more in _ADVICE.items()]
-    tracker = [
-        Tool(
-            _write if verb in ("create", "update") else _read,
-            name=f"mcp__tracker__{verb}_{record}",
-            description=about.format(record=record.replace("_", " ")),
-        )
-        for record in records
-        for verb, about in _TRACKER.items()
+    offered = [
+        Tool(standard[name], description=f"{standard[name].description} {_(advice)}")
+        for name, advice in _TOOL_ADVICE.items()
     ]
-    return own + tracker
+    for record_type in record_types:
+        for verb, description in _TRACKER_DESCRIPTIONS.items():
+            function = _write_record if verb in ("create", "update") else _read_record
+            name = f"mcp__tracker__{verb}_{record_type}"
+            offered.append(Tool(function, name=name, description=_(description).format(record=record_type)))
+    return offered
 
 
-_Project = Annotated[str, "The project's short name, as it appears in the tracker's addresses."]
-_SIGNED_OUT = "The tracker is not connected. This job does not need it."
+_Project = Annotated[str, N_("The project's short name, as it appears in the tracker's addresses.")]
+_NOT_CONNECTED = N_("The tracker is not connected. This job does not need it.")
 
 
-def _read(
+def _read_record(
     project: _Project,
-    query: Annotated[str, "An id, some words, or filters such as state:open and author:me."] = "",
-    fields: Annotated[list[str] | None, "The fields to return. By default, all but the body."] = None,
-    cursor: Annotated[str | None, "Where to go on from, as given by the previous page."] = None,
+    query: Annotated[str, N_("An id, some words, or filters such as state:open and author:me.")] = "",
+    fields: Annotated[list[str] | None, N_("The fields to return. By default, all but the body.")] = None,
+    cursor: Annotated[str | None, N_("Where to go on from, as given by the previous page.")] = None,
 ) -> str:
-    raise ToolError(_SIGNED_OUT)
+    """Give the tracker's reading tools their parameters. There is no tracker, so every call fails."""
+    raise ToolError(_(_NOT_CONNECTED))
 
 
-def _write(
+def _write_record(
     project: _Project,
-    id: Annotated[str | None, "The record to change. Leave it out for a new one."] = None,
-    title: Annotated[str | None, "One line of plain text, of at most 200 characters."] = None,
-    body: Annotated[str | None, "Markdown. Mentioning a person notifies them."] = None,
-    owners: Annotated[list[str] | None, "The user names of those who are responsible for it."] = None,
+    id: Annotated[str | None, N_("The record to change. Leave it out for a new one.")] = None,
+    title: Annotated[str | None, N_("One line of plain text, of at most 200 characters.")] = None,
+    body: Annotated[str | None, N_("Markdown. Mentioning a person notifies them.")] = None,
+    owners: Annotated[list[str] | None, N_("The user names of those who are responsible for it.")] = None,
 ) -> str:
-    raise ToolError(_SIGNED_OUT)
+    """Give the tracker's writing tools their parameters. There is no tracker, so every call fails."""
+    raise ToolError(_(_NOT_CONNECTED))

@@ -1,0 +1,37 @@
+"""Lesson 8's exercises, by the names that its notebook uses."""
+
+from typing import Any
+
+from bethemodel.i18n import N_
+from bethemodel.lessons._base import Exercise
+from bethemodel.lessons.real_agent import judges, stand_ins, world
+
+EXERCISES: dict[str, Exercise[world.Session, Any]] = {
+    "fix": Exercise(
+        setup=world.new_full_size_job,
+        judge=judges.judge_fix,
+        stand_in=stand_ins.fix_the_bug,
+        hints=[
+            N_("You need not read it all. Under Newest is the task, and Call a tool finds a tool by name."),
+            N_("Run the tests: `run_tests` in the kit's agent, or Run a command with `python -m unittest` in another."),
+            N_("The failure names a function. Read the shop's file, replace that function's one line, and test again."),
+        ],
+    ),
+    "overhead": Exercise(
+        setup=world.new_overhead_question,
+        judge=judges.judge_overhead,
+        hints=[
+            N_("One turn's overhead is `turn.tokens.instructions + turn.tokens.tools`."),
+            N_("Every turn pays it: `sum(... for turn in turns)`."),
+        ],
+    ),
+    "lean": Exercise(
+        setup=world.new_lean_job,
+        judge=judges.judge_lean,
+        stand_in=stand_ins.fix_the_bug,
+        hints=[
+            N_("Which tools did you really call last time? You must find the fault, see the code and change it."),
+            N_('Try `["run_tests", "read_file", "edit_file"]`. The failing test in `test_x.py` is about `x.py`.'),
+        ],
+    ),
+}
