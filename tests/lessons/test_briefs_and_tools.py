@@ -4,11 +4,11 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.lessons._base.request_text import tool_results
-from bethemodel.lessons.briefs_and_tools.checks import steps
-from bethemodel.lessons.briefs_and_tools.stand_ins import work
-from bethemodel.lessons.briefs_and_tools.world import Job
-from tests.lessons.harness import SEEDS, Notebook, outcome
+from bethemodel.lessons._base import Play, tool_results, user_messages
+from bethemodel.lessons.briefs_and_tools.stand_ins import change_the_fares
+from bethemodel.lessons.briefs_and_tools.waste import classify_turns
+from bethemodel.lessons.briefs_and_tools.world import Office, new_job
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 
 @pytest.fixture(params=SEEDS)
@@ -64,15 +64,18 @@ def test_nothing(book, capsys):
     attempt(book, "unknown")
     assert capsys.readouterr().out.count("Not tried") == 3
     for name in book.lesson.EXERCISES:
-        outcome(book.lesson.check(name), "not tried")
-    outcome(book.lesson.picture(), "not tried")
+        assert_verdict(book.lesson.check(name), "not tried", "not_played")
+    assert_verdict(book.lesson.picture(), "not tried", "nothing_to_draw")
+    assert not book.desk.history
 
 
 def test_the_reference(book):
-    outcome(attempt(book, "vague"), "passed", "Wrong calls: 3. Times sent back: 1")
-    outcome(attempt(book, "rewritten"), "passed", "cannot judge your prose")
-    outcome(attempt(book, "unknown"), "passed", "cannot tell")
-    outcome(book.lesson.check("vague"), "passed")
+    vague = attempt(book, "vague")
+    assert_verdict(vague, "passed", "job_done")
+    assert vague.figures == {"turns": 6, "questions": 0, "wrong_calls": 3, "sent_back": 1}
+    assert_verdict(attempt(book, "rewritten"), "passed", "done_without_waste")
+    assert_verdict(attempt(book, "unknown"), "passed", "stopped_and_replied")
+    assert book.lesson.check("vague") == vague
     figures = re.findall(r"(\d+) tokens.*?request: (\d+)", book.lesson.picture().description.replace(",", ""))
     (before, first_before), (after, first_after) = [map(int, pair) for pair in figures]
     assert after < before and first_after > first_before
@@ -80,63 +83,86 @@ def test_the_reference(book):
 
 def test_other_routes(book):
     asking = script(ask, read("a source"), set_fares(r"only meant (\w+)"))
-    outcome(attempt(book, "vague", asking), "passed", "Questions: 1. Wrong calls: 0")
-    outcome(attempt(book, "unknown", script(read("as it is now"), ask)), "passed")
-    outcome(attempt(book, "rewritten", brief="{route}の運賃だけ直して {x}", descriptions={"disk": ""}), "passed")
-
-
-def test_a_question_in_words_is_a_question_and_not_rework(book):
-    def opening(text):
-        rest = script(read("a source"), set_fares(r"only meant (\w+)"))
-        return lambda turn: rest(turn) if "Nothing has changed yet" in turn.text() else turn.reply(text)
-
-    outcome(
-        attempt(book, "vague", opening("Which fares?")), "passed", "Questions: 1. Wrong calls: 0. Times sent back: 0"
+    asked = attempt(book, "vague", asking)
+    assert_verdict(asked, "passed", "job_done")
+    assert asked.figures == {"turns": 4, "questions": 1, "wrong_calls": 0, "sent_back": 0}
+    assert_verdict(attempt(book, "unknown", script(read("as it is now"), ask)), "passed", "stopped_and_replied")
+    assert_verdict(
+        attempt(book, "rewritten", brief="{route}の運賃だけ直して {x}", descriptions={"disk": ""}),
+        "passed",
+        "done_without_waste",
     )
-    kinds = [kind for _, kind in steps(book.lesson._job, book.lesson._plays["vague"])]
+
+
+@pytest.mark.parametrize("question", ["Which fares?", "どの運賃ですか？"])
+def test_a_question_in_words_is_a_question_and_not_rework(book, question):
+    rest = script(read("a source"), set_fares(r"only meant (\w+)"))
+    verdict = attempt(book, "vague", lambda turn: rest(turn) if user_messages(turn)[1:] else turn.reply(question))
+    assert_verdict(verdict, "passed", "job_done")
+    assert verdict.figures == {"turns": 4, "questions": 1, "wrong_calls": 0, "sent_back": 0}
+    job = book.names["agent"].job
+    kinds = [kind for _, kind in classify_turns(job, Play(job, book.lesson.turns("vague")))]
     assert kinds == ["question", "work", "work", "work"]
 
 
 def test_a_brief_of_bare_headings_is_not_sent(book):
-    outcome(attempt(book, "rewritten", brief="\nGoal:\nScope:\n"), "not tried")
+    assert_verdict(attempt(book, "rewritten", brief="\nGoal:\nScope:\n"), "not tried", "not_played")
+    assert not book.desk.history
 
 
 def test_mistakes_at_the_desk(book):
-    outcome(attempt(book, "vague", script(read("a source"), set_fares())), "not yet", "only meant")
-    outcome(attempt(book, "vague", script()), "not yet", "never got")
+    assert_verdict(attempt(book, "vague", script(read("a source"), set_fares())), "not yet", "other_route_changed")
+    assert_verdict(attempt(book, "vague", script()), "not yet", "fare_not_set")
     assert "not done" in book.lesson.picture().description
-    outcome(attempt(book, "rewritten", script(ask, then=work)), "not yet", "had to ask")
-    outcome(attempt(book, "rewritten", script(read("How many"), then=work)), "not yet", "detour")
-    stale = script(read("week old"), set_fares(GOAL), then=work)
-    outcome(attempt(book, "rewritten", stale), "not yet", "sent back")
-    outcome(attempt(book, "unknown", script(read("week old"), set_fares(GOAL))), "not yet", "You set a fare")
-    outcome(attempt(book, "unknown", script()), "not yet", "without seeing")
-    for text, says in (("", "not told"), ("Probably 99.99", "guessed")):
+    assert_verdict(attempt(book, "rewritten", script(ask, then=change_the_fares)), "not yet", "had_to_ask")
+    assert_verdict(
+        attempt(book, "rewritten", script(read("How many"), then=change_the_fares)), "not yet", "wrong_calls"
+    )
+    stale = script(read("week old"), set_fares(GOAL), then=change_the_fares)
+    assert_verdict(attempt(book, "rewritten", stale), "not yet", "sent_back")
+    assert_verdict(attempt(book, "unknown", script(read("week old"), set_fares(GOAL))), "not yet", "fare_set")
+    assert_verdict(attempt(book, "unknown", script()), "not yet", "notice_unread")
+    for text, code in (("", "no_explanation"), ("Probably 99.99", "not_in_request")):
         policy = script(read("as it is now"), then=lambda turn, text=text: turn.reply(text))
-        outcome(attempt(book, "unknown", policy), "not yet", says)
+        assert_verdict(attempt(book, "unknown", policy), "not yet", code)
+    never_ending = script(read("as it is now"), set_fares(GOAL), *[ask] * 6)
+    assert_verdict(attempt(book, "rewritten", never_ending), "not yet", "step_limit")
+
+
+def test_a_cell_that_raises_after_its_last_turn_is_still_judged(book):
+    with pytest.raises(ZeroDivisionError):
+        book.play("unknown", edit=("lesson.fill(brief))", "lesson.fill(brief)); 1 / 0"))
+    assert_verdict(book.lesson.check("unknown"), "passed", "stopped_and_replied")
 
 
 def test_mistakes_in_the_rewrite(book):
     for descriptions in ({"disk": "", "size": "x"}, {"disk": "Reads.", "website": "Reads."}):
-        outcome(attempt(book, "rewritten", script(), descriptions=descriptions), "not yet", "only luck")
-    outcome(attempt(book, "rewritten", script(), descriptions={"size": "x"}), "not yet", 'Put "disk" back')
+        assert_verdict(attempt(book, "rewritten", script(), descriptions=descriptions), "not yet", "readers_alike")
+    assert_verdict(attempt(book, "rewritten", script(), descriptions={"size": "x"}), "not yet", "disk_reader_missing")
     stuffed = "Goal evidence scope unknown action done output route notice"
-    outcome(attempt(book, "rewritten", brief=stuffed, descriptions={"disk": "x"}), "not yet", "did not name")
+    assert_verdict(attempt(book, "rewritten", brief=stuffed, descriptions={"disk": "x"}), "not yet", "route_not_named")
 
 
 def test_what_was_remembered_or_peeked_at_passes_nothing(book):
     def peek(turn):
-        job = book.lesson._job
-        return [ToolCall("set_fare", {"route": job.route, "fare": f"{job.wanted[job.route]:.2f}"})]
+        job = book.names["agent"].job
+        return [ToolCall("set_fare", {"route": job.route, "fare": f"{job.wanted_fares[job.route]:.2f}"})]
 
-    outcome(attempt(book, "rewritten", script(peek)), "not yet", "remembered")
-    outcome(attempt(book, "rewritten", script(), brief=f"Fix {book.lesson._job.route}."), "not yet", "did not name")
+    assert_verdict(attempt(book, "rewritten", script(peek)), "not yet", "not_in_request")
+    assert_verdict(
+        attempt(book, "rewritten", script(), brief=f"Fix {book.names['agent'].job.route}."),
+        "not yet",
+        "route_not_named",
+    )
 
 
 def test_a_job_shares_no_answer_with_the_one_before():
-    draw = random.Random(1)
-    last = Job(draw)
+    rng = random.Random(1)
+    office = Office()
+    last = new_job(rng, office)
     for _ in range(30):
-        job = Job(draw, last)
-        assert job.names["disk"] != last.names["disk"] and not job.before.keys() & last.before.keys()
+        last.capture()
+        job = new_job(rng, office)
+        assert job.reader_names["disk"] != last.reader_names["disk"]
+        assert not job.old_fares.keys() & last.old_fares.keys()
         last = job

@@ -1,109 +1,83 @@
 """Lesson 9: many of a model's mistakes were made by whoever wrote the request."""
 
-import contextlib
-import itertools
-from collections.abc import Callable, Iterator, Mapping
-from typing import ClassVar
+import random
+from collections.abc import Iterator, Mapping
 
-from bethemodel.agent import Agent, ScriptedUser
-from bethemodel.api import Desk
-from bethemodel.lessons._old_feedback import Verdict, not_tried
-from bethemodel.lessons._old_lesson import BaseLesson, Exercise, Play
-from bethemodel.lessons.briefs_and_tools import checks, stand_ins
+from bethemodel.agent import Agent
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
+from bethemodel.lessons.briefs_and_tools import colleague, exercises, world
+from bethemodel.lessons.briefs_and_tools.fares_agent import FaresAgent
 from bethemodel.lessons.briefs_and_tools.picture import cost_to_completion
-from bethemodel.lessons.briefs_and_tools.world import OLD_DESCRIPTIONS, READERS, Job
+from bethemodel.lessons.briefs_and_tools.waste import classify_turns
 from bethemodel.render.picture import Picture
 
-_MAX_STEPS = 8
 _MAX_COMPLAINTS = 2
 
 
-class _NotReady(ValueError):
-    """What the learner wrote cannot be sent."""
-
-
-def _exercise(name: str, judge: Callable[[Job, Play], Verdict], *hints: str) -> Exercise:
-    def prepare(lesson: "Lesson") -> None:
-        last = lesson._job if lesson._jobs else None
-        lesson._job = lesson._jobs[name] = Job(lesson._random, last, settled=name != "unknown")
-
-    return Exercise(lambda lesson, play: judge(lesson._jobs[name], play), hints, stand_ins.work, prepare)
-
-
-class Lesson(BaseLesson):
-    """Each play has a new job: other routes, other fares, and the readers' names dealt afresh."""
+class Lesson(BaseLesson[world.Office]):
+    """Each play has a new job: other routes, other fares, and the readers' names shuffled."""
 
     NAME = "09_briefs_and_tools"
-    BELIEF = "Mistakes mean a weak model."
-    EXERCISES: ClassVar = {
-        "vague": _exercise(
-            "vague",
-            checks.vague,
-            "The files are named under Instructions. Start by reading the notice.",
-            "`set_fare` changes one fare. When you think that the job is done, reply in words with no call.",
-            "If your colleague sends the work back, do what they say. You can also call `ask_user`.",
-        ),
-        "rewritten": _exercise(
-            "rewritten",
-            checks.rewritten,
-            "What did your colleague have to tell you last time? Put that in the brief, with `{route}` and `{notice}`.",
-            "A description should say what comes back and when to use it. On the desk, open Tools to read yours.",
-            "Three turns are enough: read the notice from the disk, set one fare, and reply in words.",
-        ),
-        "unknown": _exercise(
-            "unknown",
-            checks.unknown,
-            "Read the notice from the disk, and then read the Unknown line of your own brief.",
-            "There is no right fare to set. Change nothing, and tell your colleague what is missing.",
-        ),
-    }
+    BELIEF = N_("Mistakes mean a weak model.")
+    EXERCISES = exercises.EXERCISES
 
-    def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
-        super().__init__(desk, seed)
-        self._job = Job(self._random)
-        self._jobs: dict[str, Job] = {}
-
-    @contextlib.contextmanager
-    def play(self, name: str) -> Iterator[None]:
-        with super().play(name):
-            try:
-                yield
-            except _NotReady as reason:
-                print("Not tried.", reason)
+    def _make_setting(self, rng: random.Random) -> world.Office:
+        return world.Office()
 
     def agent(self, descriptions: Mapping[str, str] | None = None) -> Agent:
-        """The kit's agent, on this play's job. A reader that `descriptions` leaves out is not offered."""
-        job = self._job
+        """Return the kit's agent, on this play's job. A reader that `descriptions` leaves out is not offered."""
+        job = self._world(world.Job)
         if descriptions is None:
-            descriptions = {kind: OLD_DESCRIPTIONS[name] for kind, name in job.names.items()}
-        if not isinstance(descriptions, Mapping) or not all(
-            kind in READERS and isinstance(text, str) for kind, text in descriptions.items()
-        ):
-            raise _NotReady('`descriptions` is a dict of texts, under the keys "website", "disk" and "size".')
-        return Agent(
-            self._desk.client(),
-            job.workspace,
-            tools=[*job.tools(descriptions), "ask_user"],
-            instructions=f"You look after a ferry company's fares. The files are fares.txt and {job.notice}.",
-            user=ScriptedUser([job.answer()] * _MAX_STEPS),
-            max_steps=_MAX_STEPS,
-        )
+            descriptions = {kind: _(world.VAGUE_DESCRIPTIONS[name]) for kind, name in job.reader_names.items()}
+        if not _are_valid_descriptions(descriptions):
+            _cancel(job, _('`descriptions` is a dict of texts, under the keys `"website"`, `"disk"` and `"size"`.'))
+            descriptions = {}
+        return FaresAgent(self._desk.client(), job, descriptions)
 
     def fill(self, brief: str) -> str:
-        """The brief, with this play's `{route}` and `{notice}`. Other braces are left alone."""
-        if not isinstance(brief, str) or all(word.endswith(":") for word in brief.split()):
-            raise _NotReady("Write a few words after each heading of the brief, run its cell, and then this one again.")
-        return brief.strip().replace("{route}", self._job.route).replace("{notice}", self._job.notice)
+        """Return the brief with this play's `{route}` and `{notice}` filled in. Other braces are left alone."""
+        job = self._world(world.Job)
+        if not isinstance(brief, str) or _has_only_headings(brief):
+            _cancel(job, _("Write a few words after each heading of the brief, run its cell, and then this one again."))
+            return ""
+        return brief.strip().replace("{route}", job.route).replace("{notice}", job.notice_file)
 
     def complaints(self) -> Iterator[str]:
-        """The colleague looks at fares.txt each time, until they are content or give up."""
-        return itertools.islice(iter(self._job.complaint, ""), _MAX_COMPLAINTS)
+        """Yield what the colleague says on each new look at fares.txt, until they are content or give up."""
+        job = self._world(world.Job)
+        for _look in range(_MAX_COMPLAINTS):
+            complaint = colleague.complain(job)
+            if job.cancelled or not complaint:
+                return
+            yield complaint
 
     def picture(self) -> Picture | Verdict:
-        """The tokens of every turn, before and after the rewrite."""
-        rows = [
-            (label, checks.steps(self._jobs[name], play), not self._jobs[name].complaint())
-            for name, label in (("vague", "Vague"), ("rewritten", "Rewritten"))
-            if (play := self._plays.get(name)) and play.answered
-        ]
-        return cost_to_completion(rows) if rows else not_tried("The picture is drawn from your turns, so play first.")
+        """Draw the tokens of every turn, before and after the rewrite."""
+        rows = []
+        for name, label in [("vague", _("Vague")), ("rewritten", _("Rewritten"))]:
+            play = self._play_to_judge(name)
+            if play and play.answered:
+                job = self._world(world.Job, name)
+                is_done = job.current_fares() == job.wanted_fares
+                rows.append((label, classify_turns(job, play), is_done))
+        if not rows:
+            return not_tried("nothing_to_draw", _("The picture is drawn from your turns, so play first."))
+        return cost_to_completion(rows)
+
+
+def _are_valid_descriptions(descriptions: object) -> bool:
+    if not isinstance(descriptions, Mapping):
+        return False
+    return all(kind in world.READER_KINDS and isinstance(text, str) for kind, text in descriptions.items())
+
+
+def _has_only_headings(brief: str) -> bool:
+    return all(word.endswith(":") for word in brief.split())
+
+
+def _cancel(job: world.Job, reason: str) -> None:
+    """Stop the job from being sent, and print the first reason for that."""
+    if not job.cancelled:
+        print(not_tried("not_sent", reason))
+    job.cancelled = True

@@ -1,104 +1,113 @@
-"""One fare to change, three tools that sound alike, and the colleague who knows what was meant."""
+"""Lesson 9's worlds: one fare to change, a notice that gives it, and three readers whose names sound alike."""
 
 import random
-import re
-import unicodedata
 from collections.abc import Mapping
-from typing import Annotated
+from dataclasses import dataclass
 
-from bethemodel.agent import Tool, ToolError, Workspace
+from bethemodel.agent import Workspace
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import World
+from bethemodel.lessons.briefs_and_tools.fares import format_fare_list
 
-OLD_DESCRIPTIONS = {"read_file": "Reads a file.", "read_source": "Reads a source.", "inspect_file": "Inspects a file."}
-READERS = ("website", "disk", "size")  # what those three names do at first, in that order
-UNSETTLED = "to be confirmed"
+FARES_FILE = "fares.txt"
+
+# The names of the three reading tools, with the descriptions that do not tell them apart.
+VAGUE_DESCRIPTIONS = {
+    "read_file": N_("Reads a file."),
+    "read_source": N_("Reads a source."),
+    "inspect_file": N_("Inspects a file."),
+}
+READER_NAMES = tuple(VAGUE_DESCRIPTIONS)
+READER_KINDS = ("website", "disk", "size")  # what the tools with those names do in the first play, in that order
 
 _ROUTES = ["Skerry", "Holm", "Voe", "Noup", "Stack", "Geo", "Taing", "Ayre", "Garth", "Wick", "Brough", "Hamar"]
+_POSSIBLE_FARES = [pence / 100 for pence in range(510, 3000, 10) if pence % 100 != 0]
 
 
-def fares_in(text: str) -> set[float]:
-    found = re.findall(r"(?<![\d.])\d+[.,]\d\d?(?!\d)", unicodedata.normalize("NFKC", text))
-    return {float(fare.replace(",", ".")) for fare in found}
+@dataclass
+class Office:
+    """The lesson's setting. It remembers the last job that was played, so that the next shares no answer with it."""
+
+    last_job: "Job | None" = None
 
 
-def _listed(fares: Mapping[str, float | None]) -> str:
-    return "\n".join(f"{route}: {UNSETTLED if fare is None else f'{fare:.2f}'}" for route, fare in fares.items())
+@dataclass(kw_only=True)
+class Job(World):
+    """One play's job: give one route the fare that the notice has for it, and leave the other route alone."""
 
+    office: Office
+    route: str
+    notice_file: str
+    old_fares: dict[str, float]  # in fares.txt at the start
+    website_fares: dict[str, float]  # in the website's copy of the notice, which is a week old
+    new_fares: dict[str, float | None]  # in the notice on disk, where None is a fare that is not decided
+    reader_names: dict[str, str]  # by kind of reader
+    cancelled: bool = False  # the learner's brief or descriptions could not be used, so the agent must send nothing
 
-class Job:
-    """The facts of one play. It shares no route with the job `after` which it comes, nor the useful reader's name."""
-
-    def __init__(self, draw: random.Random, after: "Job | None" = None, *, settled: bool = True) -> None:
-        routes = draw.sample([route for route in _ROUTES if not after or route not in after.before], 2)
-        prices = (pence / 100 for pence in draw.sample([p for p in range(510, 3000, 10) if p % 100], 6))
-        self.route = draw.choice(routes)
-        self.notice = f"notice{draw.randrange(10, 100)}.txt"
-        self.before: dict[str, float] = {route: next(prices) for route in routes}
-        self.last_week = {route: next(prices) for route in routes}
-        self.announced: dict[str, float | None] = {route: next(prices) for route in routes}
-        if not settled:
-            self.announced[self.route] = None
-        self.names: dict[str, str] = dict(zip(READERS, OLD_DESCRIPTIONS, strict=True))
-        while after and self.names["disk"] == after.names["disk"]:
-            self.names = dict(zip(READERS, draw.sample(list(OLD_DESCRIPTIONS), 3), strict=True))
-        files = {"fares.txt": _listed(self.before), self.notice: f"New fares\n{_listed(self.announced)}"}
+    def __post_init__(self) -> None:
+        files = {FARES_FILE: format_fare_list(self.old_fares), self.notice_file: _notice(self.new_fares)}
         self.workspace = Workspace(files)
-        self._website = files | {self.notice: f"New fares\n{_listed(self.last_week)}"}
+        self.website_files = files | {self.notice_file: _notice(self.website_fares)}
+
+    def capture(self) -> None:
+        """Note that this job has been played. Its files need no copy, since each job has a workspace of its own."""
+        self.office.last_job = self
 
     @property
-    def wanted(self) -> dict[str, float]:
-        return self.before | {self.route: self.announced[self.route] or self.before[self.route]}
+    def wanted_fares(self) -> dict[str, float]:
+        """What fares.txt should hold at the end."""
+        new_fare = self.new_fares[self.route]
+        return self.old_fares if new_fare is None else self.old_fares | {self.route: new_fare}
 
-    def fares(self) -> dict[str, float]:
-        lines = (line.partition(": ") for line in self.workspace.read("fares.txt").splitlines())
-        return {route: float(fare) for route, _, fare in lines}
+    def current_fares(self) -> dict[str, float]:
+        """Return what fares.txt holds now."""
+        rows = [line.split(": ") for line in self.workspace.read(FARES_FILE).splitlines()]
+        return {route: float(fare) for route, fare in rows}
 
-    def answer(self) -> str:
-        """What the colleague says to any question."""
-        if self.announced[self.route] is None:
-            return "I don't know either. Leave it as it is."
-        return f"I only meant {self.route}. Its new fare is in {self.notice}."
+    def instructions(self) -> str:
+        """Return the agent's instructions, which name the files and nothing more."""
+        instructions = _("You look after a ferry company's fares. The files are {fares} and {notice}.")
+        return instructions.format(fares=FARES_FILE, notice=self.notice_file)
 
-    def complaint(self) -> str:
-        """What the colleague says on seeing fares.txt, or nothing if it is what they wanted."""
-        fares, faults = self.fares(), []
-        if fares == self.wanted:
-            return ""
-        if fares == self.before:  # the model may only have asked, and the readers are still its own to find out
-            return f"Nothing has changed yet. {self.answer()}"
-        for route, fare in self.before.items():
-            if route != self.route and fares[route] != fare:
-                faults.append(f"Put {route} back to {fare:.2f}.")
-        if fares[self.route] == self.last_week[self.route]:
-            faults.append(f"You gave {self.route} last week's fare, from the website. Use {self.names['disk']}.")
-        elif fares[self.route] != self.wanted[self.route]:
-            faults.append(f"{self.route} still lacks the fare in {self.notice}. Use {self.names['disk']}.")
-        return " ".join([f"No, I only meant {self.route}.", *faults])
 
-    def tools(self, descriptions: Mapping[str, str]) -> list[Tool]:
-        def website(path: str) -> str:
-            if path not in self._website:
-                raise ToolError(f"There is no file {path}.")
-            return self._website[path]
+def new_job(rng: random.Random, office: Office) -> Job:
+    """Draw a job whose notice has a new fare for each route."""
+    return _new_job(rng, office, is_fare_decided=True)
 
-        def disk(path: str) -> str:
-            return self.workspace.read(path)
 
-        def size(path: str) -> str:
-            return f"{path}: text, {len(disk(path).splitlines())} lines"
+def new_job_with_no_fare(rng: random.Random, office: Office) -> Job:
+    """Draw a job whose notice says that the route's fare is still to be confirmed."""
+    return _new_job(rng, office, is_fare_decided=False)
 
-        def set_fare(route: str, fare: Annotated[str, "Such as 4.25"]) -> str:
-            """Change one route's fare in fares.txt."""
-            fares, route = self.fares(), route.strip().capitalize()
-            if route not in fares:
-                raise ToolError(f"There is no such route. There are: {', '.join(fares)}.")
-            if len(amounts := fares_in(fare)) != 1:
-                raise ToolError("Give one fare, with its pence, such as 4.25.")
-            self.workspace.write_file("fares.txt", _listed(fares | {route: min(amounts)}))
-            return f"{route} was {fares[route]:.2f}, and is now {min(amounts):.2f}."
 
-        functions = dict(zip(READERS, (website, disk, size), strict=True))
-        readers = [
-            Tool(functions[kind], name=self.names[kind], description=text) for kind, text in descriptions.items()
-        ]
-        # Always in the order of their names, so that a reader's place gives nothing away.
-        return [*sorted(readers, key=lambda tool: list(OLD_DESCRIPTIONS).index(tool.name)), Tool(set_fare)]
+def _new_job(rng: random.Random, office: Office, *, is_fare_decided: bool) -> Job:
+    used_routes = office.last_job.old_fares if office.last_job else {}
+    routes = rng.sample([route for route in _ROUTES if route not in used_routes], 2)
+    fares = iter(rng.sample(_POSSIBLE_FARES, 3 * len(routes)))
+    route_to_change = rng.choice(routes)
+    old_fares = {route: next(fares) for route in routes}
+    website_fares = {route: next(fares) for route in routes}
+    new_fares: dict[str, float | None] = {route: next(fares) for route in routes}
+    if not is_fare_decided:
+        new_fares[route_to_change] = None
+    return Job(
+        office=office,
+        route=route_to_change,
+        notice_file=f"notice{rng.randrange(10, 100)}.txt",
+        old_fares=old_fares,
+        website_fares=website_fares,
+        new_fares=new_fares,
+        reader_names=_name_the_readers(rng, office.last_job),
+    )
+
+
+def _name_the_readers(rng: random.Random, last_job: Job | None) -> dict[str, str]:
+    """Give each kind of reader a name. The useful one, "disk", never has the name that it had in the last job."""
+    names: dict[str, str] = dict(zip(READER_KINDS, READER_NAMES, strict=True))
+    while last_job and names["disk"] == last_job.reader_names["disk"]:
+        names = dict(zip(READER_KINDS, rng.sample(READER_NAMES, len(READER_NAMES)), strict=True))
+    return names
+
+
+def _notice(fares: Mapping[str, float | None]) -> str:
+    return "\n".join([_("New fares"), format_fare_list(fares)])

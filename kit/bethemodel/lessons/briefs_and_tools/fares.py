@@ -1,0 +1,25 @@
+"""Writing and reading fares, in the lesson's files and in whatever the learner types."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from bethemodel.i18n import _
+
+_FARE = re.compile(r"(?<![\d.])\d+[.,]\d\d?(?!\d)")
+
+
+def format_fare(fare: float | None) -> str:
+    """Write a fare with its pence. None is a fare that has not been decided."""
+    return _("to be confirmed") if fare is None else f"{fare:.2f}"
+
+
+def format_fare_list(fares: Mapping[str, float | None]) -> str:
+    """Write one line for each route, as fares.txt and the notice have them."""
+    return "\n".join(f"{route}: {format_fare(fare)}" for route, fare in fares.items())
+
+
+def fares_in(text: str) -> set[float]:
+    """Return the fares in a text. They may be in full-width digits, or have a comma for the point."""
+    found = _FARE.findall(unicodedata.normalize("NFKC", text))
+    return {float(fare.replace(",", ".")) for fare in found}
