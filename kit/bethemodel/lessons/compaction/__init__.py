@@ -20,8 +20,6 @@ from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
 from bethemodel.lessons.compaction.window import choose_window, request_sizes
 from bethemodel.render.picture import Picture
 
-__all__ = ["Lesson"]
-
 
 class Lesson(BaseLesson[world.Job]):
     """`window` is a context window, in tokens, that a half-done job has just outgrown.
