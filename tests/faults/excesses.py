@@ -3,9 +3,8 @@
 import gzip
 import json
 
-import zstandard
-
 from bethemodel.server.body import MAX_BODY
+from tests import zstd
 from tests.support import HELLO, act, post, until
 
 GIGABYTE = 1024  # in members or frames of 1 MB each
@@ -16,7 +15,7 @@ BODIES = {
     "one byte too many": (lambda: b" " * (MAX_BODY + 1), "", 413),
     "chunked, with no length": (lambda: iter([bytes(1 << 20)] * 40), "", 413),
     "1 GB in gzip": (lambda: gzip.compress(bytes(1 << 20)) * GIGABYTE, "gzip", 413),
-    "1 GB in zstd": (lambda: zstandard.compress(bytes(1 << 20)) * GIGABYTE, "zstd", 413),
+    "1 GB in zstd": (lambda: zstd.compress(bytes(1 << 20)) * GIGABYTE, "zstd", 413),
     "201 levels": (lambda: b'{"a":' + b"[" * 200 + b"]" * 200 + b"}", "", 400),
     "32 MB of levels": (lambda: b"[" * MAX_BODY, "", 400),
     "201 levels after 32 MB": (lambda: b'{"a":[' + b"[]," * _PIECES + b"[" * 199 + b"]" * 200 + b"}", "", 400),

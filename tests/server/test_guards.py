@@ -3,10 +3,10 @@ import json
 
 import httpx2
 import pytest
-import zstandard
 
 from bethemodel.core import inbox
 from bethemodel.server.body import MAX_BODY
+from tests import zstd
 from tests.support import HELLO, act, origin, post, token
 
 BODY = {"model": "human", "messages": HELLO}
@@ -78,7 +78,7 @@ def test_a_bad_body_gets_an_error_that_names_the_cause(desk, data, encoding, sta
     assert says in response.json()["error"]["message"]
 
 
-@pytest.mark.parametrize(("encoding", "pack"), [("", bytes), ("gzip", gzip.compress), ("zstd", zstandard.compress)])
+@pytest.mark.parametrize(("encoding", "pack"), [("", bytes), ("gzip", gzip.compress), ("zstd", zstd.compress)])
 def test_the_size_limit_applies_after_decompression(desk, background, encoding, pack):
     headers = {"content-encoding": encoding}
     assert post(desk, pack(b" " * (MAX_BODY + 1)), headers=headers).status_code == 413

@@ -79,7 +79,8 @@ def test_progress_then_the_answer(hasty_desk, call, background):
     turn.reply("Green.")
     assert result.result(30).content[0].text == "Thinking. Green."
     assert [step for step, _ in heard] == list(range(1, len(heard) + 1))
-    assert turn.usage.output > 0 and internal(turn).delivery.status == 200 and internal(turn).delivery.heartbeats > 1
+    assert internal(turn).usage.output > 0
+    assert internal(turn).delivery.status == 200 and internal(turn).delivery.heartbeats > 1
     assert len(internal(turn).delivery.chunks) == 2 and "Thinking. Green." in internal(turn).delivery.chunks[1]
 
 

@@ -5,6 +5,7 @@ import openai
 import pytest
 
 from bethemodel import ToolCall
+from bethemodel.core.turn import internal
 from tests.support import post, until
 from tests.wire.sdks import openai_client
 
@@ -90,7 +91,7 @@ def test_a_conversation(talk, client):
 
 def test_a_waiting_response_can_be_cancelled_and_an_answered_one_cannot(desk, background, talk, client):
     result = background(client.responses.create, model="m", input="Hi")
-    name = f"resp_{desk.next_turn(30).id}"
+    name = f"resp_{internal(desk.next_turn(30)).id}"
     assert client.responses.retrieve(name).status == "in_progress"
     assert client.responses.cancel(name).status == "cancelled"
     assert (result.exception(30).code, desk.pending) == ("cancelled", ())

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bethemodel.core.billing import CacheBreak, CacheRules
 from bethemodel.tokens import vocabulary
 from bethemodel.tokens.cache import PromptCache, simulate
-from bethemodel.tokens.count import REPLY_OPENING, count_request
+from bethemodel.tokens.count import REPLY_OPENING_TOKENS, count_request
 from bethemodel.wire import chat, messages
 from tests.support import function, new_turn
 
@@ -39,8 +39,13 @@ def marked(text):
 
 def test_a_growing_conversation_reads_what_it_wrote():
     first, second = simulate([said("a"), said("a", "b", "c")])
-    assert (first.read, first.written + REPLY_OPENING) == (0, count_request(said("a")).total)
-    assert (second.read, second.written, second.uncached, second.broke) == (first.written, 10, REPLY_OPENING, None)
+    assert (first.read, first.written + REPLY_OPENING_TOKENS) == (0, count_request(said("a")).total)
+    assert (second.read, second.written, second.uncached, second.broke) == (
+        first.written,
+        10,
+        REPLY_OPENING_TOKENS,
+        None,
+    )
 
 
 def test_the_time_on_top_loses_everything_and_at_the_end_almost_nothing():
@@ -101,9 +106,9 @@ def test_a_failed_turn_leaves_nothing_for_those_that_arrive_later():
     cache, turns = PromptCache(), [new_turn(said(text)) for text in "abc"]
     entries = [cache.add(turn, ANY_SIZE) for turn in turns[:2]]
     for turn in turns[:2]:
-        turn.fail(429)
+        turn.public.fail(429)
     entries.append(cache.add(turns[2], ANY_SIZE))
-    assert [bool(cache.use(entry).read) for entry in entries] == [False, True, False]
+    assert [bool(entry.look_up().read) for entry in entries] == [False, True, False]
 
 
 def test_a_resent_prefix_is_not_tokenised_again(monkeypatch):
@@ -114,7 +119,7 @@ def test_a_resent_prefix_is_not_tokenised_again(monkeypatch):
         def __getattr__(self, name):
             return lambda text, **options: seen.append(text) or getattr(real, name)(text, **options)
 
-    monkeypatch.setattr(vocabulary, "_load", lambda path: Watched())
+    monkeypatch.setattr(vocabulary, "load_encoding", lambda path: Watched())
     simulate([said("a", system=LONG + "once"), said("a", "a reply never counted before", system=LONG + "once")])
     assert "never counted before" in str(seen) and "tide" not in str(seen)
 
@@ -126,8 +131,8 @@ WORDS = st.text("ab 海🌊\n", min_size=1, max_size=8)
 def test_the_parts_add_up_in_whatever_order_the_work_is_done(run, seed):
     requests, cache = [said(*texts, system="s") for texts in run], PromptCache()
     entries = [cache.add(request, ANY_SIZE) for request in requests]
-    random.Random(seed).shuffle(entries)
-    uses = {entry.index: cache.use(entry) for entry in entries}
+    order = random.Random(seed).sample(range(len(entries)), len(entries))
+    uses = {index: entries[index].look_up() for index in order}
     for index, request in enumerate(requests):
         use = uses[index]
         assert use == simulate(requests[: index + 1], ANY_SIZE)[-1]

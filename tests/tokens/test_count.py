@@ -29,13 +29,13 @@ def test_the_encoding_is_tiktokens_o200k_base(monkeypatch):
 def test_a_damaged_vocabulary_is_refused(tmp_path):
     (tmp_path / "table.gz").write_bytes(gzip.compress(b"IQ== 0\n"))
     with pytest.raises(RuntimeError, match="damaged"):
-        vocabulary._load(tmp_path / "table.gz")
+        vocabulary.load_encoding(tmp_path / "table.gz")
 
 
 def test_slicing_long_text_leaves_its_tokens_alone():
     words = ["ferry", "Tide's", "  ", "\n", "港", "12345", "x=1;", "🙂", "<|endoftext|>"]
     text = " ".join(random.Random(1).choices(words, k=40_000))
-    assert len(text) > 3 * vocabulary.SLICE
+    assert len(text) > 3 * vocabulary.SLICE_CHARACTERS
     assert vocabulary.encode(text) == vocabulary.encoding().encode_ordinary(text)
 
 

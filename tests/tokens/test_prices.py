@@ -25,8 +25,8 @@ def test_the_arithmetic():
 
 def test_the_same_from_a_turn():
     turn = new_turn(said(system="a" + " a" * 43_372))
-    turn.reply("a" + " a" * 14)
-    assert "Turn 1: 0 read, 43,377 written, 3 uncached, 15 output: $0.1086." in bill([turn], PRICES).text
+    turn.public.reply("a" + " a" * 14)
+    assert "Turn 1: 0 read, 43,377 written, 3 uncached, 15 output: $0.1086." in bill([turn.public], PRICES).text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -40,18 +40,21 @@ def test_a_card_as_editors_save_it(tmp_path, encoding, newline):
     ("old", "new", "cause"),
     [
         ("format = 1", "format = 2", "format 2.*Upgrade"),
-        ("format = 1", "", "format = 1"),
-        ("2.50", "$2.50", "line 5.*no currency sign"),
-        ("2.50", "2,50", "line 5.*'cache_write = 2,50'"),
-        (" 2.50", "\xa02.50", "line 5.*no-break space"),
+        ("format = 1", "", "format must be the number 1"),
+        ("2.50", "$2.50", "line 5, column 15"),
+        ("2.50", "2,50", "line 5, column 16"),
+        (" 2.50", "\xa02.50", "line 5, column 14"),
         ("2.50", '"2.50"', "cache_write must be"),
         ("2.50", "-1", "cache_write must be"),
         ("2.50", "nan", "cache_write must be"),
-        ("output", "outptu", "'outptu' is not known"),
-        ("output = 12", "", "needs a line for output"),
+        ("2.50", "true", "cache_write must be"),
+        ("2026-01-31", "2026-01-31T10:00:00", "date must be"),
+        ("= 12", "= 12\ncache = 5", "cache must hold keys"),
+        ("output", "outptu", "outptu is not a known key"),
+        ("output = 12", "", "output is missing"),
         ("2026-01-31", '"01/02/2026"', "date must be"),
         ("= 12", "= 12\n[cache]\nstep = 0", "cache.step must be"),
-        ("output", "[cache]\noutput", r"'output' is not known under \[cache\]"),
+        ("output", "[cache]\noutput", r"cache\.output is not a known key"),
     ],
 )
 def test_a_wrong_card_names_the_cause(tmp_path, old, new, cause):
@@ -66,18 +69,32 @@ def test_a_written_card_reads_back(name, rate):
     assert parse_prices(write_prices(prices)) == prices
 
 
+def test_a_card_that_was_read_is_written_as_it_was():
+    text = write_prices(EXAMPLE_PRICES)
+    assert "input = 2\n" in text
+    assert write_prices(parse_prices(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("input", -1), ("output", "12"), ("date", "2026-01-31"), ("name", 5), ("cache", {})]
+)
+def test_the_constructor_names_a_wrong_value(key, value):
+    with pytest.raises(ValueError, match=f"^{key} must be"):
+        replace(PRICES, **{key: value})
+
+
 def test_a_failed_turn_is_free_and_its_retry_pays_to_write():
     failed, retry = (new_turn(said("a")) for _ in range(2))
-    failed.fail(429)
-    retry.reply("b")
-    first, second, third = charges([failed, retry, said("a", "b", "c")])
+    failed.public.fail(429)
+    retry.public.reply("b")
+    first, second, third = charges([failed.public, retry.public, said("a", "b", "c")])
     assert (first.cost, second.cache.read) == (0, 0) and third.cache.read == second.cache.written > 0
     assert third.total == pytest.approx(second.cost + third.cost)
 
 
 def test_the_view_is_the_same_each_time_and_keeps_text_as_text():
     def view():
-        turns = [new_turn(said("a", system=f"<b>{number}</b>{LONG}")) for number in range(50)]
+        turns = [new_turn(said("a", system=f"<b>{number}</b>{LONG}")).public for number in range(50)]
         return bill(turns, replace(PRICES, name="<script>"))
 
     drawn = view()

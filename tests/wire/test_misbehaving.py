@@ -93,7 +93,7 @@ def test_the_context_window(desk, start, ask, stream):
     act(desk, "misbehave.window", fields={"window": str(size - 1)})
     with pytest.raises((openai.APIError, anthropic.APIError)) as refused:
         ask(desk, stream)
-    assert is_too_long(refused.value, ask) and desk.inbox.turns() == (turn,)
+    assert is_too_long(refused.value, ask) and desk.inbox.turns() == (internal(turn),)
     assert f"{size} tokens" in desk.inbox.notice and f"set to {size - 1}" in desk.inbox.notice
     act(desk, "misbehave.window", fields={"window": str(size)})
     turn, result = start()

@@ -5,9 +5,9 @@ import re
 
 import httpx2
 import pytest
-import zstandard
 
 from bethemodel import ToolCall
+from tests import zstd
 from tests.support import origin
 from tests.wire.samples import CASES, CLIENTS, on_the_desk
 
@@ -22,7 +22,7 @@ def send(desk, sample):
     else:
         headers["authorization"] = f"Bearer {desk.api_key}"
     if headers.get("content-encoding") == "zstd":
-        data = zstandard.compress(data)
+        data = zstd.compress(data)
     url = origin(desk) + sample["path"]
     return httpx2.request(sample["method"], url, content=data, headers=headers, timeout=60, trust_env=False)
 

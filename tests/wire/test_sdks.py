@@ -41,7 +41,7 @@ def test_text(asked):
     turn.reply("海\u2028\n\ndata: 🌊")
     answer = result.result(30)
     assert answer == sdks.Answer(
-        "any-name", "海\u2028\n\ndata: 🌊", [], "end", (turn.tokens.total, turn.usage.output, 0, 0)
+        "any-name", "海\u2028\n\ndata: 🌊", [], "end", (turn.tokens.total, internal(turn).usage.output, 0, 0)
     )
 
 
@@ -98,8 +98,8 @@ def test_an_error_after_a_heartbeat_is_still_an_error(kept_waiting, stream):
 def test_other_endings_and_cached_usage(asked, stop, progress):
     turn, result = asked
     turn.say(progress)
-    turn.usage = Usage(1000, 7, cache_read=600, cache_written=300)
-    turn.finish(Reply("No more", stop=stop))
+    internal(turn).usage = Usage(1000, 7, cache_read=600, cache_written=300)
+    internal(turn).finish(Reply("No more", stop=stop))
     assert result.result(30) == sdks.Answer("any-name", progress + "No more", [], stop, (1000, 7, 600, 300))
 
 

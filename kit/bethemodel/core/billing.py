@@ -5,58 +5,81 @@ import math
 from dataclasses import dataclass, field
 
 from bethemodel.core.reply import Usage
+from bethemodel.i18n import N_, _
 
-RATES = ("input", "cache_read", "cache_write", "output")
+RATES = ("input", "cache_read", "cache_write", "output")  # the fields of `Prices` that are prices
+MAX_RATE_DOLLARS = 10**9
+_TOKENS_PER_RATE = 1_000_000
+_DEFAULT_NAME = N_("Your prices")
+_EXAMPLE_NAME = N_("Example prices")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CacheRules:
+    """The numbers of the simulated prompt cache. Raises ValueError for a wrong one."""
+
     minimum: int = 1024  # tokens. A shorter prefix is neither written nor read
-    step: int = 1  # on the OpenAI wires, a prefix is rounded down to a multiple of this
-    lookback: int = 20  # on Messages, how many blocks before a cache_control mark are searched
+    step: int = 1  # tokens. On the OpenAI wires, a prefix is rounded down to a multiple of this
+    lookback: int = 20  # blocks. On Messages, how far before a cache_control mark the cache is searched
 
     def __post_init__(self) -> None:
-        for name, least in (("minimum", 0), ("step", 1), ("lookback", 0)):
-            if type(value := getattr(self, name)) is not int or value < least:
-                raise ValueError(f"cache.{name} must be a whole number, {least} or more, not {value!r}.")
+        for key, lowest in {"minimum": 0, "step": 1, "lookback": 0}.items():
+            value = getattr(self, key)
+            if type(value) is not int or value < lowest:
+                message = _("cache.{key} must be a whole number, {lowest} or more, not {value!r}.")
+                raise ValueError(message.format(key=key, lowest=lowest, value=value))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Prices:
-    """Dollars for a million tokens. Prices change, so a card says when it was true."""
+    """Dollars for a million tokens. Prices change, so a card says when it was true.
+
+    The constructor raises ValueError for a wrong value.
+    """
 
     date: datetime.date
     input: float
     cache_read: float
     cache_write: float
     output: float
-    name: str = "Your prices"
+    name: str = _DEFAULT_NAME
     cache: CacheRules = field(default_factory=CacheRules)
 
     def __post_init__(self) -> None:
-        for name in RATES:
-            if type(rate := getattr(self, name)) not in (int, float) or not 0 <= rate < 10**9:
-                raise ValueError(f"{name} must be dollars per million tokens, as a number such as 2.50, not {rate!r}.")
+        for key in RATES:
+            value = getattr(self, key)
+            if type(value) not in (int, float) or not 0 <= value < MAX_RATE_DOLLARS:
+                message = _("{key} must be dollars per million tokens, as a number such as 2.50, not {value!r}.")
+                raise ValueError(message.format(key=key, value=value))
         if type(self.date) is not datetime.date:
-            wanted = "such as 2026-12-25 in a file, or a datetime.date in Python"
-            raise ValueError(f"date must be a day with no quotes and no time, {wanted}, not {str(self.date)!r}.")
+            raise ValueError(_("date must be a datetime.date, with no time, not {value!r}.").format(value=self.date))
         if not isinstance(self.name, str):
-            raise ValueError(f"name must be text in quotes, not {self.name!r}.")
+            raise ValueError(_("name must be text in quotes, not {value!r}.").format(value=self.name))
         if not isinstance(self.cache, CacheRules):
-            raise ValueError(f"cache must be a CacheRules, not {self.cache!r}.")
+            raise ValueError(_("cache must be a CacheRules, not {value!r}.").format(value=self.cache))
 
     def costs(self, usage: Usage) -> dict[str, float]:
-        """The dollars spent at each rate."""
-        counts = (usage.uncached, usage.cache_read, usage.cache_written, usage.output)
-        return {rate: count * getattr(self, rate) / 1e6 for rate, count in zip(RATES, counts, strict=True)}
+        """Return the dollars spent at each of the rates."""
+        return {
+            "input": usage.uncached * self.input / _TOKENS_PER_RATE,
+            "cache_read": usage.cache_read * self.cache_read / _TOKENS_PER_RATE,
+            "cache_write": usage.cache_written * self.cache_write / _TOKENS_PER_RATE,
+            "output": usage.output * self.output / _TOKENS_PER_RATE,
+        }
 
     def cost(self, usage: Usage) -> float:
+        """Return the dollars spent in all."""
         return math.fsum(self.costs(usage).values())
 
 
 EXAMPLE_PRICES = Prices(
-    name="Example prices", date=datetime.date(2026, 12, 25), input=2, cache_read=0.2, cache_write=2.5, output=12
+    name=_EXAMPLE_NAME, date=datetime.date(2026, 12, 25), input=2, cache_read=0.2, cache_write=2.5, output=12
 )
+
+
+def card_title(prices: Prices) -> str:
+    """Return a card's name for a reader. The kit's own two names are translated, and a user's is left as it is."""
+    return _(prices.name) if prices.name in (_DEFAULT_NAME, _EXAMPLE_NAME) else prices.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +90,12 @@ class CacheBreak:
     character: int  # how many characters of that item's text still match
     before: str  # the last few of them
     old: str  # what came next in the earlier request
-    new: str  # and what comes next in this one
+    new: str  # what comes next in this one
 
 
 @dataclass(frozen=True, slots=True)
 class CacheUse:
-    """How a request's input tokens divide. The three add up to its total."""
+    """How a request's input tokens divide between the cache's three rates. They add up to its total."""
 
     read: int
     written: int
@@ -81,4 +104,5 @@ class CacheUse:
     remark: str = ""  # why the cache did less than it might have, when a break is not the reason
 
     def usage(self, output: int = 0) -> Usage:
+        """Return the usage of a turn that has this input, and `output` tokens in its reply."""
         return Usage(self.read + self.written + self.uncached, output, self.read, self.written)

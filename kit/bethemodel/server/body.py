@@ -2,20 +2,21 @@
 
 import gzip
 import io
+import sys
 import zlib
 
-import zstandard
 from starlette.requests import Request
 
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.reply import RequestError
 
-MAX_BODY = 32 * 1024 * 1024
+MAX_BODY = 32 * 1024 * 1024  # bytes, both as they are sent and after decompression
 
 
 async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
-    declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > limit:
+    """Return the body's bytes. Raises RequestError as soon as there are known to be more than `limit`."""
+    declared_length = request.headers.get("content-length", "")
+    if declared_length.isdecimal() and int(declared_length) > limit:
         raise _too_large(limit)
     data = bytearray()
     async for chunk in request.stream():
@@ -26,8 +27,12 @@ async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
 
 
 def decode(data: bytes, content_encoding: str = "") -> Json:
+    """Decompress a body and parse it. Raises RequestError unless it is a JSON object."""
+    data = _decompress(data, content_encoding.strip().lower())
+    if len(data) > MAX_BODY:
+        raise _too_large(MAX_BODY)
     try:
-        body = parse_json(_expand(data, content_encoding.strip().lower()).decode("utf-8-sig"))
+        body = parse_json(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise RequestError(400, "The request body is not UTF-8 text.") from None
     except ValueError as error:
@@ -37,21 +42,38 @@ def decode(data: bytes, content_encoding: str = "") -> Json:
     return body
 
 
-def _expand(data: bytes, encoding: str) -> bytes:
+def _decompress(data: bytes, encoding: str) -> bytes:
+    """Return the plain bytes, but at most one more than the limit, since a small body can unpack to gigabytes."""
+    if encoding in ("", "identity"):
+        return data
+    if encoding in ("gzip", "x-gzip"):
+        try:
+            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY + 1)
+        except (OSError, EOFError, zlib.error):
+            raise _damaged(encoding) from None
+    if encoding == "zstd":
+        return _decompress_zstd(data)
+    raise RequestError(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
+
+
+def _decompress_zstd(data: bytes) -> bytes:
+    # Few clients send zstd, so it is not imported at start-up.
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
     try:
-        if encoding in ("gzip", "x-gzip"):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY + 1)
-        elif encoding == "zstd":
-            data = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read(MAX_BODY + 1)
-        elif encoding not in ("", "identity"):
-            raise RequestError(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
-    except (OSError, EOFError, zlib.error, zstandard.ZstdError):
-        raise RequestError(400, f"The request body is not valid {encoding} data.") from None
-    if len(data) > MAX_BODY:
-        raise _too_large(MAX_BODY)
-    return data
+        return zstd.ZstdFile(io.BytesIO(data)).read(MAX_BODY + 1)
+    except (EOFError, zstd.ZstdError):
+        raise _damaged("zstd") from None
+
+
+def _damaged(encoding: str) -> RequestError:
+    return RequestError(400, f"The request body is not valid {encoding} data.")
 
 
 def _too_large(limit: int) -> RequestError:
-    size = f"{limit >> 20} MB" if limit >> 20 else f"{limit // 1000} kB"
+    megabytes = limit // (1024 * 1024)
+    size = f"{megabytes} MB" if megabytes else f"{limit // 1000} kB"
     return RequestError(413, f"The request body is larger than {size}.", code="request_too_large")

@@ -1,4 +1,4 @@
-"""Who may call what. The API takes the key, and the desk's own routes take the token."""
+"""Checking who may call what. The API takes the key, and the desk's own routes take the token."""
 
 import hmac
 
@@ -8,13 +8,17 @@ from bethemodel.core.reply import RequestError
 
 
 def matches(offered: object, secret: str) -> bool:
+    """Return whether a client offered this secret. The time that it takes gives nothing away."""
     return isinstance(offered, str) and hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
 def require_key(request: Request, api_key: str) -> None:
-    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    offers = (bearer.strip() if scheme.lower() == "bearer" else None, request.headers.get("x-api-key"))
-    if not any(matches(offer, api_key) for offer in offers):
+    """Raise RequestError unless the request has the API key, as a Bearer token or as x-api-key."""
+    offered_keys = [request.headers.get("x-api-key")]
+    scheme, _space, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        offered_keys.append(token.strip())
+    if not any(matches(offered, api_key) for offered in offered_keys):
         # The offered key is never echoed: it may be a real one that a client picked up from the environment.
-        problem = "is not this desk's" if any(offers) else "is missing"
+        problem = "is not this desk's" if any(offered_keys) else "is missing"
         raise RequestError(401, f"The API key {problem}. Send desk.api_key as a Bearer token or as x-api-key.")

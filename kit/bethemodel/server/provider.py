@@ -1,193 +1,85 @@
-"""The routes that pose as an LLM provider."""
+"""The routes that pose as an LLM provider. `Provider._serve_turn` is the life of one turn, from top to bottom."""
 
-import asyncio
-import logging
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 from functools import partial
 
-from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
-from starlette.responses import Response
 from starlette.routing import Route
 
-from bethemodel.core.billing import CacheUse
-from bethemodel.core.headers import NO_TIMEOUT_HEADER
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.json_text import Json, ascii_json, replace_surrogates
-from bethemodel.core.reply import Failure, Reply, RequestError
-from bethemodel.core.request import Request
-from bethemodel.core.turn import Delivery, InternalTurn
-from bethemodel.server import body, guards
-from bethemodel.server.responses.routes import Stored
+from bethemodel.core.json_text import Json
+from bethemodel.core.reply import Reply, RequestError
+from bethemodel.server.connection import Connection
+from bethemodel.server.endpoint import ApiEndpoint, Handler, RouteTable, json_handler
+from bethemodel.server.intake import check_context_window, make_turn, read_body, total_tokens
 from bethemodel.server.responses.store import Store
-from bethemodel.server.waiting import HeartbeatConfig, ThreadSafeEvent, TurnResponse, error_response
-from bethemodel.tokens import vocabulary
-from bethemodel.tokens.cache import CacheEntry, PromptCache
-from bethemodel.tokens.count import uncounted
-from bethemodel.tokens.tokenizer import TOKENIZER
-from bethemodel.wire import agents, chat, messages, models, responses
-from bethemodel.wire.base import Wire
-from bethemodel.wire.overflow import context_too_long
-from bethemodel.wire.responses import compaction
+from bethemodel.server.responses.store_routes import StoreRoutes
+from bethemodel.server.responses.turn_routes import TurnRoutes
+from bethemodel.server.waiting import HeartbeatConfig, TurnQueue
+from bethemodel.wire import models, responses
+from bethemodel.wire.definition import CountRoute, Wire
+from bethemodel.wire.registry import WIRES
 
-_QUICK_TO_COUNT = 100_000  # characters. A request with more that are new goes on the desk first, and its counts follow.
-_NOT_WORTH_A_THREAD = 10_000  # bytes
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
-
-log = logging.getLogger("bethemodel")
-
-Handler = Callable[[HttpRequest], Awaitable[Response | Json]]
+_ALL_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 
-class _Overflow(Exception):
-    """A request is larger than the context window. The client is told in its provider's words, the desk in ours."""
-
-    def __init__(self, wire: str, tokens: int, window: int) -> None:
-        super().__init__(
-            f"A request of {tokens:,} tokens was refused with 400: the context window is set to {window:,}. "
-            "That is desk.context_window, which is also under What if, in Misbehave."
-        )
-        self.failure = context_too_long(wire, tokens, window)
-
-
-@dataclass
 class Provider:
-    inbox: Inbox
-    api_key: str
-    pace: HeartbeatConfig
-    store: Store = field(default_factory=Store, repr=False)
-    _cache: PromptCache = field(default_factory=PromptCache, repr=False)
-    _cached: dict[str, CacheEntry] = field(
-        default_factory=dict, repr=False
-    )  # by turn id, so that a retry keeps its place
+    """The API of every wire, with the person at the desk as its model."""
+
+    def __init__(self, inbox: Inbox, api_key: str, heartbeats: HeartbeatConfig) -> None:
+        self.inbox = inbox
+        self.api_key = api_key
+        self.heartbeats = heartbeats
+        self._queue = TurnQueue(inbox, heartbeats)
+        self._store = Store()
 
     def routes(self) -> list[Route]:
-        """Paths are written without /v1, which the app strips. The last route takes whatever is left."""
-        handlers: list[tuple[str, str, Handler]] = [
-            ("GET", "/models", self._models),
-            ("GET", "/models/{name:path}", self._models),
-            ("POST", "/chat/completions", self._chat),
-            ("POST", "/messages", self._messages),
-            ("POST", "/messages/count_tokens", self._count_messages),
-            ("POST", "/responses", self._responses),
-            ("POST", "/responses/input_tokens", self._count_responses),
-            ("POST", "/responses/compact", self._compact),
-            *Stored(self.store).routes(),
+        """Return the routes. Paths are written without /v1, which the app strips. The last takes whatever is left."""
+        table: RouteTable = [
+            ("GET", "/models", json_handler(_get_models)),
+            ("GET", "/models/{name:path}", json_handler(_get_models)),
         ]
-        routes = [Route(path, self._guarded(handler), methods=[method]) for method, path, handler in handlers]
-        return [*routes, Route("/{path:path}", self._guarded(self._not_found), methods=_METHODS)]
+        for wire in WIRES.values():
+            table += self._wire_routes(wire)
+        routes = [self._route([method], path, handler) for method, path, handler in table]
+        return [*routes, self._route(_ALL_METHODS, "/{path:path}", _refuse_unknown_path)]
 
-    def _guarded(self, handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
-        async def endpoint(http: HttpRequest) -> Response:
-            try:
-                guards.require_key(http, self.api_key)
-                result = await handler(http)
-                return result if isinstance(result, Response) else json_response(result)
-            except ClientDisconnect:
-                return Response(status_code=400)
-            except _Overflow as overflow:
-                self.inbox.report(str(overflow))
-                return error_response(_dialect(http), overflow.failure)
-            except RequestError as refused:
-                failure = refused.failure
-            except Exception as error:
-                log.exception("A request could not be handled")
-                failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
-            self.inbox.report(replace_surrogates(f"A request was refused with {failure.status}. {failure.message}"))
-            return error_response(_dialect(http), failure)
+    async def _serve_turn(self, wire: Wire, connection: Connection) -> None:
+        """Put a request on the desk, wait for the learner's answer, and send it to the client."""
+        body = await read_body(connection.request)
+        turn = await make_turn(body, wire.parse)
+        await check_context_window(turn, self.inbox.context_window)
+        if wire.only_warms_cache(turn.request):
+            turn.finish(Reply(stop="length"))  # the learner has nothing to write
+        async with self._queue.hold(turn, wire, connection) as client:
+            outcome = await client.wait_for_outcome()
+            await client.send(outcome)
 
-        return endpoint
+    def _wire_routes(self, wire: Wire) -> RouteTable:
+        if wire is responses.WIRE:  # it alone keeps state on the server, so its turns have some more steps
+            return TurnRoutes(self.inbox, self._queue, self._store).routes() + StoreRoutes(self._store).routes()
+        table: RouteTable = [("POST", wire.path, partial(self._serve_turn, wire))]
+        if wire.count_route:
+            table.append(("POST", wire.count_route.path, json_handler(partial(_count_tokens, wire, wire.count_route))))
+        return table
 
-    async def _chat(self, http: HttpRequest) -> Response:
-        return self._queue(await self._fitting(http, chat.parse), chat, http)
-
-    async def _messages(self, http: HttpRequest) -> Response:
-        turn = await self._fitting(http, messages.parse)
-        if turn.request.max_tokens == 0:  # it only warms the prompt cache, so the learner has nothing to write
-            turn.finish(Reply(stop="length"))
-            return TurnResponse(turn, messages, ThreadSafeEvent(), None, self._enter_cache(turn))
-        return self._queue(turn, messages, http)
-
-    async def _responses(self, http: HttpRequest) -> Response:
-        memories = []
-
-        def parse(sent: Json) -> Request:
-            memories.append(self.store.recall(sent))
-            return responses.parse(sent, memories[0])
-
-        response = self._queue(await self._fitting(http, parse), responses, http)
-        response.before_reply = partial(self.store.complete, self.store.begin(response.turn, memories[0]))
-        return response
-
-    async def _compact(self, http: HttpRequest) -> Response:
-        turn = await self._fitting(http, lambda sent: compaction.parse(sent, self.store.recall(sent)))
-        return self._queue(turn, compaction, http)
-
-    async def _count_messages(self, http: HttpRequest) -> Json:
-        return {"input_tokens": await _count(http, messages.parse_context)}
-
-    async def _count_responses(self, http: HttpRequest) -> Json:
-        count = await _count(http, lambda sent: responses.parse_context(sent, self.store.recall(sent)))
-        return {"object": "response.input_tokens", "input_tokens": count}
-
-    async def _models(self, http: HttpRequest) -> Json:
-        name = http.path_params.get("name")
-        return models.model(name) if name else models.listing()
-
-    async def _not_found(self, http: HttpRequest) -> Response:
-        advice = "Try POST /v1/chat/completions, /v1/responses or /v1/messages."
-        raise RequestError(
-            404, f"There is no {http.method} /v1{http.scope['path'][:200]} here. {advice}", code="unknown_url"
-        )
-
-    def _queue(self, turn: InternalTurn, wire: Wire, http: HttpRequest) -> TurnResponse:
-        alarm = ThreadSafeEvent()
-        turn.delivery = Delivery(alarm.set)
-        pace = None if NO_TIMEOUT_HEADER in http.headers else self.pace
-        turn = self.inbox.admit(turn)
-        return TurnResponse(turn, wire, alarm, pace, self._enter_cache(turn))
-
-    def _enter_cache(self, turn: InternalTurn) -> Callable[[], CacheUse]:
-        """Take the turn's place in the cache now, in order of arrival. The work is left until it is on show."""
-        if turn.id not in self._cached:
-            self._cached[turn.id] = self._cache.add(turn, self.inbox.prices.cache)
-        return partial(self._cache.use, self._cached[turn.id])
-
-    async def _fitting(self, http: HttpRequest, parse: Callable[[Json], Request]) -> InternalTurn:
-        """A turn that fits the context window. Only when one is set must a large request be counted first."""
-        turn, window = await _turn(http, parse), self.inbox.context_window
-        if window is not None and (total := await asyncio.to_thread(lambda: turn.tokens.total)) > window:
-            raise _Overflow(turn.request.wire, total, window)
-        return turn
+    def _route(self, methods: list[str], path: str, handler: Handler) -> Route:
+        return Route(path, ApiEndpoint(handler, self.inbox, self.api_key), methods=methods)
 
 
-async def _turn(http: HttpRequest, parse: Callable[[Json], Request]) -> InternalTurn:
-    data, encoding = await body.receive(http), http.headers.get("content-encoding", "")
-
-    def prepare() -> InternalTurn:
-        request = parse(body.decode(data, encoding))
-        turn = InternalTurn(agents.identify_client(request, http.headers), TOKENIZER, context_too_long)
-        if uncounted(request) < _QUICK_TO_COUNT:
-            turn.count_tokens()
-        return turn
-
-    at_once = len(data) < _NOT_WORTH_A_THREAD and not encoding and vocabulary.loaded()
-    return prepare() if at_once else await asyncio.to_thread(prepare)
+async def _count_tokens(wire: Wire, route: CountRoute, http: HttpRequest) -> Json:
+    """Answer at once with a request's size. Nothing reaches the desk."""
+    body = await read_body(http)
+    turn = await make_turn(body, wire.parse_context)
+    return route.write_response(await total_tokens(turn))
 
 
-async def _count(http: HttpRequest, parse: Callable[[Json], Request]) -> int:
-    turn = await _turn(http, parse)
-    return await asyncio.to_thread(lambda: turn.tokens.total)
+async def _get_models(http: HttpRequest) -> Json:
+    name = http.path_params.get("name")
+    return models.describe_model(name) if name else models.list_models()
 
 
-def _dialect(http: HttpRequest) -> Wire:
-    """Whose shape an error takes. The path decides, and where both providers have it or neither, a header does."""
-    first = http.scope["path"].split("/")[1]
-    if first in ("chat", "responses", "conversations"):
-        return chat
-    return messages if first == "messages" or "anthropic-version" in http.headers else chat
-
-
-def json_response(value: Json) -> Response:
-    return Response(ascii_json(value), media_type="application/json")
+async def _refuse_unknown_path(connection: Connection) -> None:
+    http = connection.request
+    *paths, last_path = (f"/v1{wire.path}" for wire in WIRES.values())
+    problem = f"There is no {http.method} /v1{http.scope['path'][:200]} here."
+    raise RequestError(404, f"{problem} Try POST {', '.join(paths)} or {last_path}.", code="unknown_url")

@@ -1,4 +1,4 @@
-"""uvicorn in a background thread."""
+"""Running uvicorn in a background thread, so that it serves while a cell blocks."""
 
 import contextlib
 import logging
@@ -11,9 +11,14 @@ import time
 import uvicorn
 from starlette.types import ASGIApp
 
+from bethemodel.i18n import _
+
 HOST = "127.0.0.1"
-_OPEN_FILES = 4096
-_PATIENCE = 2  # seconds that a half-sent request may delay a stop
+_BACKLOG_CONNECTIONS = 2048
+_MIN_OPEN_FILES = 4096
+_KEEP_ALIVE_S = 75
+_SHUTDOWN_TIMEOUT_S = 2  # how long a half-sent request may delay a stop
+_START_POLL_INTERVAL_S = 0.002
 
 # Without a handler, Python prints log records to stderr, and from this thread they would land in any running cell.
 for _name in ("uvicorn", "bethemodel"):
@@ -23,39 +28,29 @@ for _name in ("uvicorn", "bethemodel"):
 def listen(port: int, host: str = HOST) -> socket.socket:
     """Bind `port`, or a free port if it cannot be had. If uvicorn did the binding, a failure would go unseen."""
     if not isinstance(port, int) or not 0 <= port <= 65535:
-        raise ValueError(f"The port must be a number from 0 to 65535, not {port!r}.")
+        raise ValueError(_("The port must be a number from 0 to 65535, not {value!r}.").format(value=port))
     try:
-        return socket.create_server((host, port), backlog=2048)
+        return socket.create_server((host, port), backlog=_BACKLOG_CONNECTIONS)
     except OSError:
-        return socket.create_server((host, 0), backlog=2048)
-
-
-def _allow_enough_sockets() -> None:
-    """Each waiting turn holds one, and a process starts with room for 256 on macOS and 1,024 on Linux."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < _OPEN_FILES:  # a negative limit is none
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard) if hard >= 0 else _OPEN_FILES, hard))
+        return socket.create_server((host, 0), backlog=_BACKLOG_CONNECTIONS)
 
 
 class ServerThread:
+    """Serves an application on a bound socket. It is ready when the constructor returns, and runs until `stop`."""
+
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
-        _allow_enough_sockets()
-        # h11, since httptools loses the body of a request that offers an HTTP/2 upgrade, as Java clients do.
+        _raise_open_file_limit()
         config = uvicorn.Config(
             app,
-            http="h11",
+            http="h11",  # httptools loses the body of a request that offers an HTTP/2 upgrade, as Java clients do
             ws="none",
             loop="asyncio",
             interface="asgi3",
             log_config=None,
             access_log=False,
             proxy_headers=False,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=_PATIENCE,
+            timeout_keep_alive=_KEEP_ALIVE_S,
+            timeout_graceful_shutdown=_SHUTDOWN_TIMEOUT_S,
         )
         if os.name != "nt":  # accepted sockets inherit this; without it, small replies wait 40 ms for an ACK
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -65,9 +60,22 @@ class ServerThread:
         while not self._server.started:
             if not self._thread.is_alive():
                 listener.close()
-                raise RuntimeError("The desk's server did not start.")
-            time.sleep(0.002)
+                raise RuntimeError(_("The desk's server did not start."))
+            time.sleep(_START_POLL_INTERVAL_S)
 
     def stop(self) -> None:
+        """Stop serving, and wait a few seconds for the thread to end."""
         self._server.should_exit = True
-        self._thread.join(2 * _PATIENCE)
+        self._thread.join(2 * _SHUTDOWN_TIMEOUT_S)
+
+
+def _raise_open_file_limit() -> None:
+    """Allow enough sockets. Each waiting turn holds one, and a process starts with 256 on macOS and 1,024 on Linux."""
+    if sys.platform != "win32":
+        import resource  # Windows has no such module
+
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)  # a negative limit means none
+        if 0 <= soft_limit < _MIN_OPEN_FILES:
+            wanted = min(_MIN_OPEN_FILES, hard_limit) if hard_limit >= 0 else _MIN_OPEN_FILES
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard_limit))

@@ -1,23 +1,26 @@
-"""Keeping a client waiting for as long as a person thinks, then sending it the answer."""
+"""Putting a turn on the desk, and keeping its client waiting for as long as the learner thinks.
+
+The learner answers from another thread. That thread only changes the turn and sets an event. The task that holds the
+client then wakes up in the event loop, and reads what has changed.
+"""
 
 import asyncio
 import contextlib
-import json
-import math
-from collections.abc import Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
-
 from bethemodel.core.billing import CacheUse
-from bethemodel.core.json_text import ascii_json
+from bethemodel.core.headers import NO_TIMEOUT_HEADER
+from bethemodel.core.inbox import Inbox
 from bethemodel.core.reply import Failure, Reply
-from bethemodel.core.turn import InternalTurn
+from bethemodel.core.turn import Delivery, InternalTurn
+from bethemodel.server.connection import Connection
+from bethemodel.server.sending import ReplySender
+from bethemodel.tokens.cache import CacheEntry, PromptCache
 from bethemodel.tokens.count import count_reply
-from bethemodel.wire.base import Event, Wire
+from bethemodel.wire.definition import Wire
 
-_PAINTING = 0.04  # seconds
+_DRAWING_TIME_S = 0.04  # what the desk is given to draw a new turn
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,19 @@ class HeartbeatConfig:
 
 
 class ThreadSafeEvent:
-    """An asyncio event that any thread may ring."""
+    """An asyncio event that any thread may set. Create it, and wait for it, in the event loop."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._event = asyncio.Event()
 
     def set(self) -> None:
-        with contextlib.suppress(RuntimeError):  # the server has stopped, so nobody is listening
+        """Wake the task that is waiting, or the next one to wait."""
+        with contextlib.suppress(RuntimeError):  # the server has stopped, so nobody is waiting
             self._loop.call_soon_threadsafe(self._event.set)
 
     async def wait(self, deadline: float | None) -> bool:
-        """Return True when rung, or False at `deadline` on the loop's clock."""
+        """Return True once it is set, and clear it. Return False at `deadline` on the loop's clock."""
         try:
             async with asyncio.timeout_at(deadline):
                 await self._event.wait()
@@ -53,126 +57,117 @@ class ThreadSafeEvent:
         return True
 
 
-def error_response(wire: Wire, failure: Failure) -> Response:
-    headers = {}
-    if (delay := failure.retry_after) is not None:  # HTTP allows only whole seconds, and the SDKs prefer the second
-        headers = {"retry-after": str(math.ceil(delay)), "retry-after-ms": str(round(delay * 1000))}
-    return Response(ascii_json(wire.error(failure)), failure.status, headers, "application/json")
+class TurnQueue:
+    """Gives each turn its place in the inbox and in the prompt cache."""
+
+    def __init__(self, inbox: Inbox, heartbeats: HeartbeatConfig) -> None:
+        self._inbox = inbox
+        self._heartbeats = heartbeats
+        self._cache = PromptCache()
+        self._cache_entries: dict[str, CacheEntry] = {}  # by turn id, so that a retry keeps its place
+
+    @contextlib.asynccontextmanager
+    async def hold(self, turn: InternalTurn, wire: Wire, connection: Connection) -> AsyncIterator["WaitingClient"]:
+        """Put a turn on the desk, unless it has already ended, and hold its client for the length of the block.
+
+        Inside the block use `client.turn`, which for a retry is the earlier turn.
+        """
+        turn_changed = ThreadSafeEvent()
+        turn.delivery = Delivery(wake=turn_changed.set)
+        if turn.state == "waiting":
+            turn = self._inbox.admit(turn)
+        if turn.id not in self._cache_entries:
+            self._cache_entries[turn.id] = self._cache.add(turn, self._inbox.prices.cache)
+
+        never_times_out = NO_TIMEOUT_HEADER in connection.request.headers
+        client = WaitingClient(
+            turn,
+            turn_changed,
+            self._cache_entries[turn.id],
+            ReplySender(turn, wire, connection),
+            heartbeats=None if never_times_out else self._heartbeats,
+        )
+        watcher = asyncio.create_task(client.watch_for_hang_up(connection))
+        try:
+            yield client
+        finally:
+            watcher.cancel()
+            if not client.has_hung_up:
+                turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
+            turn.notify_changed()  # so that the desk shows what was sent
 
 
-class TurnResponse(Response):
-    """The response to a turn. `pace` is None for a client that never times out, which gets no heartbeats."""
+class WaitingClient:
+    """A client whose turn is on the desk. Call `wait_for_outcome`, and then `send`."""
 
     def __init__(
         self,
         turn: InternalTurn,
-        wire: Wire,
-        alarm: ThreadSafeEvent,
-        pace: HeartbeatConfig | None,
-        use_cache: Callable[[], CacheUse],
+        turn_changed: ThreadSafeEvent,
+        cache_entry: CacheEntry,
+        sender: ReplySender,
+        heartbeats: HeartbeatConfig | None,
     ) -> None:
-        super().__init__()
-        self._use_cache = use_cache
-        self.before_reply: Callable[[], object] = lambda: None  # called once the reply and its usage are known
-        self.turn, self._wire, self._alarm, self._pace = turn, wire, alarm, pace
-        self._delivery = turn.delivery
-        self._stream = wire.Stream(self.turn) if turn.request.stream else None
-        self._streamed = 0  # characters of the reply's text
-        self._gone = False
+        self.turn = turn
+        self.has_hung_up = False
+        self._turn_changed = turn_changed
+        self._cache_entry = cache_entry
+        self._sender = sender
+        self._heartbeats = heartbeats
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self._send = send
-        listener = asyncio.create_task(self._notice_hang_up(receive))
-        try:
-            await self._let_the_desk_paint()
-            self._cache = self.turn.cache = self.turn.cache or await asyncio.to_thread(self._use_cache)
-            match await self._wait():
-                case Reply() as reply:
-                    await self._reply(reply)
-                case Failure() as failure:
-                    await self._fail(failure)
-        finally:
-            listener.cancel()
-            if not self._gone:
-                self.turn.hang_up()  # after a fault of ours, do not leave a turn that nobody is waiting for
-            self.turn.notify_changed()
+    async def wait_for_outcome(self) -> Reply | Failure | None:
+        """Wait until the turn ends, and set its usage. Return None if the client hangs up first."""
+        cache_use = await self._look_up_cache()
+        await self._keep_alive_until_ended()
+        if self.has_hung_up:
+            return None
+        outcome = self.turn.outcome
+        if isinstance(outcome, Reply) and self.turn.usage is None:
+            self.turn.usage = cache_use.usage(output=await asyncio.to_thread(count_reply, outcome))
+        return outcome
 
-    async def _let_the_desk_paint(self) -> None:
-        """Working out the cache would take the GIL from the thread that draws the turn and its counts."""
-        if not self.turn.tokens_if_ready:
-            await asyncio.to_thread(lambda: self.turn.tokens)
-        deadline = asyncio.get_running_loop().time() + _PAINTING
-        while self.turn.state == "waiting" and await self._alarm.wait(deadline):
-            pass
+    async def send(self, outcome: Reply | Failure | None) -> None:
+        """Send what `wait_for_outcome` returned."""
+        if isinstance(outcome, Reply):
+            await self._sender.send_reply(outcome)
+        elif isinstance(outcome, Failure):
+            await self._sender.send_failure(outcome)
 
-    async def _notice_hang_up(self, receive: Receive) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        self._gone = True
+    async def watch_for_hang_up(self, connection: Connection) -> None:
+        """Withdraw the turn when the client goes. This runs as a task beside `wait_for_outcome`."""
+        await connection.wait_for_disconnect()
+        self.has_hung_up = True
         self.turn.hang_up()
-        self._alarm.set()
+        self._turn_changed.set()
 
-    async def _wait(self) -> Reply | Failure | None:
-        now: Callable[[], float] = asyncio.get_running_loop().time
-        due = now() + self._pace.grace if self._pace else None
-        while not self._gone and self.turn.outcome is None:
-            spoke = await self._stream_text("".join(self.turn.progress))
-            if not spoke and not await self._alarm.wait(due):
-                await self._heartbeat()
-                spoke = True
-            if spoke and self._pace:
-                due = now() + self._pace.heartbeat
-        return None if self._gone else self.turn.outcome
+    async def _look_up_cache(self) -> CacheUse:
+        """Work out what the prompt cache does with the request, after a pause in which the desk draws the turn.
 
-    async def _heartbeat(self) -> None:
-        await self._commit()
-        self._delivery.heartbeats += 1
-        beat = "".join(map(str, self._stream.heartbeat())) if self._stream else " "
-        await self._send({"type": "http.response.body", "body": beat.encode(), "more_body": True})
+        Without the pause, this work would take the GIL from the thread that draws the turn and its counts.
+        """
+        if self.turn.tokens_if_ready is None:
+            await asyncio.to_thread(self.turn.count_tokens)
+        deadline = _now() + _DRAWING_TIME_S
+        while self.turn.state == "waiting":
+            if not await self._turn_changed.wait(deadline):
+                break
+        if self.turn.cache is None:
+            self.turn.cache = await asyncio.to_thread(self._cache_entry.look_up)
+        return self.turn.cache
 
-    async def _stream_text(self, text_so_far: str) -> bool:
-        if not self._stream or len(text_so_far) <= self._streamed:
-            return False
-        await self._commit()
-        await self._write(self._stream.text(text_so_far[self._streamed :]))
-        self._streamed = len(text_so_far)
-        return True
+    async def _keep_alive_until_ended(self) -> None:
+        """Send the learner's progress as it comes, and a heartbeat whenever the client has heard nothing for long."""
+        heartbeat_due = _now() + self._heartbeats.grace if self._heartbeats else None
+        while self.turn.outcome is None and not self.has_hung_up:
+            if self._sender.has_unsent_progress():
+                await self._sender.send_progress()
+            elif await self._turn_changed.wait(heartbeat_due):
+                continue
+            else:
+                await self._sender.send_heartbeat()
+            if self._heartbeats:
+                heartbeat_due = _now() + self._heartbeats.heartbeat
 
-    async def _reply(self, reply: Reply) -> None:
-        usage = self.turn.usage = self.turn.usage or self._cache.usage(await asyncio.to_thread(count_reply, reply))
-        self.before_reply()
-        if self._stream:
-            await self._commit()
-            await self._stream_text("".join(self.turn.progress))
-            await self._write(self._stream.finish(reply, reply.text[self._streamed :], usage), last=True)
-        else:
-            await self._commit()
-            await self._write([json.dumps(self._wire.response(self.turn, reply, usage), indent=2)], last=True)
 
-    async def _fail(self, failure: Failure) -> None:
-        await self._stream_text("".join(self.turn.progress))
-        if failure.dropped:
-            await self._commit()
-        elif self._delivery.status is None:
-            response = error_response(self._wire, failure)
-            await self._start(failure.status, response.raw_headers)
-            await self._write([bytes(response.body).decode()], last=True)
-        elif self._stream:
-            await self._write(self._stream.fail(failure), last=True)
-        # Otherwise a 200 has gone out and an error body would pass for success. Returning drops the connection.
-
-    async def _commit(self) -> None:
-        if self._delivery.status is None:
-            kind = b"text/event-stream; charset=utf-8" if self._stream else b"application/json"
-            await self._start(200, [(b"content-type", kind), (b"cache-control", b"no-store")])
-            if self._stream:
-                await self._write(self._stream.open(self._cache.usage()))
-
-    async def _start(self, status: int, headers: list[tuple[bytes, bytes]]) -> None:
-        self._delivery.status = status
-        await self._send({"type": "http.response.start", "status": status, "headers": headers})
-
-    async def _write(self, pieces: list[Event] | list[str], *, last: bool = False) -> None:
-        chunks = [str(piece) for piece in pieces]
-        self._delivery.chunks += chunks
-        await self._send({"type": "http.response.body", "body": "".join(chunks).encode(), "more_body": not last})
+def _now() -> float:
+    return asyncio.get_running_loop().time()

@@ -1,1 +1,1 @@
-"""Token estimates, made offline with the o200k_base vocabulary."""
+"""Tokens and what they cost: estimates made offline with the o200k_base vocabulary, a prompt cache, and prices."""

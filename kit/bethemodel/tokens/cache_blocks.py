@@ -1,71 +1,113 @@
-"""A request as a prompt cache sees it: tools, then the output schema, then the items, as one row of blocks."""
+"""A request as a prompt cache sees it: one row of blocks, with the tools, then the output schema, then the items."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
-from bethemodel.core.json_text import compact_json
+from bethemodel.core.json_text import Json, compact_json
 from bethemodel.core.request import Image, Item, Request, Tokens, ToolDefinition
+from bethemodel.i18n import _
 
-_BILLING_BLOCK = "x-anthropic-billing-header:"
+_BILLING_HEADER = "x-anthropic-billing-header:"
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """One tool or item. Two blocks match if all but their places are equal."""
+
     place: str
-    label: str  # all that must match before the text can
+    label: str  # all that must match before the text can, such as the role
     text: str
     images: tuple[Image, ...] = ()
 
-    def key(self) -> int:
-        return hash((self.label, self.text, self.images))
+
+class Prompt:
+    """A request's blocks. Only their hashes are kept, at eight bytes each, and only once they have been needed."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    @cached_property
+    def prefix_hashes(self) -> Sequence[int]:
+        """A hash of the first block, of the first two, and so on."""
+        blocks = map(_make_block, self._sources())
+        hashes = (hash((block.label, block.text, block.images)) for block in blocks)
+        return array("q", accumulate(hashes, lambda prefix, block: hash((prefix, block))))
+
+    @cached_property
+    def marks(self) -> tuple[int, ...]:
+        """The length, in blocks, of each prefix that a Messages request asks to have cached, shortest first."""
+        marked_places = set(_marked_places(self.request.body))
+        sources = self._sources()
+        lengths = {length for length, source in enumerate(sources, start=1) if source.place in marked_places}
+        if self.request.body.get("cache_control") and sources:  # at the top of a request, it marks the last block
+            lengths.add(len(sources))
+        return tuple(sorted(lengths))
+
+    @property
+    def block_count(self) -> int:
+        """How many blocks it has."""
+        return len(self.prefix_hashes)
+
+    def block(self, index: int) -> Block:
+        """Return one block, with its text."""
+        return _make_block(self._sources()[index])
+
+    def block_tokens(self, tokens: Tokens) -> list[int]:
+        """Return the tokens of each block, taken from the counts that were made for the request."""
+        counts = list(tokens.by_tool)
+        if counts:
+            counts[0] += tokens.tools - sum(tokens.by_tool)  # the namespace round the tools
+        item_counts = list(zip(self.request.items, tokens.by_item, strict=True))
+        if self.request.output_schema is not None:
+            written_instructions = sum(count for item, count in item_counts if item.part == "instructions")
+            counts.append(tokens.instructions - written_instructions)
+        return counts + [count for item, count in item_counts if not _is_billing_header(item)]
+
+    def _sources(self) -> list[ToolDefinition | Item]:
+        """Return what the blocks are made from. These are the request's own objects, so no text is copied."""
+        sources: list[ToolDefinition | Item] = list(self.request.tools)
+        schema = self.request.output_schema
+        if schema is not None:
+            sources.append(Item("text", "system", _("the output schema"), compact_json(schema), "schema"))
+        return sources + [item for item in self.request.items if not _is_billing_header(item)]
 
 
-def sources(request: Request) -> list[ToolDefinition | Item]:
-    """What the blocks are made from. These are the request's own objects, so no text is copied."""
-    schema = request.output_schema
-    wanted = [] if schema is None else [Item("text", "system", "the output schema", compact_json(schema), "schema")]
-    return [*request.tools, *wanted, *(item for item in request.items if not _left_out(item))]
-
-
-def block(source: ToolDefinition | Item) -> Block:
+def _make_block(source: ToolDefinition | Item) -> Block:
     if isinstance(source, ToolDefinition):
         return Block(source.place, f"tool {source.name}", f"{source.description}\n{compact_json(source.schema)}")
-    kind = "error" if source.failed else "" if source.kind == "text" else source.kind
-    words = (source.role, kind, source.name, source.call_id, "continued" if source.continues else "")
-    return Block(source.place, " ".join(filter(None, words)), source.text, source.images)
+    words = [source.role] if source.role else []
+    if source.failed:
+        words.append("error")
+    elif source.kind != "text":
+        words.append(source.kind)
+    if source.name:
+        words.append(source.name)
+    if source.call_id:
+        words.append(source.call_id)
+    if source.continues:
+        words.append("continued")
+    return Block(source.place, " ".join(words), source.text, source.images)
 
 
-def sizes(request: Request, tokens: Tokens) -> list[int]:
-    """The tokens of each block, from counts that have already been made."""
-    tools = list(tokens.by_tool)
-    if tools:
-        tools[0] += tokens.tools - sum(tools)  # the framing round them
-    items = list(zip(request.items, tokens.by_item, strict=True))
-    schema = tokens.instructions - sum(count for item, count in items if item.part == "instructions")
-    wanted = [] if request.output_schema is None else [schema]
-    return [*tools, *wanted, *(count for item, count in items if not _left_out(item))]
-
-
-def marks(request: Request) -> tuple[int, ...]:
-    """The length, in blocks, of each prefix that a Messages request asks to have cached."""
-    marked, row = set(_marked_places(request)), sources(request)
-    found = {length for length, source in enumerate(row, start=1) if source.place in marked}
-    if request.body.get("cache_control") and row:  # at the top of a request, it marks the last block
-        found.add(len(row))
-    return tuple(sorted(found))
-
-
-def _marked_places(request: Request) -> Iterator[str]:
-    body = request.body
+def _marked_places(body: Json) -> Iterator[str]:
+    """Yield the place of each tool and block of a Messages body that has a `cache_control` mark."""
     arrays = {"tools": body.get("tools"), "system": body.get("system")}
-    arrays |= {f"messages[{i}].content": message.get("content") for i, message in enumerate(body.get("messages", ()))}
+    for index, message in enumerate(body.get("messages", ())):
+        arrays[f"messages[{index}].content"] = message.get("content")
     for place, nodes in arrays.items():
-        for index, node in enumerate(nodes if isinstance(nodes, list) else ()):
-            inner = node["content"] if isinstance(node.get("content"), list) else ()
-            if any(isinstance(part, dict) and part.get("cache_control") for part in (node, *inner)):
-                yield f"{place}[{index}]"
+        if isinstance(nodes, list):
+            yield from (f"{place}[{index}]" for index, node in enumerate(nodes) if _has_mark(node))
 
 
-def _left_out(item: Item) -> bool:
-    """Claude Code starts with a block that differs from one request to the next, and that its provider skips."""
-    return item.role == "system" and item.text.startswith(_BILLING_BLOCK) and "\n" not in item.text.strip()
+def _has_mark(node: Json) -> bool:
+    """Return whether a block is marked. A tool's result may have its mark on a part inside it."""
+    parts = node["content"] if isinstance(node.get("content"), list) else ()
+    return any(isinstance(part, dict) and part.get("cache_control") for part in (node, *parts))
+
+
+def _is_billing_header(item: Item) -> bool:
+    """Return whether this is Claude Code's first block, which differs in each request and which its provider skips."""
+    return item.role == "system" and item.text.startswith(_BILLING_HEADER) and "\n" not in item.text.strip()

@@ -1,72 +1,97 @@
-"""Estimating a request and a reply, framed as OpenAI's chat models frame them."""
+"""Estimating the tokens of a request and of a reply, with the markers that OpenAI's chat models put round them."""
 
 from collections.abc import Sequence
 
 from bethemodel.core.json_text import compact_json
-from bethemodel.core.reply import Reply
+from bethemodel.core.reply import Call, Reply
 from bethemodel.core.request import PARTS, Item, Request, Tokens
 from bethemodel.tokens import namespace
 from bethemodel.tokens.images import count_image
 from bethemodel.tokens.vocabulary import lengths
 
-MESSAGE_MARKERS = 3  # start, separator and end
-REPLY_OPENING = 3
-CALL_MARKERS = 3
-TOOLS_OVERHEAD, TOOLS_OVERHEAD_WITH_INSTRUCTIONS = 9, 5
+MESSAGE_MARKER_TOKENS = 3  # start, separator and end
+REPLY_OPENING_TOKENS = 3
+CALL_MARKER_TOKENS = 3
+SPEAKER_MARKER_TOKENS = 1
+TOOLS_OVERHEAD_TOKENS = 9
+TOOLS_OVERHEAD_TOKENS_WITH_INSTRUCTIONS = 5  # the tools then join a system message that is already counted
 
-# A conversation resends nearly all of its text on every turn. Keyed by hash, so that no request is kept alive here.
-_known: dict[tuple[int, int], int] = {}
-_MAX_KNOWN = 200_000
-
-
-def count_texts(texts: Sequence[str]) -> list[int]:
-    keys = [(len(text), hash(text)) for text in texts]
-    counts = list(map(_known.get, keys))
-    new = {key: text for key, text, count in zip(keys, texts, counts, strict=True) if count is None}
-    learned = dict(zip(new, lengths(list(new.values())), strict=True)) if new else {}
-    if len(_known) >= _MAX_KNOWN:
-        _known.clear()
-    _known.update(learned)
-    return [learned[key] if count is None else count for key, count in zip(keys, counts, strict=True)]
-
-
-def count_text(text: str) -> int:
-    known = _known.get((len(text), hash(text)))
-    return count_texts([text])[0] if known is None else known
-
-
-def uncounted(request: Request) -> int:
-    """Roughly how many of a request's characters have not been counted before."""
-    new = sum(len(item.text) for item in request.items if (len(item.text), hash(item.text)) not in _known)
-    images = sum(len(image.data) for item in request.items for image in item.images)
-    return new + images + sum(len(tool.description) for tool in request.tools)
-
-
-def count_item(item: Item) -> int:
-    count = count_text(item.text) + sum(map(count_image, item.images))
-    if not item.continues:
-        count += MESSAGE_MARKERS + count_text(item.role)
-    if item.name:
-        count += count_text(item.name) + (CALL_MARKERS if item.kind == "call" else 1)
-    return count
+# A conversation resends nearly all of its text on every turn, so counts are remembered. The key is a text's length
+# and hash, so that no request is kept alive here.
+_known_counts: dict[tuple[int, int], int] = {}
+_MAX_KNOWN_COUNTS = 200_000
 
 
 def count_request(request: Request) -> Tokens:
-    pieces = namespace.pieces(request.tools)
-    counts = count_texts([*pieces, *(item.text for item in request.items)])  # all at once; count_item finds them known
-    by_item, by_tool = tuple(map(count_item, request.items)), tuple(counts[1 : len(pieces) - 1])
-    parts = dict.fromkeys(PARTS, 0)
+    """Return a request's tokens by part, by item and by tool."""
+    tool_texts = namespace.pieces(request.tools)
+    # Counting all the texts in one call is much quicker. `count_item` then finds their counts known.
+    counts = count_texts([*tool_texts, *(item.text for item in request.items)])
+    opening, *by_tool, closing = counts[: len(tool_texts)]
+    by_item = tuple(map(count_item, request.items))
+
+    by_part = dict.fromkeys(PARTS, 0)
     for item, count in zip(request.items, by_item, strict=True):
-        parts[item.part] += count
-    if by_tool:
-        overhead = TOOLS_OVERHEAD_WITH_INSTRUCTIONS if parts["instructions"] else TOOLS_OVERHEAD
-        parts["tools"] = sum(counts[: len(pieces)]) + overhead
+        by_part[item.part] += count
+    if request.tools:
+        overhead = TOOLS_OVERHEAD_TOKENS_WITH_INSTRUCTIONS if by_part["instructions"] else TOOLS_OVERHEAD_TOKENS
+        by_part["tools"] = opening + sum(by_tool) + closing + overhead
     if request.output_schema is not None:
-        parts["instructions"] += count_text(compact_json(request.output_schema))
-    parts["messages"] += REPLY_OPENING
-    return Tokens(parts["instructions"], parts["tools"], parts["messages"], parts["results"], by_item, by_tool)
+        by_part["instructions"] += count_text(compact_json(request.output_schema))
+    return Tokens(
+        instructions=by_part["instructions"],
+        tools=by_part["tools"],
+        messages=by_part["messages"] + REPLY_OPENING_TOKENS,
+        results=by_part["results"],
+        by_item=by_item,
+        by_tool=tuple(by_tool),
+    )
+
+
+def count_item(item: Item) -> int:
+    """Return an item's tokens. The first item of a message also has the message's role and markers."""
+    count = count_text(item.text) + sum(map(count_image, item.images))
+    if not item.continues:
+        count += MESSAGE_MARKER_TOKENS + count_text(item.role)
+    if item.name:
+        count += count_text(item.name)
+        count += CALL_MARKER_TOKENS if item.kind == "call" else SPEAKER_MARKER_TOKENS
+    return count
 
 
 def count_reply(reply: Reply) -> int:
-    calls = sum(count_text(call.name) + count_text(call.arguments) + CALL_MARKERS for call in reply.calls)
-    return count_text(reply.text) + calls
+    """Return the tokens of a reply's text and calls."""
+    return count_text(reply.text) + sum(count_call(call) for call in reply.calls)
+
+
+def count_call(call: Call) -> int:
+    """Return the tokens of one tool call in a reply."""
+    return count_text(call.name) + count_text(call.arguments) + CALL_MARKER_TOKENS
+
+
+def count_text(text: str) -> int:
+    """Return the tokens of plain text, with no markers."""
+    count = _known_counts.get((len(text), hash(text)))
+    if count is None:
+        (count,) = count_texts([text])
+    return count
+
+
+def count_texts(texts: Sequence[str]) -> list[int]:
+    """Return the tokens of each text. Only those that have not been seen before are tokenized."""
+    keys = [(len(text), hash(text)) for text in texts]
+    known = [_known_counts.get(key) for key in keys]
+    new_texts = {key: text for key, text, count in zip(keys, texts, known, strict=True) if count is None}
+    new_counts = dict(zip(new_texts, lengths(list(new_texts.values())), strict=True))
+    if len(_known_counts) >= _MAX_KNOWN_COUNTS:
+        _known_counts.clear()
+    _known_counts.update(new_counts)
+    return [new_counts[key] if count is None else count for key, count in zip(keys, known, strict=True)]
+
+
+def uncounted_characters(request: Request) -> int:
+    """Return roughly how much of a request has not been counted before, which says how long counting will take."""
+    texts = sum(len(item.text) for item in request.items if (len(item.text), hash(item.text)) not in _known_counts)
+    images = sum(len(image.data) for item in request.items for image in item.images)
+    tools = sum(len(tool.description) for tool in request.tools)
+    return texts + images + tools

@@ -3,25 +3,27 @@
 from dataclasses import replace
 
 from bethemodel.core.reply import Reply
-from bethemodel.tokens.count import count_reply, count_text
+from bethemodel.tokens.count import count_call, count_reply, count_text
 from bethemodel.tokens.vocabulary import encode, encoding
 
 
-def cut_reply(reply: Reply, limit: int, said: str = "") -> Reply:
-    """What fits of `reply`. `said` has gone before it: it counts toward the limit, and cannot be taken back."""
-    if count_reply(replace(reply, text=said + reply.text)) <= limit:
+def cut_reply(reply: Reply, limit: int, already_sent: str = "") -> Reply:
+    """Return what fits of a reply. Text that was `already_sent` counts toward the limit, and cannot be taken back."""
+    full_text = already_sent + reply.text
+    if count_reply(replace(reply, text=full_text)) <= limit:
         return reply
-    text = _head(said + reply.text, limit)[len(said) :]
-    left, calls = limit - count_text(said + reply.text), []
+    text = _first_tokens(full_text, limit)[len(already_sent) :]
+    tokens_left = limit - count_text(full_text)
+    calls = []
     for call in reply.calls:
-        left -= count_reply(Reply(calls=(replace(call, arguments=""),)))
-        if left < 0:
+        tokens_left -= count_call(replace(call, arguments=""))
+        if tokens_left < 0:
             break
-        calls.append(replace(call, arguments=_head(call.arguments, left)))
-        left -= count_text(call.arguments)
+        calls.append(replace(call, arguments=_first_tokens(call.arguments, tokens_left)))
+        tokens_left -= count_text(call.arguments)
     return Reply(text, tuple(calls), "length")
 
 
-def _head(text: str, count: int) -> str:
-    """A character can span tokens, and half of one is left out."""
+def _first_tokens(text: str, count: int) -> str:
+    """Return the start of a text. A character can span several tokens, and a part of one is left out."""
     return encoding().decode(encode(text)[:count], errors="ignore")

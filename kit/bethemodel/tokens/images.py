@@ -1,4 +1,4 @@
-"""What a picture costs. It is priced by its dimensions, never as base64 text."""
+"""Counting the tokens of a picture. It is counted by its width and height, never as base64 text."""
 
 import base64
 import io
@@ -7,25 +7,33 @@ import warnings
 
 from bethemodel.core.request import Image
 
-_BASE, _PER_TILE, _TILE = 85, 170, 512
-_ASSUMED = (1024, 1024)  # for a link, or bytes that cannot be read
+_BASE_TOKENS = 85
+_TOKENS_PER_TILE = 170
+_TILE_PIXELS = 512
+_MAX_LONG_SIDE_PIXELS = 2048
+_MAX_SHORT_SIDE_PIXELS = 768
+_ASSUMED_SIZE_PIXELS = (1024, 1024)  # for a link, or for bytes that cannot be read
 
 
 def count_image(image: Image) -> int:
-    """OpenAI's tile rule: fit within 2,048 pixels, bring the short side down to 768, and count 512-pixel tiles."""
-    width, height = _size(image)
-    scale = min(1, 2048 / max(width, height), 768 / min(width, height))
-    tiles = math.ceil(max(1, round(width * scale)) / _TILE) * math.ceil(max(1, round(height * scale)) / _TILE)
-    return _BASE + _PER_TILE * tiles
+    """Return a picture's tokens by OpenAI's rule: scale it down to fit, and count the square tiles that cover it."""
+    width, height = _size_in_pixels(image)
+    scale = min(1, _MAX_LONG_SIDE_PIXELS / max(width, height), _MAX_SHORT_SIDE_PIXELS / min(width, height))
+    tiles = _tiles_along(width * scale) * _tiles_along(height * scale)
+    return _BASE_TOKENS + _TOKENS_PER_TILE * tiles
 
 
-def _size(image: Image) -> tuple[int, int]:
-    from PIL import Image as Pillow
+def _tiles_along(pixels: float) -> int:
+    return math.ceil(max(1, round(pixels)) / _TILE_PIXELS)
+
+
+def _size_in_pixels(image: Image) -> tuple[int, int]:
+    from PIL import Image as Pillow  # slow to import, and most requests have no picture
 
     try:
         with warnings.catch_warnings(action="ignore"):  # only the header is read, so a huge picture is no danger
             data = io.BytesIO(base64.b64decode(image.data))
             width, height = Pillow.open(data, formats=["PNG", "JPEG", "GIF", "WEBP"]).size
     except (OSError, ValueError, Pillow.DecompressionBombError):
-        return _ASSUMED
-    return (width, height) if width and height else _ASSUMED
+        return _ASSUMED_SIZE_PIXELS
+    return (width, height) if width and height else _ASSUMED_SIZE_PIXELS

@@ -1,4 +1,7 @@
-"""Tools as a model reads them: not as JSON, but as TypeScript-like types in a `functions` namespace."""
+"""Writing tools as a model reads them: not as JSON, but as TypeScript-like types in a `functions` namespace.
+
+A schema comes from a client, so any part of it may have the wrong type. Such a part is written as `any`, or left out.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,57 +12,69 @@ from bethemodel.core.request import ToolDefinition
 OPENING = "namespace functions {\n\n"
 CLOSING = "} // namespace functions"
 _MAX_DEPTH = 30
+_MAX_TYPE_NAMES = 7  # JSON Schema has no more types than this
 
 
 def pieces(tools: Sequence[ToolDefinition]) -> list[str]:
-    """The namespace, cut into its opening, each tool and its closing at places that no token spans."""
-    cut = [OPENING, *map(declaration, tools), CLOSING]
-    for index in range(1, len(cut)):
-        if cut[index].startswith("//"):  # a comment's slashes join the punctuation before them
-            cut[index - 1 : index + 1] = cut[index - 1] + "//", cut[index][2:]
-    return cut
+    """Return the namespace's opening, each tool and its closing, cut at places that no token spans."""
+    texts = [OPENING]
+    for tool in tools:
+        text = declaration(tool)
+        if text.startswith("//"):  # a comment's slashes make one token with the punctuation before them
+            texts[-1] += "//"
+            text = text.removeprefix("//")
+        texts.append(text)
+    return [*texts, CLOSING]
 
 
 def declaration(tool: ToolDefinition) -> str:
+    """Return one tool as a function type, with its description as a comment."""
     if tool.kind == "custom":
         parameters = "_: string"
     else:
-        members = _members(tool.schema, 0)
+        members = _write_members(tool.schema, depth=0)
         parameters = f"_: {{\n{members}}}" if members else ""
-    return f"{_comment(tool.description)}type {tool.name} = ({parameters}) => any;\n\n"
+    return f"{_write_comment(tool.description)}type {tool.name} = ({parameters}) => any;\n\n"
 
 
-def _comment(description: Any) -> str:
+def _write_comment(description: Any) -> str:
     return f"// {description}\n" if isinstance(description, str) and description else ""
 
 
-def _members(schema: Any, depth: int) -> str:
-    if not isinstance(schema, dict) or not isinstance(properties := schema.get("properties"), dict):
+def _write_members(schema: Any, depth: int) -> str:
+    """Return a line for each property of an object. One that is optional has a question mark."""
+    properties = schema.get("properties") if isinstance(schema, dict) else None
+    if not isinstance(properties, dict):
         return ""
-    required = schema["required"] if isinstance(schema.get("required"), list) else []
-    needed = {name for name in required if isinstance(name, str)}
-    return "".join(
-        _comment(value.get("description") if isinstance(value, dict) else None)
-        + f"{name}{'' if name in needed else '?'}: {_type(value, depth + 1)},\n"
-        for name, value in properties.items()
-    )
+    required_names = set()
+    if isinstance(schema.get("required"), list):
+        required_names = {name for name in schema["required"] if isinstance(name, str)}
+    lines = []
+    for name, member in properties.items():
+        if isinstance(member, dict):
+            lines.append(_write_comment(member.get("description")))
+        mark = "" if name in required_names else "?"
+        lines.append(f"{name}{mark}: {_write_type(member, depth + 1)},\n")
+    return "".join(lines)
 
 
-def _type(schema: Any, depth: int) -> str:
+def _write_type(schema: Any, depth: int) -> str:
     if not isinstance(schema, dict) or depth > _MAX_DEPTH:
         return "any"
-    if isinstance(values := schema.get("enum"), list):
-        return " | ".join(map(compact_json, values))
-    if isinstance(options := schema.get("anyOf") or schema.get("oneOf"), list):
-        return " | ".join(_type(option, depth + 1) for option in options)
+    values = schema.get("enum")
+    if isinstance(values, list):
+        return " | ".join(compact_json(value) for value in values)
+    alternatives = schema.get("anyOf") or schema.get("oneOf")
+    if isinstance(alternatives, list):
+        return " | ".join(_write_type(alternative, depth + 1) for alternative in alternatives)
     match schema.get("type"):
         case [*names]:
-            distinct = dict.fromkeys(name for name in names[:7] if isinstance(name, str))
-            return " | ".join(_type({**schema, "type": name}, depth + 1) for name in distinct)
+            distinct = dict.fromkeys(name for name in names[:_MAX_TYPE_NAMES] if isinstance(name, str))
+            return " | ".join(_write_type({**schema, "type": name}, depth + 1) for name in distinct)
         case "array":
-            return _type(schema.get("items"), depth + 1) + "[]"
+            return _write_type(schema.get("items"), depth + 1) + "[]"
         case "object":
-            members = _members(schema, depth)
+            members = _write_members(schema, depth)
             return f"{{\n{members}}}" if members else "object"
         case "integer" | "number":
             return "number"

@@ -1,6 +1,6 @@
 """Telling which agent sent a request, in which conversation, and what for.
 
-Headers are read here and kept nowhere: they hold credentials.
+Headers are read here and kept nowhere, because they hold credentials.
 """
 
 import re
@@ -11,63 +11,103 @@ from bethemodel.core.headers import PARENT_HEADER, PROTOCOL_HEADER, PURPOSE_HEAD
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import Purpose, Request
 
-_USER_AGENTS = {"codex": "Codex", "claude-cli/": "Claude Code", "opencode/": "opencode"}
+CLAUDE_CODE = "Claude Code"
+_OPENCODE = "opencode"
+_AGENTS_BY_USER_AGENT = {"codex": "Codex", "claude-cli/": CLAUDE_CODE, "opencode/": _OPENCODE}
 _ID_HEADERS = ("thread-id", "session-id", "x-claude-code-session-id", "x-opencode-session-id", "x-session-id")
+_MAX_ROLE_CHARACTERS = 40
+
+# opencode marks nothing, but each of its side requests has no tools and always has the same messages.
+_OPENCODE_PURPOSES: dict[tuple[str, ...], Purpose] = {
+    ("system", "user", "user"): "title",
+    ("system", "user"): "compaction",
+}
+
 _ASKS_FOR_SUMMARY = re.compile(r"\bsummar(y|i[sz]e)\b.{0,80}\bconversation\b", re.IGNORECASE | re.DOTALL)
+_MIN_SUMMARY_PROMPT_CHARACTERS = 1500
+_MAX_SEARCHED_CHARACTERS = 5000
 
 
 def identify_client(request: Request, headers: Mapping[str, str]) -> Request:
-    agent = _agent(headers)
-    # Copilot's only id is its cache key. Other programs share one key between conversations.
-    cache_key = request.body.get("prompt_cache_key") if agent else None
-    ids = (request.conversation_id, *map(headers.get, _ID_HEADERS), cache_key)
+    """Return the request with what its headers and its shape say about its sender filled in."""
+    agent = _agent_name(headers)
     return replace(
         request,
         agent=agent,
         parent_id=headers.get(PARENT_HEADER, ""),
-        role=headers.get(ROLE_HEADER, "")[:40],
+        role=headers.get(ROLE_HEADER, "")[:_MAX_ROLE_CHARACTERS],
         text_protocol=headers.get(PROTOCOL_HEADER) == "text",
-        conversation_id=next((name for name in ids if name and isinstance(name, str)), ""),
+        conversation_id=_conversation_id(request, agent, headers),
         purpose=_purpose(request, agent, headers) if request.purpose == "turn" else request.purpose,
     )
 
 
-def _agent(headers: Mapping[str, str]) -> str:
+def _agent_name(headers: Mapping[str, str]) -> str:
+    """Return the name of a known agent, or ""."""
     if "x-initiator" in headers or "x-interaction-type" in headers:  # Copilot does not name itself
         return "Copilot CLI"
-    return next((name for start, name in _USER_AGENTS.items() if headers.get("user-agent", "").startswith(start)), "")
+    user_agent = headers.get("user-agent", "")
+    for prefix, name in _AGENTS_BY_USER_AGENT.items():
+        if user_agent.startswith(prefix):
+            return name
+    return ""
+
+
+def _conversation_id(request: Request, agent: str, headers: Mapping[str, str]) -> str:
+    """Return the client's own id for the conversation, or ""."""
+    candidates = [request.conversation_id, *(headers.get(name) for name in _ID_HEADERS)]
+    if agent:  # Copilot's only id is its cache key. Other programs share one key between conversations.
+        candidates.append(request.body.get("prompt_cache_key"))
+    for candidate in candidates:
+        if candidate and isinstance(candidate, str):
+            return candidate
+    return ""
 
 
 def _purpose(request: Request, agent: str, headers: Mapping[str, str]) -> Purpose:
-    """Having no tools proves nothing alone: titles, compactions and plain SDK calls all look like that."""
-    if headers.get(PURPOSE_HEADER) == "compaction":  # the kit's own agent
+    """Return whether the request asks for a title, a summary or an ordinary reply.
+
+    Having no tools proves nothing alone: titles, compactions and plain SDK calls all look like that.
+    """
+    codex_metadata = _parse_object(headers.get("x-codex-turn-metadata", ""))
+    if (
+        headers.get(PURPOSE_HEADER) == "compaction"  # the kit's own agent
+        or headers.get("x-interaction-type") == "conversation-compaction"  # Copilot
+        or codex_metadata.get("request_kind") == "compaction"
+    ):
         return "compaction"
-    codex = _object(headers.get("x-codex-turn-metadata", ""))
-    if headers.get("x-interaction-type") == "conversation-compaction" or codex.get("request_kind") == "compaction":
-        return "compaction"
-    properties = (request.output_schema or {}).get("properties")
-    wants_title = not request.tools and isinstance(properties, dict) and list(properties) == ["title"]
-    if codex.get("thread_source") == "thread_title" or (agent and wants_title):
+    if codex_metadata.get("thread_source") == "thread_title" or (agent and _wants_only_a_title(request)):
         return "title"
-    if agent == "opencode" and not request.tools:
+    if agent == _OPENCODE and not request.tools:
         roles = tuple(item.role for item in request.items if not item.continues)
-        return (
-            "title" if roles == ("system", "user", "user") else "compaction" if roles == ("system", "user") else "turn"
-        )
-    if agent == "Claude Code" and _appends_a_summary_order(request):
+        return _OPENCODE_PURPOSES.get(roles, "turn")
+    if agent == CLAUDE_CODE and _ends_with_summary_prompt(request):
         return "compaction"
     return "turn"
 
 
-def _appends_a_summary_order(request: Request) -> bool:
-    """Claude Code marks nothing. It adds a long order to summarise, so this is a guess, and only ever a label."""
-    last = request.items[newest[-1]] if (newest := request.newest()) else None
-    if last is None or last.kind != "text" or len(last.text) < 1500 or "<summary>" not in last.text:
+def _wants_only_a_title(request: Request) -> bool:
+    properties = (request.output_schema or {}).get("properties")
+    return not request.tools and isinstance(properties, dict) and list(properties) == ["title"]
+
+
+def _ends_with_summary_prompt(request: Request) -> bool:
+    """Return whether the last message is a long instruction to summarise the conversation.
+
+    Claude Code marks a compaction in no other way. So this is a guess, and is only ever used as a label.
+    """
+    newest = request.newest()
+    if not newest:
         return False
-    return any(item.role == "assistant" for item in request.items) and bool(_ASKS_FOR_SUMMARY.search(last.text[:5000]))
+    last = request.items[newest[-1]]
+    if last.kind != "text" or len(last.text) < _MIN_SUMMARY_PROMPT_CHARACTERS or "<summary>" not in last.text:
+        return False
+    model_has_spoken = any(item.role == "assistant" for item in request.items)
+    return model_has_spoken and bool(_ASKS_FOR_SUMMARY.search(last.text[:_MAX_SEARCHED_CHARACTERS]))
 
 
-def _object(text: str) -> Json:
+def _parse_object(text: str) -> Json:
+    """Return the JSON object in a header, or an empty one if it holds anything else."""
     try:
         value = parse_json(text)
     except ValueError:

@@ -1,4 +1,7 @@
-"""Reading a request's fields. Null means absent, and a wrong type is a 400 that names the place."""
+"""Reading the fields of a request's JSON.
+
+Null means absent, and a wrong type is a 400 that names the place. A `place` is a JSON path, such as messages[3].
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -12,6 +15,7 @@ from bethemodel.wire.blobs import without_blobs
 
 T = TypeVar("T")
 
+INVALID_JSON_KEY = "INVALID_JSON"
 _TYPE_NAMES: dict[type, str] = {
     str: "a string",
     int: "an integer",
@@ -22,37 +26,43 @@ _TYPE_NAMES: dict[type, str] = {
 
 
 def invalid(place: str, problem: str) -> RequestError:
+    """Return the 400 for a wrong field, for the caller to raise."""
     return RequestError(400, f"'{place}' {problem}", param=place)
 
 
-def optional(node: Json, key: str, kind: type[T], place: str = "") -> T | None:
+def optional(node: Json, key: str, expected_type: type[T], place: str = "") -> T | None:
+    """Return a field of the expected type, or None if it is absent."""
     value = node.get(key)
-    if value is None or type(value) is kind:
+    if value is None or type(value) is expected_type:
         return value
-    raise invalid(_join(place, key), f"must be {_TYPE_NAMES[kind]}.")
+    raise invalid(_child_place(place, key), f"must be {_TYPE_NAMES[expected_type]}.")
 
 
-def required(node: Json, key: str, kind: type[T], place: str = "") -> T:
-    if (value := optional(node, key, kind, place)) is None:
-        raise invalid(_join(place, key), "is required.")
+def required(node: Json, key: str, expected_type: type[T], place: str = "") -> T:
+    """Return a field that must be present, and of the expected type."""
+    value = optional(node, key, expected_type, place)
+    if value is None:
+        raise invalid(_child_place(place, key), "is required.")
     return value
 
 
 def string(node: Json, key: str, place: str = "") -> str:
+    """Return a string field, or "" if it is absent."""
     return optional(node, key, str, place) or ""
 
 
 def objects(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json]]:
-    """Each object in an array, with its place."""
-    array = _join(place, key)
+    """Yield each object in an array field, after its place."""
+    array_place = _child_place(place, key)
     for index, child in enumerate(optional(node, key, list, place) or ()):
+        child_place = f"{array_place}[{index}]"
         if not isinstance(child, dict):
-            raise invalid(f"{array}[{index}]", "must be an object.")
-        yield f"{array}[{index}]", child
+            raise invalid(child_place, "must be an object.")
+        yield child_place, child
 
 
-def parts(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json | str]]:
-    """Content is a string or an array of objects. This gives the string unless it is empty, or else each object."""
+def content_parts(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json | str]]:
+    """Yield each part of a message's content, after its place. Content is an array of objects, or one string."""
     content = node.get(key)
     if isinstance(content, str):
         if content:
@@ -60,38 +70,52 @@ def parts(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json | s
     elif content is None or isinstance(content, list):
         yield from objects(node, key, place)
     else:
-        raise invalid(_join(place, key), "must be a string or an array.")
+        raise invalid(_child_place(place, key), "must be a string or an array.")
 
 
-def one_message(items: Iterable[Item]) -> list[Item]:
+def as_one_message(items: Iterable[Item]) -> list[Item]:
+    """Mark each item after the first as part of the same message."""
     return [replace(item, continues=True) if index else item for index, item in enumerate(items)]
 
 
-def one_result(content: Iterable[Item], role: str, place: str, call_id: str) -> Item:
-    pieces = list(content)
-    text = "\n".join(piece.text for piece in pieces if piece.text)
-    images = tuple(image for piece in pieces for image in piece.images)
+def as_one_result(content: Iterable[Item], role: str, place: str, call_id: str) -> Item:
+    """Join the parts of a tool's result into one item."""
+    parts = list(content)
+    text = "\n".join(part.text for part in parts if part.text)
+    images = tuple(image for part in parts for image in part.images)
     return Item("result", role, place, text, call_id=call_id, images=images)
 
 
 def as_object(arguments: str) -> Json:
-    """For a field that can carry only an object. Anything else is wrapped, so that it is the agent that objects."""
+    """Return a call's arguments for a field that can carry only an object.
+
+    Any other text is wrapped in one, so that the client can read the reply and it is the agent that objects.
+    """
     with contextlib.suppress(ValueError):
-        if isinstance(value := parse_json(arguments.strip() or "{}"), dict):
+        value = parse_json(arguments.strip() or "{}")
+        if isinstance(value, dict):
             return value
-    return {"INVALID_JSON": arguments}
+    return {INVALID_JSON_KEY: arguments}
 
 
 def as_text(value: Any) -> str:
-    """Past arguments and results stay as they were sent, whether or not they are valid."""
-    return value if isinstance(value, str) else "" if value is None else compact_json(value)
+    """Return a past call's arguments as text. A string stays as it was sent, whether or not it is valid JSON."""
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else compact_json(value)
 
 
-def unknown(node: Any, role: str, place: str) -> Item:
+def unknown_item(node: Any, role: str, place: str) -> Item:
+    """Return an item that shows the JSON of something that the wire does not know."""
     images: list[Image] = []
     text = compact_json(without_blobs(node, images))
     return Item("unknown", role, place, text, images=tuple(images))
 
 
-def _join(place: str, key: str) -> str:
+def without_nulls(node: Json) -> Json:
+    """Return a copy of an object without its null fields."""
+    return {key: value for key, value in node.items() if value is not None}
+
+
+def _child_place(place: str, key: str) -> str:
     return f"{place}.{key}" if place else key

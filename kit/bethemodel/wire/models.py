@@ -1,11 +1,12 @@
-"""The model list. One body satisfies both the OpenAI and the Anthropic SDK."""
+"""The list of models. One body has the fields of both the OpenAI and the Anthropic SDK."""
 
 from bethemodel.core.json_text import Json
 
 MODEL = "human"
 
 
-def model(name: str) -> Json:
+def describe_model(name: str) -> Json:
+    """Return the description of a model. Every name is accepted."""
     return {
         "id": name,
         "object": "model",
@@ -18,5 +19,6 @@ def model(name: str) -> Json:
     }
 
 
-def listing() -> Json:
-    return {"object": "list", "data": [model(MODEL)], "has_more": False, "first_id": MODEL, "last_id": MODEL}
+def list_models() -> Json:
+    """Return the list of models, which has one entry."""
+    return {"object": "list", "data": [describe_model(MODEL)], "has_more": False, "first_id": MODEL, "last_id": MODEL}

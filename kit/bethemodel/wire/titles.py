@@ -1,3 +1,12 @@
 """The name by which people know each wire."""
 
-WIRE_TITLES = {"chat": "Chat Completions", "responses": "Responses", "messages": "Messages", "mcp": "MCP task"}
+from bethemodel.i18n import _
+from bethemodel.wire import mcp
+from bethemodel.wire.registry import WIRES
+
+WIRE_TITLES = {name: wire.title for name, wire in WIRES.items()} | {mcp.NAME: mcp.TITLE}
+
+
+def wire_title(name: str) -> str:
+    """Return a wire's title in the reader's language. A recording may name an unknown wire, which keeps its name."""
+    return _(WIRE_TITLES[name]) if name in WIRE_TITLES else name

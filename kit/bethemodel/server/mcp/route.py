@@ -1,77 +1,91 @@
-"""/mcp. The SDK is an extra, and slow to import, so it is loaded by the first request that has the key."""
+"""The route /mcp. It checks the key, and hands the request to the official MCP SDK.
+
+The SDK is an extra, and slow to import, so it is loaded by the first request that has the key.
+"""
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator
-from importlib import import_module
+from typing import TYPE_CHECKING
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bethemodel.core.reply import RequestError
+from bethemodel.core.inbox import Inbox
+from bethemodel.core.reply import Failure, RequestError
+from bethemodel.i18n import _
 from bethemodel.server import guards
-from bethemodel.server.mcp.delegation import Exchange, Tasks
-from bethemodel.server.provider import Provider
+from bethemodel.server.mcp.tasks import CONNECTION_KEY, McpConnection, McpTasks
+from bethemodel.server.waiting import HeartbeatConfig
 
-_INSTALL = 'In the project\'s folder, run `uv sync --extra mcp` or `pip install ".[mcp]"`, then restart the desk.'
+if TYPE_CHECKING:
+    from bethemodel.server.mcp.sdk import SdkServer
+
+_JSON_RPC_SERVER_ERROR = -32000
+_HOW_TO_INSTALL = (
+    'In the project\'s folder, run `uv sync --extra mcp` or `pip install ".[mcp]"`, then restart the desk.'
+)
 
 
 class McpRoute:
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-        self._loading = asyncio.Lock()
-        self._sdk: ASGIApp | None = None
-        self._runner: asyncio.Task[None] | None = None
+    """The route, as an ASGI application. Call `aclose` when the server stops."""
 
-    @contextlib.asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        try:
-            yield
-        finally:
-            if self._runner:
-                self._runner.cancel()
-                await asyncio.wait([self._runner])
+    def __init__(self, inbox: Inbox, api_key: str, heartbeats: HeartbeatConfig) -> None:
+        self._inbox = inbox
+        self._api_key = api_key
+        self._tasks = McpTasks(inbox, heartbeats.heartbeat)
+        self._loading_lock = asyncio.Lock()
+        self._sdk: SdkServer | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            guards.require_key(Request(scope), self._provider.api_key)
-            sdk = await self._load()
-        except RequestError as refused:
-            status = refused.failure.status
-            self._provider.inbox.report(f"An MCP request was refused with {status}. {refused}")
-            error = {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": str(refused)}}
-            return await JSONResponse(error, status)(scope, receive, send)
-        if scope["method"] not in ("POST", "DELETE"):
-            # A GET asks for an optional stream of news. There is none, and an open stream would hold up a stop.
-            return await Response(status_code=405, headers={"allow": "POST, DELETE"})(scope, receive, send)
-        exchange = Exchange()
+        response = await self._choose_response(Request(scope))
+        connection = McpConnection()
 
-        async def record(message: Message) -> None:
-            exchange.record(message)
+        async def record_and_send(message: Message) -> None:
+            connection.record_sent(message)
             await send(message)
 
         try:
-            await sdk({**scope, "exchange": exchange}, receive, record)
+            await response({**scope, CONNECTION_KEY: connection}, receive, record_and_send)
         finally:
-            exchange.end()
+            connection.close()
 
-    async def _load(self) -> ASGIApp:
-        async with self._loading:
+    async def aclose(self) -> None:
+        """End the SDK's sessions, if it was loaded."""
+        if self._sdk:
+            await self._sdk.stop()
+
+    async def _choose_response(self, request: Request) -> ASGIApp:
+        """Return the SDK's handler, or an error for a request that may not reach it."""
+        try:
+            guards.require_key(request, self._api_key)
+            sdk = await self._load_sdk()
+        except RequestError as error:
+            return self._refuse(error.failure)
+        if request.method not in ("POST", "DELETE"):
+            # A GET asks for an optional stream of news. There is none, and an open stream would hold up a stop.
+            return Response(status_code=405, headers={"allow": "POST, DELETE"})
+        return sdk.handle_request
+
+    def _refuse(self, failure: Failure) -> Response:
+        """Put a notice on the desk, and return the JSON-RPC error."""
+        notice = _("An MCP request was refused with {status}. {reason}")
+        self._inbox.report(notice.format(status=failure.status, reason=failure.message))
+        error = {"code": _JSON_RPC_SERVER_ERROR, "message": failure.message}
+        return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, failure.status)
+
+    async def _load_sdk(self) -> "SdkServer":
+        async with self._loading_lock:
             if self._sdk is None:
-                try:
-                    module = await asyncio.to_thread(import_module, "bethemodel.server.mcp.sdk")
-                except ImportError as error:
-                    raise RequestError(501, f"MCP needs the mcp extra ({error}). {_INSTALL}") from None
-                sessions = module.sessions(Tasks(self._provider.inbox, self._provider.pace.heartbeat))
-                ready = asyncio.Event()
-
-                async def run() -> None:  # a task of its own, since the sessions outlive this request
-                    async with sessions.run():
-                        ready.set()
-                        await asyncio.Future()
-
-                self._runner = asyncio.create_task(run())
-                await ready.wait()
-                self._sdk = sessions.handle_request
+                server_class = await asyncio.to_thread(_import_sdk)
+                self._sdk = server_class(self._tasks)
+                await self._sdk.start()
             return self._sdk
+
+
+def _import_sdk() -> "type[SdkServer]":
+    """Import the SDK. That takes a second, so call this in a worker thread."""
+    try:
+        from bethemodel.server.mcp.sdk import SdkServer
+    except ImportError as error:
+        raise RequestError(501, f"MCP needs the mcp extra ({error}). {_HOW_TO_INSTALL}") from None
+    return SdkServer

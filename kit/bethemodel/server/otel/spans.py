@@ -1,4 +1,4 @@
-"""A turn as a `gen_ai` span, with none of its content. Importing this needs the `otel` extra."""
+"""Writing a turn as a `gen_ai` span, with none of its content. Importing this needs the `otel` extra."""
 
 import logging
 from collections.abc import Iterable
@@ -14,18 +14,20 @@ from bethemodel.core.reply import Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
 from bethemodel.tokens.count import count_reply
 
-_MAX_NAME = 256  # characters. The client chooses the model's name and the conversation's id.
+Attributes = dict[str, str | int | list[str]]
+
+_MAX_NAME_CHARACTERS = 256  # the client chooses the model's name and the conversation's id
 
 # Without a handler, each failed export would be printed into whichever cell is running.
 logging.getLogger("opentelemetry").addHandler(logging.NullHandler())
 
 
 class Collector:
-    """The endpoint that the OTEL_* variables name. It has its own provider: the global one is the learner's."""
+    """The endpoint that the OTEL_* variables name. It has its own provider, since the global one is the learner's."""
 
     def __init__(self) -> None:
         resource = Resource({"service.name": "bethemodel"}).merge(OTELResourceDetector().detect())
-        limits = SpanLimits(max_span_attribute_length=_MAX_NAME)
+        limits = SpanLimits(max_span_attribute_length=_MAX_NAME_CHARACTERS)
         provider = TracerProvider(resource=resource, span_limits=limits, shutdown_on_exit=False)
         self._batch = InMemorySpanExporter()
         provider.add_span_processor(SimpleSpanProcessor(self._batch))
@@ -33,24 +35,34 @@ class Collector:
         self._exporter = OTLPSpanExporter()
 
     def send(self, turns: Iterable[InternalTurn]) -> bool:
-        """Return whether the collector took the spans."""
+        """Send a span for each turn, and return whether the collector took them."""
         for turn in turns:
-            name, facts = f"chat {turn.request.model[:_MAX_NAME]}", _attributes(turn)
-            span = self._tracer.start_span(name, kind=SpanKind.SERVER, attributes=facts, start_time=_ns(turn.arrived))
-            if "error.type" in facts:
-                span.set_status(StatusCode.ERROR)  # with no description, since the learner wrote the error's message
-            span.end(_ns(turn.ended or turn.arrived))
+            self._add_to_batch(turn)
         spans = self._batch.get_finished_spans()
         self._batch.clear()
         return not spans or self._exporter.export(spans) is SpanExportResult.SUCCESS
 
     def close(self) -> None:
+        """Close the connection to the collector."""
         self._exporter.shutdown()  # type: ignore[no-untyped-call]
 
+    def _add_to_batch(self, turn: InternalTurn) -> None:
+        attributes = _attributes(turn)
+        span = self._tracer.start_span(
+            f"chat {turn.request.model[:_MAX_NAME_CHARACTERS]}",
+            kind=SpanKind.SERVER,
+            attributes=attributes,
+            start_time=_nanoseconds(turn.arrived),
+        )
+        if "error.type" in attributes:
+            span.set_status(StatusCode.ERROR)  # with no description, since the learner wrote the error's message
+        span.end(_nanoseconds(turn.ended or turn.arrived))
 
-def _attributes(turn: InternalTurn) -> dict[str, str | int | list[str]]:
+
+def _attributes(turn: InternalTurn) -> Attributes:
+    """Return the attributes that docs/extras.md lists."""
     request = turn.request
-    facts: dict[str, str | int | list[str]] = {
+    attributes: Attributes = {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "bethemodel",
         "gen_ai.request.model": request.model,
@@ -59,20 +71,25 @@ def _attributes(turn: InternalTurn) -> dict[str, str | int | list[str]]:
         "bethemodel.attempt": turn.attempts,
     }
     if request.conversation_id:
-        facts["gen_ai.conversation.id"] = request.conversation_id
+        attributes["gen_ai.conversation.id"] = request.conversation_id
     match turn.outcome:
         case Reply() as reply:
             usage = turn.usage or Usage(turn.tokens.total, count_reply(reply))
-            ending = "tool_call" if reply.calls else "stop"
-            facts["gen_ai.response.finish_reasons"] = [ending if reply.stop == "end" else reply.stop]
-            facts["gen_ai.usage.input_tokens"] = usage.input
-            facts["gen_ai.usage.output_tokens"] = usage.output
+            attributes["gen_ai.response.finish_reasons"] = [_finish_reason(reply)]
+            attributes["gen_ai.usage.input_tokens"] = usage.input
+            attributes["gen_ai.usage.output_tokens"] = usage.output
         case Failure() as failure:
-            facts["error.type"] = str(failure.status)
+            attributes["error.type"] = str(failure.status)
         case None:
-            facts["error.type"] = "hung_up"
-    return facts
+            attributes["error.type"] = "hung_up"
+    return attributes
 
 
-def _ns(seconds: float) -> int:
+def _finish_reason(reply: Reply) -> str:
+    if reply.stop != "end":
+        return reply.stop
+    return "tool_call" if reply.calls else "stop"
+
+
+def _nanoseconds(seconds: float) -> int:
     return int(seconds * 1e9)

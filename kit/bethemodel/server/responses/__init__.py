@@ -1,1 +1,1 @@
-"""What the Responses API keeps on the server: stored responses and conversations."""
+"""The routes of the Responses API, and what it keeps on the server: stored responses and conversations."""

@@ -1,7 +1,28 @@
 """Anthropic Messages."""
 
-from bethemodel.wire.messages.reading import NAME, parse, parse_context
-from bethemodel.wire.messages.streaming import Stream
-from bethemodel.wire.messages.writing import error, response
+from bethemodel.wire.definition import CountRoute, Wire
+from bethemodel.wire.messages.reading import NAME, only_warms_cache, parse, parse_context
+from bethemodel.wire.messages.streaming import MessagesStream
+from bethemodel.wire.messages.translating import write_request
+from bethemodel.wire.messages.writing import context_too_long, write_error, write_response, write_token_count
 
-__all__ = ["NAME", "Stream", "error", "parse", "parse_context", "response"]
+__all__ = ["NAME", "WIRE", "error", "parse", "parse_context", "response"]
+
+WIRE = Wire(
+    name=NAME,
+    title="Messages",
+    path="/messages",
+    count_route=CountRoute("/messages/count_tokens", write_token_count),
+    path_roots=("messages",),
+    client_header="anthropic-version",
+    parse=parse,
+    parse_context=parse_context,
+    only_warms_cache=only_warms_cache,
+    write_request=write_request,
+    write_response=write_response,
+    write_error=write_error,
+    new_stream=MessagesStream,
+    context_too_long=context_too_long,
+)
+response = write_response
+error = write_error

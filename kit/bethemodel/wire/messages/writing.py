@@ -1,11 +1,11 @@
-"""From a reply, or a failure, to a Messages body."""
+"""Writing a reply, or a failure, as a Messages body."""
 
 import secrets
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
-from bethemodel.wire.fields import as_object
+from bethemodel.wire.fields import INVALID_JSON_KEY, as_object
 
 _ERROR_TYPES = {
     401: "authentication_error",
@@ -20,63 +20,82 @@ _ERROR_TYPES = {
 }
 
 
-def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
-    content = [text_block(reply.text)] if reply.text else []
+def write_response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
+    """Return the body for a client that is not streaming: a block for the text, then a block for each call."""
+    blocks = [write_text_block(reply.text)] if reply.text else []
+    for call in reply.calls:
+        block = write_call_block(call)
+        if is_truncated(call, reply):
+            block["input"] = {}
+        blocks.append(block)
     return {
         "id": f"msg_{turn.id}",
         "type": "message",
         "role": "assistant",
         "model": turn.request.model,
-        "content": content
-        + [call_block(call) | ({"input": {}} if is_cut(call, reply) else {}) for call in reply.calls],
-        **ending(reply),
-        "usage": counts(usage),
+        "content": blocks,
+        **write_stop_fields(reply),
+        "usage": write_usage(usage),
     }
 
 
-def error(failure: Failure) -> Json:
-    kind = _ERROR_TYPES.get(failure.status, "api_error" if failure.status >= 500 else "invalid_request_error")
-    return {
-        "type": "error",
-        "error": {"type": kind, "message": failure.message},
-        "request_id": f"req_{secrets.token_hex(12)}",
-    }
-
-
-def text_block(text: str) -> Json:
+def write_text_block(text: str) -> Json:
+    """Return a block of text."""
     return {"type": "text", "text": text, "citations": None}
 
 
-def call_block(call: Call) -> Json:
+def write_call_block(call: Call) -> Json:
+    """Return the block for a tool call. Its arguments are an object, where OpenAI's are a string."""
     arguments = as_object(call.arguments)
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments, "caller": {"type": "direct"}}
 
 
-def is_cut(call: Call, reply: Reply) -> bool:
-    """Whether the token limit fell inside this call's arguments, so that they are only the start of an object."""
-    last = reply.stop == "length" and call is reply.calls[-1]
-    return last and call.arguments.startswith("{") and as_object(call.arguments) == {"INVALID_JSON": call.arguments}
+def is_truncated(call: Call, reply: Reply) -> bool:
+    """Return whether the token limit fell inside this call's arguments, leaving only the start of an object."""
+    if reply.stop != "length" or call is not reply.calls[-1]:
+        return False
+    return call.arguments.startswith("{") and as_object(call.arguments) == {INVALID_JSON_KEY: call.arguments}
 
 
-def ending(reply: Reply) -> Json:
+def write_stop_fields(reply: Reply) -> Json:
+    """Return the fields that tell the client why the model stopped."""
     reasons = {"length": "max_tokens", "refusal": "refusal", "end": "tool_use" if reply.calls else "end_turn"}
-    refusal = {"type": "refusal", "category": None, "explanation": reply.text or None}
-    return {
-        "stop_reason": reasons[reply.stop],
-        "stop_sequence": None,
-        "stop_details": refusal if reply.stop == "refusal" else None,
-        "container": None,
-    }
+    details = None
+    if reply.stop == "refusal":
+        details = {"type": "refusal", "category": None, "explanation": reply.text or None}
+    return {"stop_reason": reasons[reply.stop], "stop_sequence": None, "stop_details": details, "container": None}
 
 
-def counts(usage: Usage) -> Json:
-    """Unlike OpenAI's, this `input_tokens` leaves out what was read from the cache or written to it."""
+def write_usage(usage: Usage) -> Json:
+    """Return the token counts. Unlike OpenAI's, `input_tokens` leaves out what the cache read or wrote."""
     return {
         "input_tokens": usage.uncached,
         "cache_read_input_tokens": usage.cache_read,
         "cache_creation_input_tokens": usage.cache_written,
         "output_tokens": usage.output,
-        **dict.fromkeys(
-            ("cache_creation", "inference_geo", "output_tokens_details", "server_tool_use", "service_tier")
-        ),
+        "cache_creation": None,
+        "inference_geo": None,
+        "output_tokens_details": None,
+        "server_tool_use": None,
+        "service_tier": None,
     }
+
+
+def write_token_count(tokens: int) -> Json:
+    """Return the body that answers a request to count tokens."""
+    return {"input_tokens": tokens}
+
+
+def write_error(failure: Failure) -> Json:
+    """Return the body that reports a failure."""
+    default_type = "api_error" if failure.status >= 500 else "invalid_request_error"
+    return {
+        "type": "error",
+        "error": {"type": _ERROR_TYPES.get(failure.status, default_type), "message": failure.message},
+        "request_id": f"req_{secrets.token_hex(12)}",
+    }
+
+
+def context_too_long(tokens: int, window: int) -> Failure:
+    """Return this API's error for a request that is larger than the context window."""
+    return Failure(400, f"prompt is too long: {tokens} tokens > {window} maximum", "context_length_exceeded")

@@ -1,8 +1,28 @@
-"""OpenAI Responses."""
+"""OpenAI Responses. Unlike the other wires, it lets a request refer to items that the server has stored."""
 
-from bethemodel.wire.openai_errors import error
+from bethemodel.wire.definition import CountRoute, Wire
+from bethemodel.wire.openai_errors import write_error
 from bethemodel.wire.responses.reading import NAME, parse, parse_context
-from bethemodel.wire.responses.streaming import Stream
-from bethemodel.wire.responses.writing import response
+from bethemodel.wire.responses.streaming import ResponsesStream
+from bethemodel.wire.responses.translating import write_request
+from bethemodel.wire.responses.writing import context_too_long, write_response, write_token_count
 
-__all__ = ["NAME", "Stream", "error", "parse", "parse_context", "response"]
+__all__ = ["COUNT_ROUTE", "NAME", "WIRE", "error", "parse", "parse_context", "response"]
+
+COUNT_ROUTE = CountRoute("/responses/input_tokens", write_token_count)
+WIRE = Wire(
+    name=NAME,
+    title="Responses",
+    path="/responses",
+    count_route=COUNT_ROUTE,
+    path_roots=("responses", "conversations"),
+    parse=parse,
+    parse_context=parse_context,
+    write_request=write_request,
+    write_response=write_response,
+    write_error=write_error,
+    new_stream=ResponsesStream,
+    context_too_long=context_too_long,
+)
+response = write_response
+error = write_error

@@ -1,4 +1,4 @@
-"""What the server remembers for a client: items, in chains that share their beginnings."""
+"""The items that the server stores for a client, and the histories that they make up."""
 
 import secrets
 from collections.abc import Callable
@@ -8,86 +8,107 @@ from functools import cached_property
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import RequestError
 from bethemodel.core.request import Item, ToolDefinition
-from bethemodel.wire.fields import parts, required, string
-from bethemodel.wire.responses.items import kind_of, read_item, tools_added_by
+from bethemodel.wire.fields import content_parts, required, string, without_nulls
+from bethemodel.wire.responses.items import item_type, read_item, tools_added_by
 
 
 @dataclass(eq=False)
-class Entry:
-    """One item as the wire has it. It is read once, and every later request shares the result."""
+class StoredItem:
+    """One item, in the wire's JSON. It is read once, and every later request shares the result."""
 
     node: Json
     place: str
 
     @cached_property
     def id(self) -> str:
-        prefix = "msg" if kind_of(self.node, self.place) == "message" else "item"
+        """The id that the item came with, or else a new one."""
+        prefix = "msg" if item_type(self.node, self.place) == "message" else "item"
         return string(self.node, "id", self.place) or f"{prefix}_{secrets.token_hex(12)}"
 
     @cached_property
     def items(self) -> list[Item]:
+        """What it adds to a request's items."""
         return [replace(item, stored=True) for item in read_item(self.node, self.place)]
 
     @cached_property
     def tools(self) -> list[ToolDefinition]:
+        """What it adds to a request's tools."""
         return tools_added_by(self.node, self.place)
 
-    def listed(self) -> Json:
-        """The item with all that a client may leave out when it sends one, and expects when it reads one."""
-        kind = kind_of(self.node, self.place)
-        node = {"status": "completed", **present(self.node), "type": kind, "id": self.id}
+    def with_defaults(self) -> Json:
+        """Return the JSON with the fields that a client may leave out when it sends, but expects when it reads."""
+        kind = item_type(self.node, self.place)
+        node = {"status": "completed", **without_nulls(self.node), "type": kind, "id": self.id}
         if kind == "message":
-            node["content"] = [_listed_part(part, node["role"]) for _, part in parts(node, "content", self.place)]
+            parts = content_parts(node, "content", self.place)
+            node["content"] = [_part_with_defaults(part, node["role"]) for _place, part in parts]
         return node
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class History:
-    """Some entries, and a link to all that came before them. Continuing a history copies none of it."""
+    """A linked list of stored items: the latest ones, and the history before them. Extending one copies nothing."""
 
-    latest: tuple[Entry, ...] = ()
+    latest: tuple[StoredItem, ...] = ()
     before: "History | None" = field(default=None, repr=False)
 
-    def then(self, entries: list[Entry]) -> "History":
-        return History(tuple(entries), self)
+    def extended(self, items: list[StoredItem]) -> "History":
+        """Return a new history that has these items at its end."""
+        return History(tuple(items), self)
 
-    def entries(self) -> list[Entry]:
-        runs = [(link := self).latest]
-        while link.before:
-            runs.append((link := link.before).latest)
-        return [entry for run in reversed(runs) for entry in run]
+    def all_items(self) -> list[StoredItem]:
+        """Return every item, oldest first."""
+        newest_first = []
+        history: History | None = self
+        while history is not None:
+            newest_first.append(history.latest)
+            history = history.before
+        return [item for items in reversed(newest_first) for item in items]
 
 
-Finder = Callable[[str], Entry | None]
+ItemLookup = Callable[[str], StoredItem | None]  # given an item's id
 
 
-def sent_items(body: Json, key: str, find: Finder) -> list[tuple[str, Json | Entry]]:
-    """Each item under `key` with its place. A reference is replaced by the entry that it names."""
-    found: list[tuple[str, Json | Entry]] = []
-    for place, node in parts(body, key):
+@dataclass(frozen=True)
+class StoredContext:
+    """What the server adds to one request: the history that it continues, and the items that it may refer to."""
+
+    history: History
+    conversation_id: str
+    find_item: ItemLookup
+
+
+NOTHING_STORED = StoredContext(History(), "", lambda item_id: None)
+
+
+def sent_items(body: Json, key: str, find_item: ItemLookup) -> list[tuple[str, Json | StoredItem]]:
+    """Return each item under `key`, after its place. A reference is replaced by the stored item that it names."""
+    found: list[tuple[str, Json | StoredItem]] = []
+    for place, node in content_parts(body, key):
         if isinstance(node, str):
             found.append((place, {"role": "user", "content": node}))
-        elif kind_of(node, place) != "item_reference":
-            string(node, "id", place)
-            found.append((place, node))
-        elif entry := find(name := required(node, "id", str, place)):
-            found.append((place, entry))
+        elif item_type(node, place) == "item_reference":
+            found.append((place, _look_up(required(node, "id", str, place), find_item, key)))
         else:
-            problem = f"There is no stored item with the id '{name[:200]}'. Items are kept only when 'store' is true."
-            raise RequestError(404, problem, param=key)
+            string(node, "id", place)  # it is used when the item is stored, which is too late to refuse it
+            found.append((place, node))
     return found
 
 
-def present(node: Json) -> Json:
-    return {key: value for key, value in node.items() if value is not None}
+def _look_up(item_id: str, find_item: ItemLookup, key: str) -> StoredItem:
+    item = find_item(item_id)
+    if item is None:
+        problem = f"There is no stored item with the id '{item_id[:200]}'. Items are kept only when 'store' is true."
+        raise RequestError(404, problem, param=key)
+    return item
 
 
-def _listed_part(part: Json | str, role: str) -> Json:
+def _part_with_defaults(part: Json | str, role: str) -> Json:
     if isinstance(part, str):
         part = {"type": "output_text" if role == "assistant" else "input_text", "text": part}
     match part.get("type"):
         case "output_text":
-            return {"annotations": [], "logprobs": []} | present(part)
+            return {"annotations": [], "logprobs": []} | without_nulls(part)
         case "input_image":
-            return {"detail": "auto"} | present(part)
+            return {"detail": "auto"} | without_nulls(part)
     return part

@@ -1,106 +1,125 @@
-"""Reading one Responses item, and the tools that a body or an item declares."""
+"""Reading one item of a Responses request, and the tools that a body or an item declares."""
 
 from collections.abc import Iterator
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.request import Image, Item, ToolDefinition
-from bethemodel.wire.blobs import image_at
+from bethemodel.wire.blobs import image_from_url
 from bethemodel.wire.fields import (
+    as_one_message,
+    as_one_result,
     as_text,
+    content_parts,
     invalid,
     objects,
-    one_message,
-    one_result,
     optional,
-    parts,
     required,
     string,
-    unknown,
+    unknown_item,
 )
-from bethemodel.wire.responses.summary import unseal
+from bethemodel.wire.responses.summary import decode_summary
 
 TOOL_SEARCH = "tool_search"
-USE_COMPACT = "is not supported. Use POST /v1/responses/compact."
+USE_COMPACT_ROUTE = "is not supported. Use POST /v1/responses/compact."
 
 
-def kind_of(node: Json, place: str) -> str:
-    """A message and a reference may both leave out their type."""
-    bare_id = node.get("id") is not None and node.get("role") is None and node.get("content") is None
-    return string(node, "type", place) or ("item_reference" if bare_id else "message")
+def item_type(node: Json, place: str) -> str:
+    """Return an item's type. A message and a reference may both leave it out."""
+    has_only_id = node.get("id") is not None and node.get("role") is None and node.get("content") is None
+    default = "item_reference" if has_only_id else "message"
+    return string(node, "type", place) or default
 
 
 def read_item(node: Json, place: str) -> list[Item]:
-    kind, call_id = kind_of(node, place), string(node, "call_id", place)
+    """Read one of the wire's items. A message becomes one `Item` for each part of its content."""
+    kind = item_type(node, place)
+    call_id = string(node, "call_id", place)
     match kind:
         case "message":
             role = required(node, "role", str, place)
-            return one_message(list(_content(node, "content", role, place)) or [Item("text", role, place)])
+            content = list(_read_content(node, "content", role, place))
+            return as_one_message(content or [Item("text", role, place)])
         case "function_call" | "custom_tool_call":
             arguments = as_text(node.get("arguments" if kind == "function_call" else "input"))
-            return [Item("call", "assistant", place, arguments, full_name(node, place), call_id)]
+            return [Item("call", "assistant", place, arguments, full_tool_name(node, place), call_id)]
         case "function_call_output" | "custom_tool_call_output":
-            return [one_result(_content(node, "output", "tool", place), "tool", place, call_id)]
+            return [as_one_result(_read_content(node, "output", "tool", place), "tool", place, call_id)]
         case "tool_search_call":
             return [Item("call", "assistant", place, as_text(node.get("arguments")), TOOL_SEARCH, call_id)]
         case "tool_search_output":
+            # This text is counted and stored with the request, so it is not translated.
             names = ", ".join(tool.name for tool in read_tools(node, place)) or "none"
             return [Item("result", "tool", place, f"Tools found: {names}", call_id=call_id)]
         case "additional_tools":
             return []  # they are listed, and counted, with the other tools
         case "compaction_trigger":
-            raise invalid(place, f"is a compaction_trigger, which {USE_COMPACT}")
+            raise invalid(place, f"is a compaction_trigger, which {USE_COMPACT_ROUTE}")
         case "compaction":
-            summary = unseal(string(node, "encrypted_content", place), f"{place}.encrypted_content")
+            summary = decode_summary(string(node, "encrypted_content", place), f"{place}.encrypted_content")
             if summary is not None:
                 return [Item("text", "assistant", place, summary, "summary")]
-    by_model = kind in ("reasoning", "compaction") or kind.endswith("_call")
-    guess = "assistant" if by_model else "tool" if kind.endswith("_output") else "user"
-    return [unknown(node, string(node, "role", place) or guess, place)]
+    return [unknown_item(node, string(node, "role", place) or _guess_role(kind), place)]
+
+
+def _guess_role(kind: str) -> str:
+    """Return who probably wrote an item of a type that is not known."""
+    if kind in ("reasoning", "compaction") or kind.endswith("_call"):
+        return "assistant"
+    return "tool" if kind.endswith("_output") else "user"
 
 
 def tools_added_by(node: Json, place: str) -> list[ToolDefinition]:
-    return list(read_tools(node, place)) if node.get("type") in ("additional_tools", "tool_search_output") else []
+    """Return the tools that an item adds to those that the request declares."""
+    if node.get("type") in ("additional_tools", "tool_search_output"):
+        return list(read_tools(node, place))
+    return []
 
 
 def read_tools(node: Json, place: str = "", namespace: str = "") -> Iterator[ToolDefinition]:
+    """Yield each tool under the node's "tools", including those inside namespaces."""
     prefix = f"{namespace}." if namespace else ""
-    for at, tool in objects(node, "tools", place):
-        kind = string(tool, "type", at) or "function"
+    for tool_place, tool in objects(node, "tools", place):
+        kind = string(tool, "type", tool_place) or "function"
         if kind == "namespace":
-            yield from read_tools(tool, at, prefix + required(tool, "name", str, at))
+            yield from read_tools(tool, tool_place, prefix + required(tool, "name", str, tool_place))
         elif kind == "function":
-            name, schema = prefix + required(tool, "name", str, at), optional(tool, "parameters", dict, at)
-            yield ToolDefinition(name, at, string(tool, "description", at), schema, "function", namespace)
+            name = prefix + required(tool, "name", str, tool_place)
+            schema = optional(tool, "parameters", dict, tool_place)
+            description = string(tool, "description", tool_place)
+            yield ToolDefinition(name, tool_place, description, schema, "function", namespace)
         elif kind == "custom":
-            name = prefix + required(tool, "name", str, at)
-            yield ToolDefinition(name, at, string(tool, "description", at), tool.get("format"), "custom", namespace)
-        elif is_client_search(tool):
-            yield ToolDefinition(
-                TOOL_SEARCH, at, string(tool, "description", at), optional(tool, "parameters", dict, at)
-            )
+            name = prefix + required(tool, "name", str, tool_place)
+            description = string(tool, "description", tool_place)
+            yield ToolDefinition(name, tool_place, description, tool.get("format"), "custom", namespace)
+        elif is_client_tool_search(tool):
+            description = string(tool, "description", tool_place)
+            yield ToolDefinition(TOOL_SEARCH, tool_place, description, optional(tool, "parameters", dict, tool_place))
         else:
-            yield ToolDefinition(kind, at, schema=tool, kind="hosted")
+            yield ToolDefinition(kind, tool_place, schema=tool, kind="hosted")
 
 
-def is_client_search(tool: Json) -> bool:
+def is_client_tool_search(tool: Json) -> bool:
+    """Return whether this is a search for more tools that the client runs, and not the provider."""
     return tool.get("type") == TOOL_SEARCH and tool.get("execution") == "client"
 
 
-def full_name(node: Json, place: str) -> str:
-    name, namespace = required(node, "name", str, place), string(node, "namespace", place)
+def full_tool_name(node: Json, place: str) -> str:
+    """Return the name of the tool that a node refers to, as "namespace.tool" if it has a namespace."""
+    name = required(node, "name", str, place)
+    namespace = string(node, "namespace", place)
     return f"{namespace}.{name}" if namespace else name
 
 
-def _content(node: Json, key: str, role: str, place: str) -> Iterator[Item]:
-    for at, part in parts(node, key, place):
+def _read_content(node: Json, key: str, role: str, place: str) -> Iterator[Item]:
+    for part_place, part in content_parts(node, key, place):
         match part:
             case str(text) | {"type": "input_text" | "output_text" | "text", "text": str(text)}:
-                yield Item("text", role, at, text)
+                yield Item("text", role, part_place, text)
             case {"type": "refusal", "refusal": str(text)}:
-                yield Item("text", role, at, text)
+                yield Item("text", role, part_place, text)
             case {"type": "input_image", "image_url": str(url) | {"url": str(url)}}:
-                yield Item("text", role, at, images=(image_at(url),))
+                yield Item("text", role, part_place, images=(image_from_url(url),))
             case {"type": "input_image", "file_id": str(file_id)}:
-                yield Item("text", role, at, images=(Image(url=file_id),))
+                yield Item("text", role, part_place, images=(Image(url=file_id),))
             case _:
-                yield unknown(part, role, at)
+                yield unknown_item(part, role, part_place)

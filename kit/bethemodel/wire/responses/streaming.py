@@ -1,4 +1,4 @@
-"""A Responses reply as events. Some clients take the items from their own events and some from the last: send both."""
+"""Streaming a reply as Responses events."""
 
 import itertools
 from typing import Any
@@ -6,90 +6,115 @@ from typing import Any
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
-from bethemodel.wire.base import Event
-from bethemodel.wire.openai_errors import error
-from bethemodel.wire.responses.writing import failed, message, part, response, unfinished
+from bethemodel.wire.events import Event
+from bethemodel.wire.openai_errors import write_error
+from bethemodel.wire.responses.writing import (
+    message_id,
+    write_empty_response,
+    write_failed_response,
+    write_message,
+    write_refusal_part,
+    write_response,
+    write_text_part,
+)
 
-# For each kind of call: the field that is streamed, and the name of its events.
-_STREAMED = {
+# For each type of call: the field that is streamed, and the name of its events.
+_STREAMED_FIELDS = {
     "function_call": ("arguments", "function_call_arguments"),
     "custom_tool_call": ("input", "custom_tool_call_input"),
 }
 
 
-class Stream:
+class ResponsesStream:
+    """A `ReplyStream` of numbered events, in which each item is added, filled by deltas, and then done.
+
+    Some clients take the items from their own events and some from the last event, so both have them whole.
+    """
+
     def __init__(self, turn: InternalTurn) -> None:
         self._turn = turn
-        self._numbers = itertools.count()
-        self._in_text = {"item_id": message(turn, [])["id"], "output_index": 0, "content_index": 0}
-        self._said: str | None = None  # None until the message has been opened
+        self._sequence_numbers = itertools.count()
+        self._text_position = {"item_id": message_id(turn), "output_index": 0, "content_index": 0}
+        self._text_started = False
+        self._sent_text = ""
 
     def open(self, input_usage: Usage) -> list[Event]:
-        return [self._event("created", response=unfinished(self._turn)), *self.heartbeat()]
+        """Say that the response has been created, and is in progress."""
+        return [self._event("created", response=write_empty_response(self._turn)), *self.heartbeat()]
 
     def heartbeat(self) -> list[Event]:
-        return [self._event("in_progress", response=unfinished(self._turn))]
+        """Say that the response is in progress."""
+        return [self._event("in_progress", response=write_empty_response(self._turn))]
 
     def text(self, text: str) -> list[Event]:
+        """Send a piece of text, starting the message if this is the first."""
         events = []
-        if self._said is None:
-            events = [self._open_message(), self._event("content_part.added", **self._in_text, part=part(""))]
-        self._said = (self._said or "") + text
-        return [*events, self._event("output_text.delta", **self._in_text, delta=text, logprobs=[])]
+        if not self._text_started:
+            self._text_started = True
+            events.append(self._start_message())
+            events.append(self._event("content_part.added", **self._text_position, part=write_text_part("")))
+        self._sent_text += text
+        events.append(self._event("output_text.delta", **self._text_position, delta=text, logprobs=[]))
+        return events
 
-    def finish(self, reply: Reply, unsent: str, usage: Usage) -> list[Event]:
-        whole, events = response(self._turn, reply, usage), []
-        for index, item in enumerate(whole["output"]):
+    def finish(self, reply: Reply, unsent_text: str, usage: Usage) -> list[Event]:
+        """Send the rest of each item, and then the whole response."""
+        response = write_response(self._turn, reply, usage)
+        events = []
+        for index, item in enumerate(response["output"]):
             if item["type"] != "message":
-                events += self._call(item, index)
-            elif reply.stop != "refusal":
-                events += self.text(unsent) if unsent or self._said is None else []
-                events += self._close_text(reply.text)
+                events += self._call_events(item, index)
+            elif reply.stop == "refusal":
+                # Progress has gone out as ordinary text and cannot be taken back, so the refusal is a part after it.
+                progress = [write_text_part(self._sent_text)] if self._sent_text else []
+                item["content"] = [*progress, write_refusal_part(unsent_text)]
+                events += self._end_text() if progress else [self._start_message()]
+                events += self._refusal_events(unsent_text, content_index=len(progress))
             else:
-                # Progress has gone out as ordinary text, and cannot be taken back.
-                progress = [part(self._said)] if self._said else []
-                item["content"] = [*progress, part(unsent, refusal=True)]
-                events += self._close_text(self._said) if self._said else [self._open_message()]
-                events += self._refusal(unsent, len(progress))
+                if unsent_text or not self._text_started:
+                    events += self.text(unsent_text)
+                events += self._end_text()
             events.append(self._event("output_item.done", output_index=index, item=item))
-        return [*events, self._event(whole["status"], response=whole)]
+        events.append(self._event(response["status"], response=response))
+        return events
 
     def fail(self, failure: Failure) -> list[Event]:
-        # The spec has the error's fields flat, and the Python SDK raises only when they are nested.
-        nested = error(failure)
-        event = nested["error"] | nested | {"type": "error", "sequence_number": next(self._numbers)}
-        return [Event(event, "error"), self._event("failed", response=failed(self._turn, failure))]
+        """Send an error event, and then the failed response."""
+        # The specification has the error's fields flat, and the Python SDK raises only when they are nested.
+        nested = write_error(failure)
+        error = nested["error"] | nested | {"type": "error", "sequence_number": next(self._sequence_numbers)}
+        return [Event(error, "error"), self._event("failed", response=write_failed_response(self._turn, failure))]
 
-    def _open_message(self) -> Event:
-        return self._event("output_item.added", output_index=0, item=message(self._turn, [], "in_progress"))
+    def _start_message(self) -> Event:
+        return self._event("output_item.added", output_index=0, item=write_message(self._turn, [], "in_progress"))
 
-    def _close_text(self, text: str) -> list[Event]:
+    def _end_text(self) -> list[Event]:
         return [
-            self._event("output_text.done", **self._in_text, text=text, logprobs=[]),
-            self._event("content_part.done", **self._in_text, part=part(text)),
+            self._event("output_text.done", **self._text_position, text=self._sent_text, logprobs=[]),
+            self._event("content_part.done", **self._text_position, part=write_text_part(self._sent_text)),
         ]
 
-    def _refusal(self, text: str, content_index: int) -> list[Event]:
-        at = self._in_text | {"content_index": content_index}
+    def _refusal_events(self, text: str, content_index: int) -> list[Event]:
+        position = self._text_position | {"content_index": content_index}
         return [
-            self._event("content_part.added", **at, part=part("", refusal=True)),
-            self._event("refusal.delta", **at, delta=text),
-            self._event("refusal.done", **at, refusal=text),
-            self._event("content_part.done", **at, part=part(text, refusal=True)),
+            self._event("content_part.added", **position, part=write_refusal_part("")),
+            self._event("refusal.delta", **position, delta=text),
+            self._event("refusal.done", **position, refusal=text),
+            self._event("content_part.done", **position, part=write_refusal_part(text)),
         ]
 
-    def _call(self, item: Json, index: int) -> list[Event]:
-        begun = item | {"status": "in_progress"}
-        if item["type"] not in _STREAMED:
-            return [self._event("output_item.added", output_index=index, item=begun)]
-        field, name = _STREAMED[item["type"]]
-        at = {"item_id": item["id"], "output_index": index}
+    def _call_events(self, item: Json, index: int) -> list[Event]:
+        started = item | {"status": "in_progress"}
+        if item["type"] not in _STREAMED_FIELDS:
+            return [self._event("output_item.added", output_index=index, item=started)]
+        field, event_name = _STREAMED_FIELDS[item["type"]]
+        position = {"item_id": item["id"], "output_index": index}
         return [
-            self._event("output_item.added", output_index=index, item=begun | {field: ""}),
-            self._event(f"{name}.delta", **at, delta=item[field]),
-            self._event(f"{name}.done", **at, name=item["name"], **{field: item[field]}),
+            self._event("output_item.added", output_index=index, item=started | {field: ""}),
+            self._event(f"{event_name}.delta", **position, delta=item[field]),
+            self._event(f"{event_name}.done", **position, name=item["name"], **{field: item[field]}),
         ]
 
-    def _event(self, kind: str, /, **fields: Any) -> Event:
-        name = f"response.{kind}"
-        return Event({"type": name, "sequence_number": next(self._numbers), **fields}, name)
+    def _event(self, short_name: str, /, **fields: Any) -> Event:
+        name = f"response.{short_name}"
+        return Event({"type": name, "sequence_number": next(self._sequence_numbers), **fields}, name)

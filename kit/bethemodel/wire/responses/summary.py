@@ -5,20 +5,22 @@ import base64
 from bethemodel.core.json_text import replace_surrogates
 from bethemodel.wire.fields import invalid
 
-_MAKER, _VERSION = "bethemodel.", "1."
+_PREFIX = "bethemodel."
+_PREFIX_WITH_VERSION = "bethemodel.1."
 
 
-def seal(summary: str) -> str:
-    return _MAKER + _VERSION + base64.b64encode(replace_surrogates(summary).encode()).decode()
+def encode_summary(summary: str) -> str:
+    """Return the `encrypted_content` that holds a summary."""
+    return _PREFIX_WITH_VERSION + base64.b64encode(replace_surrogates(summary).encode()).decode()
 
 
-def unseal(content: str, place: str) -> str | None:
-    """The summary, or None if another provider made it."""
-    if not content.startswith(_MAKER):
+def decode_summary(content: str, place: str) -> str | None:
+    """Return the summary in an `encrypted_content`, or None if another provider made it."""
+    if not content.startswith(_PREFIX):
         return None
-    if not content.startswith(_MAKER + _VERSION):
+    if not content.startswith(_PREFIX_WITH_VERSION):
         raise invalid(place, "was made by a newer Be the Model. Upgrade this one to read it.")
     try:
-        return base64.b64decode(content.removeprefix(_MAKER + _VERSION), validate=True).decode()
+        return base64.b64decode(content.removeprefix(_PREFIX_WITH_VERSION), validate=True).decode()
     except ValueError:
         raise invalid(place, "is damaged. Send the compaction item exactly as it was returned.") from None

@@ -1,17 +1,15 @@
-"""From a reply to a Responses body."""
-
-from typing import Any
+"""Writing a reply as a Responses body."""
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
-from bethemodel.wire.fields import as_object
-from bethemodel.wire.responses.history import present
-from bethemodel.wire.responses.items import TOOL_SEARCH, is_client_search
-from bethemodel.wire.responses.reading import conversation_named
+from bethemodel.wire.fields import as_object, without_nulls
+from bethemodel.wire.responses.items import TOOL_SEARCH, is_client_tool_search
+from bethemodel.wire.responses.reading import read_conversation_id
 
+_OVERFLOW_CODE = "context_length_exceeded"
 # A response repeats these settings of its request. Strict clients want every one, so each has a default.
-_ECHOED: Json = {
+_ECHOED_SETTINGS: Json = {
     "previous_response_id": None,
     "instructions": None,
     "tool_choice": "auto",
@@ -33,29 +31,34 @@ _ECHOED: Json = {
 }
 
 
-def response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
-    cut = reply.stop == "length"
-    return unfinished(turn, "incomplete" if cut else "completed") | {
-        "completed_at": None if cut else int(turn.ended or turn.arrived),
-        "incomplete_details": {"reason": "max_output_tokens"} if cut else None,
-        "output": output(turn, reply),
-        "usage": counts(usage),
-    }
+def response_id(turn: InternalTurn) -> str:
+    """Return the id by which a client refers to a turn's response."""
+    return f"resp_{turn.id}"
 
 
-def failed(turn: InternalTurn, failure: Failure) -> Json:
-    # Codex retries a code that it does not know, so a client's mistake must have one that it does.
-    ours = failure.status >= 500 or failure.dropped
-    code = "server_error" if ours else "rate_limit_exceeded" if failure.status == 429 else None
-    code = code or (failure.code if failure.code == "context_length_exceeded" else "invalid_prompt")
-    return unfinished(turn, "failed") | {"error": {"code": code, "message": failure.message}}
+def write_response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
+    """Return the response for a turn that has been answered."""
+    if reply.stop == "length":
+        response = write_empty_response(turn, "incomplete")
+        response["incomplete_details"] = {"reason": "max_output_tokens"}
+    else:
+        response = write_empty_response(turn, "completed")
+        response["completed_at"] = int(turn.ended or turn.arrived)
+    return response | {"output": _write_output(turn, reply), "usage": write_usage(usage)}
 
 
-def unfinished(turn: InternalTurn, status: str = "in_progress") -> Json:
-    body = present(turn.request.body)
-    conversation = conversation_named(body)
+def write_failed_response(turn: InternalTurn, failure: Failure) -> Json:
+    """Return the response for a turn that has failed."""
+    error = {"code": _failure_code(failure), "message": failure.message}
+    return write_empty_response(turn, "failed") | {"error": error}
+
+
+def write_empty_response(turn: InternalTurn, status: str = "in_progress") -> Json:
+    """Return a response that has the request's settings, and no output or usage."""
+    body = without_nulls(turn.request.body)
+    conversation_id = read_conversation_id(body)
     return {
-        "id": f"resp_{turn.id}",
+        "id": response_id(turn),
         "object": "response",
         "created_at": int(turn.arrived),
         "completed_at": None,
@@ -65,34 +68,36 @@ def unfinished(turn: InternalTurn, status: str = "in_progress") -> Json:
         "model": turn.request.model,
         "output": [],
         "usage": None,
-        "conversation": {"id": conversation} if conversation else None,
-        "tools": [_echoed_tool(tool) for tool in body.get("tools", ())],
-        "text": {"format": {"type": "text"}} | present(body.get("text", {})),
+        "conversation": {"id": conversation_id} if conversation_id else None,
+        "tools": [_tool_with_defaults(tool) for tool in body.get("tools", ())],
+        "text": {"format": {"type": "text"}} | without_nulls(body.get("text", {})),
         "reasoning": {"effort": None, "summary": None} | body.get("reasoning", {}),
-        **{key: body.get(key, default) for key, default in _ECHOED.items()},
+        **{key: body.get(key, default) for key, default in _ECHOED_SETTINGS.items()},
     }
 
 
-def output(turn: InternalTurn, reply: Reply) -> list[Json]:
-    items = [_call(turn, call, index) for index, call in enumerate(reply.calls)]
-    if reply.text or reply.stop == "refusal" or not items:
-        items.insert(0, message(turn, [part(reply.text, refusal=reply.stop == "refusal")]))
-    if reply.stop == "length":
-        items[-1]["status"] = "incomplete"
-    return items
+def message_id(turn: InternalTurn) -> str:
+    """Return the id of the item that holds the reply's text."""
+    return f"msg_{turn.id}"
 
 
-def message(turn: InternalTurn, content: list[Json], status: str = "completed") -> Json:
-    return {"type": "message", "id": f"msg_{turn.id}", "role": "assistant", "status": status, "content": content}
+def write_message(turn: InternalTurn, content: list[Json], status: str = "completed") -> Json:
+    """Return the item that holds the reply's text."""
+    return {"type": "message", "id": message_id(turn), "role": "assistant", "status": status, "content": content}
 
 
-def part(text: str, *, refusal: bool = False) -> Json:
-    if refusal:
-        return {"type": "refusal", "refusal": text}
+def write_text_part(text: str) -> Json:
+    """Return a part of a message that has ordinary text."""
     return {"type": "output_text", "text": text, "annotations": [], "logprobs": []}
 
 
-def counts(usage: Usage) -> Json:
+def write_refusal_part(text: str) -> Json:
+    """Return a part of a message in which the model declines."""
+    return {"type": "refusal", "refusal": text}
+
+
+def write_usage(usage: Usage) -> Json:
+    """Return the token counts. `input_tokens` includes what the cache read or wrote."""
     return {
         "input_tokens": usage.input,
         "input_tokens_details": {"cached_tokens": usage.cache_read, "cache_write_tokens": usage.cache_written},
@@ -102,24 +107,60 @@ def counts(usage: Usage) -> Json:
     }
 
 
-def _call(turn: InternalTurn, call: Call, index: int) -> Json:
-    tool = turn.request.tool(call.name)
-    shared: dict[str, Any] = {"call_id": call.id, "status": "completed"}
-    if call.name == TOOL_SEARCH and any(map(is_client_search, turn.request.body.get("tools") or ())):
+def write_token_count(tokens: int) -> Json:
+    """Return the body that answers a request to count tokens."""
+    return {"object": "response.input_tokens", "input_tokens": tokens}
+
+
+def context_too_long(tokens: int, window: int) -> Failure:
+    """Return this API's error for a request that is larger than the context window."""
+    message = f"Your input exceeds the context window of this model: {tokens} tokens, with room for {window}."
+    return Failure(400, message, _OVERFLOW_CODE, "input")
+
+
+def _failure_code(failure: Failure) -> str:
+    """Return a code that Codex knows. It retries any other, even after a mistake of the client's own."""
+    if failure.status >= 500 or failure.dropped:
+        return "server_error"
+    if failure.status == 429:
+        return "rate_limit_exceeded"
+    return _OVERFLOW_CODE if failure.code == _OVERFLOW_CODE else "invalid_prompt"
+
+
+def _write_output(turn: InternalTurn, reply: Reply) -> list[Json]:
+    """Return a message, unless the reply has only calls, and then an item for each call."""
+    items = []
+    if reply.stop == "refusal":
+        items.append(write_message(turn, [write_refusal_part(reply.text)]))
+    elif reply.text or not reply.calls:
+        items.append(write_message(turn, [write_text_part(reply.text)]))
+    items += [_write_call(turn, call, index) for index, call in enumerate(reply.calls)]
+    if reply.stop == "length":
+        items[-1]["status"] = "incomplete"
+    return items
+
+
+def _write_call(turn: InternalTurn, call: Call, index: int) -> Json:
+    fields = {"call_id": call.id, "status": "completed"}
+    declared_tools = turn.request.body.get("tools") or ()
+    if call.name == TOOL_SEARCH and any(is_client_tool_search(tool) for tool in declared_tools):
         search = {"execution": "client", "arguments": as_object(call.arguments)}
-        return {"type": "tool_search_call", "id": f"tsc_{turn.id}{index}", **shared, **search}
-    shared["name"] = tool.bare_name if tool else call.name
+        return {"type": "tool_search_call", "id": f"tsc_{turn.id}{index}", **fields, **search}
+    tool = turn.request.tool(call.name)
+    fields["name"] = tool.bare_name if tool else call.name
     if tool and tool.namespace:
-        shared["namespace"] = tool.namespace
+        fields["namespace"] = tool.namespace
     if tool and tool.kind == "custom":
-        return {"type": "custom_tool_call", "id": f"ctc_{turn.id}{index}", **shared, "input": call.arguments}
-    return {"type": "function_call", "id": f"fc_{turn.id}{index}", **shared, "arguments": call.arguments}
+        return {"type": "custom_tool_call", "id": f"ctc_{turn.id}{index}", **fields, "input": call.arguments}
+    return {"type": "function_call", "id": f"fc_{turn.id}{index}", **fields, "arguments": call.arguments}
 
 
-def _echoed_tool(tool: Json) -> Json:
+def _tool_with_defaults(tool: Json) -> Json:
+    """Return a tool of the request, with the fields that strict clients expect in a response."""
     match tool.get("type") or "function":
         case "function":
-            return {"description": None, "parameters": None, "strict": False} | present(tool) | {"type": "function"}
+            defaults = {"description": None, "parameters": None, "strict": False}
+            return defaults | without_nulls(tool) | {"type": "function"}
         case "namespace":
-            return {"description": ""} | present(tool)
+            return {"description": ""} | without_nulls(tool)
     return tool

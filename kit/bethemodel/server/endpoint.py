@@ -1,0 +1,83 @@
+"""What every route of the API does round its handler: it checks the key, and turns an exception into an error."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from bethemodel.core.inbox import Inbox
+from bethemodel.core.json_text import Json, ascii_json, replace_surrogates
+from bethemodel.core.reply import Failure, RequestError
+from bethemodel.i18n import _, ngettext
+from bethemodel.server import guards
+from bethemodel.server.connection import Connection
+from bethemodel.server.intake import ContextOverflowError
+from bethemodel.server.sending import error_response
+from bethemodel.wire.registry import wire_of_client
+
+log = logging.getLogger("bethemodel")
+
+Handler = Callable[[Connection], Awaitable[None]]  # it sends its own response
+JsonHandler = Callable[[Request], Awaitable[Json]]  # it returns a body at once
+RouteTable = list[tuple[str, str, Handler]]  # method, path, handler
+
+
+def json_handler(make_body: JsonHandler) -> Handler:
+    """Return a handler that sends the JSON which `make_body` returns."""
+
+    async def handle(connection: Connection) -> None:
+        body = await make_body(connection.request)
+        await connection.send_response(Response(ascii_json(body), media_type="application/json"))
+
+    return handle
+
+
+@dataclass(frozen=True)
+class ApiEndpoint:
+    """One route, as an ASGI application. A refusal goes to the client in its wire's format, and to the desk."""
+
+    handler: Handler
+    inbox: Inbox
+    api_key: str
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        connection = Connection(scope, receive, send)
+        try:
+            guards.require_key(connection.request, self.api_key)
+            await self.handler(connection)
+        except ClientDisconnect:
+            await connection.send_response(Response(status_code=400))
+        except Exception as error:
+            if connection.headers_sent:
+                raise  # it is too late to send an error, so the connection is dropped
+            await self._refuse(connection, error)
+
+    async def _refuse(self, connection: Connection, error: Exception) -> None:
+        if isinstance(error, RequestError):
+            failure = error.failure
+        else:
+            log.error("A request could not be handled", exc_info=error)
+            failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
+        self.inbox.report(_overflow_notice(error) if isinstance(error, ContextOverflowError) else _notice(failure))
+        wire = wire_of_client(connection.request.scope["path"], connection.request.headers)
+        await connection.send_response(error_response(wire, failure))
+
+
+def _notice(failure: Failure) -> str:
+    """Tell the learner about a refusal. The reason is quoted as the client got it."""
+    message = _("A request was refused with {status}. {reason}")
+    return message.format(status=failure.status, reason=replace_surrogates(failure.message))
+
+
+def _overflow_notice(error: ContextOverflowError) -> str:
+    """Tell the learner that their own setting is the cause, which the provider's words would not."""
+    refusal = ngettext(
+        "A request of {tokens:,} token was refused with 400: the context window is set to {window:,}.",
+        "A request of {tokens:,} tokens was refused with 400: the context window is set to {window:,}.",
+        error.tokens,
+    )
+    advice = _("That is desk.context_window, which is also under What if, in Misbehave.")
+    return refusal.format(tokens=error.tokens, window=error.window) + " " + advice
