@@ -1,11 +1,15 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel import see
 from bethemodel.core.inbox import Inbox
-from bethemodel.see.alignment import align, difference
-from bethemodel.see.matching import item_changes, tool_changes
+from bethemodel.core.turn import internal
+from bethemodel.see.alignment import align
+from bethemodel.see.request_diff import item_changes, tool_changes
+from bethemodel.see.text_diff import diff_text
 from bethemodel.wire import chat, messages, responses
 from tests.see.turns import admit, ran, said, system, turn_of, user
 from tests.support import function, sample
@@ -13,8 +17,8 @@ from tests.support import function, sample
 START = [system("Be brief."), user("Fix the test."), *ran("c1", "read", '{"path": "é.py", "n": 1}', "x = 1")]
 
 
-def fates(turn, before):
-    return [change.fate for change in item_changes(turn, before)]
+def statuses(turn, before):
+    return [change.status for change in item_changes(internal(turn), internal(before))]
 
 
 def test_a_first_turn_is_all_new_and_the_next_is_compared_with_it():
@@ -34,7 +38,7 @@ def test_a_first_turn_is_all_new_and_the_next_is_compared_with_it():
 def test_harmless_rewrites_are_resent():
     blocks = [{"type": "text", "text": "Be"}, {"type": "text", "text": "brief.", "cache_control": {}}]
     again = turn_of(system(blocks), START[1], *ran("c1", "read", '{"n":1,"path":"\\u00e9.py"}', "x = 1", content=""))
-    assert fates(again, turn_of(*START)) == ["resent"] * 4
+    assert statuses(again, turn_of(*START)) == ["resent"] * 4
 
 
 @pytest.mark.parametrize(
@@ -49,14 +53,14 @@ def test_harmless_rewrites_are_resent():
 )
 def test_a_real_agents_next_turn_only_adds(file, wire):
     first, second = (admit(sample(file, name)[0], wire=wire) for name in ("first", "followup"))
-    assert set(fates(second, first)) == {"resent", "new"}
-    assert {change.fate for change in tool_changes(second, first)} == {"resent"}
+    assert set(statuses(second, first)) == {"resent", "new"}
+    assert {change.status for change in tool_changes(internal(second), internal(first))} == {"resent"}
 
 
 def test_edits_show_the_words_that_changed():
     before = turn_of(system("It is 10:00. Be brief."), user("I am in Oslo."), said("Hi."), *ran("c", "ls", "{}", "a b"))
     after = turn_of(system("It is 10:05. Be brief."), user("I am in Lima."), said("Hi."), *ran("c", "ls", "{}", "gone"))
-    assert fates(after, before) == ["edited", "edited", "resent", "resent", "edited"]
+    assert statuses(after, before) == ["edited", "edited", "resent", "resent", "edited"]
     text = see.changes(after, before).text
     assert "It is 10:[-00-]{+05+}. Be brief." in text
     assert "I am in [-Oslo-]{+Lima+}." in text
@@ -66,20 +70,20 @@ def test_truncation_is_dropped_even_if_the_user_asks_for_a_summary():
     before = turn_of(*START)
     before.reply("Done.")
     after = turn_of(START[0], said("Done."), user("Give me a summary of the news."))
-    assert fates(after, before) == ["resent", "dropped", "dropped", "dropped", "new", "new"]
+    assert statuses(after, before) == ["resent", "dropped", "dropped", "dropped", "new", "new"]
 
 
 @pytest.mark.parametrize("purpose", ["turn", "compaction"])
 def test_a_summary_replaces_the_history(purpose):
     asking = turn_of(*START, user("Summarise this."), purpose=purpose)
     asking.reply("<analysis>Hm.</analysis><summary>x is 1.</summary>")
-    assert fates(turn_of(START[0], user("So far: x is 1.")), asking) == ["resent", *["replaced"] * 4, "summary"]
+    assert statuses(turn_of(START[0], user("So far: x is 1.")), asking) == ["resent", *["replaced"] * 4, "summary"]
 
 
 def test_tools_are_compared_by_name():
     before = turn_of(*START, tools=[function("a"), function("b", description="Old words"), function("c")])
     after = turn_of(*START, tools=[function("a"), function("b", description="New words"), function("d")])
-    found = {change.entry.label: change.fate for change in tool_changes(after, before)}
+    found = {change.entry.label: change.status for change in tool_changes(internal(after), internal(before))}
     assert found == {"a": "resent", "b": "edited", "c": "dropped", "d": "new"}
     reordered = turn_of(*START, tools=before.body["tools"][::-1])
     assert "another order" in see.changes(reordered, before).text
@@ -88,20 +92,41 @@ def test_tools_are_compared_by_name():
 @given(st.lists(st.integers(0, 400), max_size=30), st.lists(st.integers(0, 400), max_size=30), st.sampled_from([1, 20]))
 def test_an_alignment_covers_both_sides_and_matches_only_equals(old, new, repeat):
     old, new = ([(value, n) for value in side for n in range(repeat)] for side in (old, new))
-    stretches = align(old, new)
-    assert [i for _, a, _ in stretches for i in a] == list(range(len(old)))
-    assert [j for _, _, b in stretches for j in b] == list(range(len(new)))
-    assert all([old[i] for i in a] == [new[j] for j in b] for same, a, b in stretches if same)
+    spans = align(old, new)
+    assert [index for span in spans for index in range(len(old))[span.old]] == list(range(len(old)))
+    assert [index for span in spans for index in range(len(new))[span.new]] == list(range(len(new)))
+    assert all(old[span.old] == new[span.new] for span in spans if span.equal)
+
+
+def test_a_long_history_that_is_cut_at_the_start_and_grows_at_the_end_is_resent():
+    history = [user(f"Message {number}") for number in range(5000)]
+    before = turn_of(system("It is Monday."), *history[:-1])
+    after = turn_of(system("It is Friday."), *history[1000:])
+    assert Counter(statuses(after, before)) == {"edited": 1, "dropped": 1000, "resent": 3999, "new": 1}
+
+
+def test_thousands_of_separate_edits_are_all_found():
+    def history(result):
+        return turn_of(*(message for number in range(2500) for message in ran(f"c{number}", "ls", "{}", result)))
+
+    assert statuses(history("cleared"), history("a.py")) == ["resent", "edited"] * 2500
+
+
+def test_a_history_that_repeats_itself_is_resent():
+    history = [user("Go on."), said("Yes.")] * 2500
+    before = turn_of(system("It is Monday."), *history)
+    after = turn_of(system("It is Friday."), *history, user("Stop."))
+    assert statuses(after, before) == ["edited", *["resent"] * 5000, "new"]
 
 
 @given(st.text("ab \n日", max_size=16), st.text("ab \n日", max_size=16))
 def test_a_short_difference_holds_both_texts(old, new):
-    pieces = difference(old, new)
+    pieces = diff_text(old, new)
     assert "".join(text for kind, text in pieces if kind != "new") == old
     assert "".join(text for kind, text in pieces if kind != "old") == new
 
 
 def test_one_word_is_found_in_a_megabyte_on_one_line():
     filler = "lorem ipsum " * 50_000
-    pieces = difference(f"{filler}red {filler}", f"{filler}blue {filler}")
+    pieces = diff_text(f"{filler}red {filler}", f"{filler}blue {filler}")
     assert [piece for piece in pieces if piece[0] != "same"] == [("old", "red"), ("new", "blue")]

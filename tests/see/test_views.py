@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bethemodel import ToolCall, see
 from bethemodel.core.inbox import Inbox
-from bethemodel.see.views.chips import cut
+from bethemodel.see.views.chips import make_chips
 from bethemodel.tokens.vocabulary import encode
 from bethemodel.wire import responses
 from tests.see.turns import admit, ran, system, turn_of, user
@@ -89,12 +89,12 @@ def test_the_stream_keeps_a_planted_order_whole_and_says_what_it_is():
 @given(st.text() | st.text("日本語鬱 \n👩🏽\u200d🚀🇯🇵e\u0301"))
 @example("<|endoftext|>")
 def test_chips_join_back_to_the_text_and_their_counts_add_up(text):
-    found = cut(encode(text))
+    found = make_chips(encode(text))
     assert "".join(chip.text for chip in found) == text
     assert sum(chip.tokens for chip in found) == len(encode(text))
 
 
-@pytest.mark.parametrize("glyph", ["👩🏽\u200d🚀", "🇯🇵", "𠮷"])
+@pytest.mark.parametrize("glyph", ["👩🏽\u200d🚀", "🇯🇵", "𠮷", "\u1112\u1161\u11ab"])
 def test_a_character_that_spans_tokens_is_one_chip(glyph):
     assert see.chips(glyph).text.splitlines()[1] == f"[{glyph}]({len(encode(glyph))})"
 
@@ -139,7 +139,7 @@ def test_waiting_and_failed_turns_are_drawn():
 
 
 def test_a_wrong_argument_says_what_to_give():
-    with pytest.raises(TypeError, match="one turn"):
+    with pytest.raises(TypeError, match="takes a turn"):
         see.changes(play())
     with pytest.raises(TypeError, match="list of turns"):
         see.window("abc")

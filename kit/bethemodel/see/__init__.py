@@ -6,8 +6,9 @@ from bethemodel.see.views.chips import chips
 from bethemodel.see.views.search import search
 from bethemodel.see.views.stream import stream
 from bethemodel.see.views.timeline import timeline
+from bethemodel.see.views.tools import tools
 from bethemodel.see.views.tree import tree
-from bethemodel.see.views.window import tools, window
+from bethemodel.see.views.window import window
 from bethemodel.see.views.wires import wires
 
 __all__ = ["bill", "changes", "chips", "search", "stream", "timeline", "tools", "tree", "window", "wires"]

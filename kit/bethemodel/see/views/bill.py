@@ -1,31 +1,57 @@
-"""The bill: each turn's input by what the prompt cache did with it, and the running cost."""
+"""The view of the bill: what the prompt cache did with each turn's input, and the running cost."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bethemodel.core.billing import EXAMPLE_PRICES, RATES, CacheBreak, Prices
+from bethemodel.core.billing import EXAMPLE_PRICES, CacheBreak, Prices, card_title
 from bethemodel.core.reply import Usage
 from bethemodel.core.request import Request
-from bethemodel.core.turn import InternalTurn, Turn, internal
+from bethemodel.core.turn import InternalTurn, State, Turn, internal
+from bethemodel.i18n import N_, _
 from bethemodel.render.view import View
 from bethemodel.see.resources import STATIC, TEMPLATES
+from bethemodel.see.shortening import keep_ends
 from bethemodel.tokens.charges import Charge, charges
 
-_SHOWN = 40  # rows. A longer run shows its start and its end
-_NAMES = {"cache_read": "Read", "cache_write": "Written", "input": "Uncached", "output": "Output"}
-_STATES = {"failed": "Failed, so not billed.", "waiting": "No reply yet.", "hung up": "The client hung up."}
+FIRST_ROWS = 10
+LAST_ROWS = 30
+RATE_LABELS = {"cache_read": N_("Read"), "cache_write": N_("Written"), "input": N_("Uncached"), "output": N_("Output")}
+_STATE_NOTES: dict[State, str] = {
+    "failed": N_("Failed, so not billed."),
+    "waiting": N_("No reply yet."),
+    "hung up": N_("The client hung up."),
+}
 
 
 @dataclass(frozen=True)
-class _Row:
+class Row:
+    """One turn's charge, and where its request stopped matching the cache, if it did."""
+
     number: int
     charge: Charge
-    broke: CacheBreak | None
+    cache_break: CacheBreak | None
     note: str
+
+    @property
+    def tokens_by_rate(self) -> dict[str, int]:
+        """The tokens that were billed at each rate."""
+        return _tokens_by_rate(self.charge.usage)
+
+    def __str__(self) -> str:
+        line = _(
+            "Turn {number}: {cache_read:,} read, {cache_write:,} written, "
+            "{input:,} uncached, {output:,} output: {cost}."
+        )
+        line = line.format(number=self.number, cost=_format_cost(self.charge.cost), **self.tokens_by_rate)
+        if self.note:
+            line += f" {self.note}"
+        if self.cache_break:
+            line += f"\n  {_describe_break(self.cache_break)}"
+        return line
 
 
 def bill(turns: Iterable[Turn | Request], prices: Prices | None = None) -> View:
-    """What these turns would cost by themselves, with a prompt cache that starts empty."""
+    """Show what these turns would cost by themselves, with a prompt cache that starts empty."""
     turns = list(turns)
     sent = [internal(source) if isinstance(source, Turn) else source for source in turns]
     return draw_bill(sent, charges(turns, prices), prices or EXAMPLE_PRICES, range(1, len(turns) + 1))
@@ -34,57 +60,102 @@ def bill(turns: Iterable[Turn | Request], prices: Prices | None = None) -> View:
 def draw_bill(
     sent: Sequence[InternalTurn | Request], priced: Sequence[Charge], prices: Prices, numbers: Iterable[int]
 ) -> View:
-    rows, remark = [], ""
-    for index, (number, source, charge) in enumerate(zip(numbers, sent, priced, strict=True)):
-        request, state = (source.request, source.state) if isinstance(source, InternalTurn) else (source, "")
-        # A first request, or one for a title, is meant to differ from whatever came before it.
-        broke = charge.cache.broke if index and request.purpose != "title" else None
-        notes = [_STATES.get(state, ""), charge.cache.remark if charge.cache.remark != remark else ""]
-        rows.append(_Row(number, charge, broke, " ".join(filter(None, notes))))
-        remark = charge.cache.remark
-    total = Usage(*(sum(getattr(charge.usage, name) for charge in priced) for name in Usage.__match_args__))
-    hidden = max(0, len(rows) - _SHOWN)
-    shown = rows[: _SHOWN // 4] + rows[_SHOWN // 4 + hidden :]
-    cost, plain = _dollars(prices.cost(total)), _dollars(prices.cost(Usage(total.input, total.output)))
-    rates = ", ".join(f"{_NAMES[rate].lower()} {_rate(getattr(prices, rate))}" for rate in RATES)
-    card = f"{prices.name} of {prices.date}, per million tokens: {rates}. Counts are estimates; the cache is simulated."
+    """Show charges that have been worked out already. Each of `sent` has one in `priced`, and one of the `numbers`."""
+    first_rows, left_out, last_rows = keep_ends(_rows(sent, priced, numbers), FIRST_ROWS, LAST_ROWS)
+    shown = first_rows + last_rows
+    total = _total_usage([charge.usage for charge in priced])
+    cost = _format_cost(prices.cost(total))
+    cost_without_cache = _format_cost(prices.cost(Usage(total.input, total.output)))
+    price_note = _describe_prices(prices)
     html = TEMPLATES.render(
         "bill.html",
+        turn_count=len(sent),
         rows=shown,
-        hidden=hidden,
-        gap=_SHOWN // 4,
-        total=total,
+        left_out=left_out,
+        gap_index=len(first_rows),
+        total_tokens_by_rate=_tokens_by_rate(total),
+        total_cost_by_rate=prices.costs(total),
         cost=cost,
-        plain=plain,
-        card=card,
-        costs=prices.costs(total),
-        widest=max((sum(_counts(row.charge.usage).values()) for row in shown), default=0) or 1,
-        names=_NAMES,
-        counts=_counts,
-        dollars=_dollars,
+        cost_without_cache=cost_without_cache,
+        price_note=price_note,
+        full_width_tokens=max([1, *(sum(row.tokens_by_rate.values()) for row in shown)]),
+        format_cost=_format_cost,
+        RATE_LABELS=RATE_LABELS,
     )
-    lines = [f"{cost} in all. With no cache it would be {plain}.", *map(_in_words, shown), card]
-    if hidden:
-        lines.insert(1 + _SHOWN // 4, f"({hidden:,} more, counted in the total)")
+
+    summary = _("{cost} in all. With no cache it would be {cost_without_cache}.")
+    lines = [summary.format(cost=cost, cost_without_cache=cost_without_cache), *map(str, first_rows)]
+    if left_out:
+        lines.append(_("({count:,} more, counted in the total)").format(count=left_out))
+    lines += [*map(str, last_rows), price_note]
     return View(html, "\n".join(lines), (STATIC / "see-bill.css",))
 
 
-def _counts(usage: Usage) -> dict[str, int]:
-    return dict(zip(_NAMES, (usage.cache_read, usage.cache_written, usage.uncached, usage.output), strict=True))
+def _rows(sent: Sequence[InternalTurn | Request], priced: Sequence[Charge], numbers: Iterable[int]) -> list[Row]:
+    rows: list[Row] = []
+    previous_remark = ""
+    for number, source, charge in zip(numbers, sent, priced, strict=True):
+        request = source.request if isinstance(source, InternalTurn) else source
+        notes = []
+        if isinstance(source, InternalTurn) and source.state in _STATE_NOTES:
+            notes.append(_(_STATE_NOTES[source.state]))
+        if charge.cache.remark and charge.cache.remark != previous_remark:
+            notes.append(charge.cache.remark)
+        previous_remark = charge.cache.remark
+        # A first request, or one for a title, is meant to differ from whatever came before it.
+        is_meant_to_differ = not rows or request.purpose == "title"
+        cache_break = None if is_meant_to_differ else charge.cache.broke
+        rows.append(Row(number, charge, cache_break, " ".join(notes)))
+    return rows
 
 
-def _dollars(amount: float) -> str:
-    return "<$0.0001" if 0 < amount < 0.00005 else f"${amount:,.4f}"
+def _total_usage(usages: list[Usage]) -> Usage:
+    return Usage(
+        input=sum(usage.input for usage in usages),
+        output=sum(usage.output for usage in usages),
+        cache_read=sum(usage.cache_read for usage in usages),
+        cache_written=sum(usage.cache_written for usage in usages),
+    )
 
 
-def _rate(amount: float) -> str:
-    return f"${amount:,.2f}" if round(amount, 2) == amount else f"${amount:g}"
+def _tokens_by_rate(usage: Usage) -> dict[str, int]:
+    return {
+        "cache_read": usage.cache_read,
+        "cache_write": usage.cache_written,
+        "input": usage.uncached,
+        "output": usage.output,
+    }
 
 
-def _in_words(row: _Row) -> str:
-    counts = ", ".join(f"{count:,} {_NAMES[rate].lower()}" for rate, count in _counts(row.charge.usage).items())
-    line = f"Turn {row.number}: {counts}: {_dollars(row.charge.cost)}. {row.note}".rstrip()
-    if broke := row.broke:
-        line += f"\n  The prefix broke at {broke.place}, character {broke.character:,}: "
-        line += f"after {broke.before!r}, {broke.old!r} became {broke.new!r}."
-    return line
+def _describe_break(cache_break: CacheBreak) -> str:
+    return _("The prefix broke at {path}, character {character:,}: after {before!r}, {old!r} became {new!r}.").format(
+        path=cache_break.place,
+        character=cache_break.character,
+        before=cache_break.before,
+        old=cache_break.old,
+        new=cache_break.new,
+    )
+
+
+def _describe_prices(prices: Prices) -> str:
+    return _(
+        "{name} of {date}, per million tokens: uncached {input}, read {cache_read}, written {cache_write}, "
+        "output {output}. Counts are estimates; the cache is simulated."
+    ).format(
+        name=card_title(prices),
+        date=prices.date,
+        input=_format_rate(prices.input),
+        cache_read=_format_rate(prices.cache_read),
+        cache_write=_format_rate(prices.cache_write),
+        output=_format_rate(prices.output),
+    )
+
+
+def _format_cost(dollars: float) -> str:
+    """Write a cost to four decimal places. One that would round to zero is not shown as free."""
+    return "<$0.0001" if 0 < dollars < 0.00005 else f"${dollars:,.4f}"
+
+
+def _format_rate(dollars: float) -> str:
+    """Write a rate in dollars and cents, or with more digits if it needs them."""
+    return f"${dollars:,.2f}" if round(dollars, 2) == dollars else f"${dollars:g}"

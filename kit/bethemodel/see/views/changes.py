@@ -1,113 +1,171 @@
-"""What changed since the conversation's previous turn."""
+"""The view of what changed since the conversation's previous turn."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from bethemodel.core.turn import InternalTurn, Turn
+from bethemodel.core.request import Part
+from bethemodel.core.turn import InternalTurn, Turn, internal
+from bethemodel.i18n import N_, _, join_list, ngettext
+from bethemodel.render.formatting import one_line
 from bethemodel.render.view import View
-from bethemodel.see.alignment import Piece, difference
-from bethemodel.see.drawing import counted, draw, ends, gist, one_turn
-from bethemodel.see.matching import Change, Fate, item_changes, tool_changes
+from bethemodel.see.rendering import render_view
+from bethemodel.see.request_diff import Change, Status, item_changes, tool_changes
+from bethemodel.see.shortening import SNIPPET_CHARACTERS, keep_ends
+from bethemodel.see.text_diff import Segment, diff_text
 
-FATES: dict[Fate, str] = {
-    "resent": "resent",
-    "new": "new",
-    "edited": "edited",
-    "summary": "summary",
-    "dropped": "dropped",
-    "replaced": "replaced by a summary",
+STATUS_LABELS: dict[Status, str] = {
+    "resent": N_("resent"),
+    "new": N_("new"),
+    "edited": N_("edited"),
+    "summary": N_("summary"),
+    "dropped": N_("dropped"),
+    "replaced": N_("replaced by a summary"),
 }
-_MARKS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
-_SINGLY = 6  # a longer run with one fate is summed up after this many
+FIRST_ROWS = 25
+LAST_ROWS = 15
+_OWN_ROWS_AT_EACH_END = 3  # of a run of changes with one status. Those between them share a row.
+_MAX_LABELS_IN_ROW = 20
+_PLAIN_TEXT_MARKS = {"same": ("", ""), "old": ("[-", "-]"), "new": ("{+", "+}")}
 
 
 @dataclass(frozen=True)
 class Row:
-    fate: Fate
+    """One change, or several with the same status. An edit also has the `segments` of its text."""
+
+    status: Status
     label: str
     detail: str
     tokens: int
-    pieces: Sequence[Piece] = ()
+    segments: Sequence[Segment] = ()
 
     def __str__(self) -> str:
-        edit = "".join(_MARKS[kind].format(text) for kind, text in self.pieces)
-        head = f"{FATES[self.fate]}: {self.label} ({counted(self.tokens, 'token')}) {self.detail}".rstrip()
-        return "\n    ".join([head, *edit.splitlines()])
+        size = ngettext("{count:,} token", "{count:,} tokens", self.tokens).format(count=self.tokens)
+        heading = f"{_(STATUS_LABELS[self.status])}: {self.label} ({size}) {self.detail}".rstrip()
+        edit = ""
+        for segment in self.segments:
+            opening, closing = _PLAIN_TEXT_MARKS[segment.kind]
+            edit += opening + segment.text + closing
+        return "\n    ".join([heading, *edit.splitlines()])
 
 
 def changes(turn: Turn, before: Turn | None = None) -> View:
-    """What was resent, added, edited, dropped or summarised since `before`, which defaults to the previous turn."""
-    newer = one_turn(turn)
-    return _draw_changes(newer, newer.previous if before is None else one_turn(before))
-
-
-def _draw_changes(turn: InternalTurn, before: InternalTurn | None) -> View:
-    found = item_changes(turn, before)
-    lead = next((index for index, change in enumerate(found) if change.entry.part != "instructions"), len(found))
-    found[lead:lead] = tool_changes(turn, before)
-    totals = Counter[Fate]()
+    """Show what was resent, added, edited, dropped or summarised since `before`, by default the previous turn."""
+    newer = internal(turn)
+    older = newer.previous if before is None else internal(before)
+    found = _all_changes(newer, older)
+    tokens_by_status = Counter[Status]()
     for change in found:
-        totals[change.fate] += change.entry.tokens
-    if before:
-        share = totals["resent"] * 100 // max(1, totals.total() - totals["dropped"] - totals["replaced"])
-        title = f"Turn {turn.number} against turn {before.number}: {share}% was sent before"
-    else:
-        title = f"Turn {turn.number} starts a conversation, so all of it is new"
-    head, left_out, tail = ends(list(_runs(found)), 25, 15)
-    rows = [_row(run) for run in head], [_row(run) for run in tail]
-    gap = f"{counted(left_out, 'more row')} left out" if left_out else ""
-    notes = list(_notes(turn, before)) if before else []
-    return draw(
+        tokens_by_status[change.status] += change.entry.tokens
+
+    first_groups, left_out, last_groups = keep_ends(_group_into_rows(found), FIRST_ROWS, LAST_ROWS)
+    first_rows = [_row(group) for group in first_groups]
+    last_rows = [_row(group) for group in last_groups]
+    gap = ""
+    if left_out:
+        gap = ngettext("{count:,} more row left out", "{count:,} more rows left out", left_out).format(count=left_out)
+    title = _title(newer, older, tokens_by_status)
+    notes = _notes(newer, older) if older else []
+    return render_view(
         "changes",
-        [title, *map(str, rows[0]), gap, *map(str, rows[1]), *notes],
+        [title, *map(str, first_rows), gap, *map(str, last_rows), *notes],
         title=title,
-        totals=[(fate, totals[fate]) for fate in FATES if totals[fate]],
-        rows=rows,
+        totals={status: tokens_by_status[status] for status in STATUS_LABELS if tokens_by_status[status]},
+        first_rows=first_rows,
         gap=gap,
+        last_rows=last_rows,
         notes=notes,
-        FATES=FATES,
+        STATUS_LABELS=STATUS_LABELS,
     )
 
 
-def _runs(found: Sequence[Change]) -> Iterator[list[Change]]:
-    """The changes that share each row."""
-
-    def section(change: Change) -> tuple[str, str]:
-        return change.fate, change.entry.part.replace("results", "messages")
-
-    for (fate, part), group in groupby(found, section):
-        run = list(group)
-        if fate == "resent" or (part == "tools" and fate != "edited"):
-            yield run
-        else:
-            head, left_out, tail = ends(run, _SINGLY // 2, _SINGLY // 2)
-            yield from ([change] for change in head)
-            yield from [run[len(head) : -len(tail)]] if left_out else []
-            yield from ([change] for change in tail)
+def _all_changes(turn: InternalTurn, before: InternalTurn | None) -> list[Change]:
+    """Return the changes in the order in which a model reads: opening instructions, tools, and then the rest."""
+    items = item_changes(turn, before)
+    split = next((index for index, change in enumerate(items) if change.entry.part != "instructions"), len(items))
+    return [*items[:split], *tool_changes(turn, before), *items[split:]]
 
 
-def _row(run: Sequence[Change]) -> Row:
-    fate, entry, was = run[0].fate, run[0].entry, run[0].was
-    tokens = sum(change.entry.tokens for change in run)
-    if len(run) > 1:
-        noun = {"tools": "tool", "instructions": "instruction"}.get(entry.part, "item")
-        return Row(fate, counted(len(run), noun), gist(", ".join(change.entry.label for change in run[:20])), tokens)
-    name = f"tool {entry.label}" if entry.part == "tools" else entry.label
-    if was is None or fate == "resent":
-        return Row(fate, name, gist(entry.text) or ("[image]" if entry.item and entry.item.images else ""), tokens)
-    if was.text == entry.text:
-        return Row(fate, name, "The same words, with another id, image or error mark", tokens)
-    return Row(fate, name, f"was {counted(was.tokens, 'token')}", tokens, difference(was.text, entry.text))
+def _title(turn: InternalTurn, before: InternalTurn | None, tokens_by_status: Counter[Status]) -> str:
+    if before is None:
+        return _("Turn {number} starts a conversation, so all of it is new").format(number=turn.number)
+    sent = tokens_by_status.total() - tokens_by_status["dropped"] - tokens_by_status["replaced"]
+    percent = tokens_by_status["resent"] * 100 // max(1, sent)
+    title = _("Turn {number} against turn {earlier}: {share:.0%} was sent before")
+    return title.format(number=turn.number, earlier=before.number, share=percent / 100)
 
 
-def _notes(turn: InternalTurn, before: InternalTurn) -> Iterator[str]:
+def _group_into_rows(found: Sequence[Change]) -> list[list[Change]]:
+    """Return the changes that share each row."""
+
+    def status_and_section(change: Change) -> tuple[Status, Part]:
+        part = change.entry.part
+        return change.status, "messages" if part == "results" else part
+
+    groups = []
+    for (status, section), neighbours in groupby(found, status_and_section):
+        run = list(neighbours)
+        if status == "resent" or (section == "tools" and status != "edited"):
+            groups.append(run)
+            continue
+        first, left_out, last = keep_ends(run, _OWN_ROWS_AT_EACH_END, _OWN_ROWS_AT_EACH_END)
+        groups += [[change] for change in first]
+        if left_out:
+            groups.append(run[len(first) : -len(last)])
+        groups += [[change] for change in last]
+    return groups
+
+
+def _row(group: Sequence[Change]) -> Row:
+    return _single_row(group[0]) if len(group) == 1 else _shared_row(group)
+
+
+def _single_row(change: Change) -> Row:
+    status, entry, old = change.status, change.entry, change.old
+    label = _("tool {name}").format(name=entry.label) if entry.part == "tools" else entry.label
+    if old is None or status == "resent":
+        detail = one_line(entry.text, SNIPPET_CHARACTERS)
+        if not detail and entry.item and entry.item.images:
+            detail = _("[image]")
+        return Row(status, label, detail, entry.tokens)
+    if old.text == entry.text:
+        return Row(status, label, _("The same words, with another id, image or error mark"), entry.tokens)
+    detail = ngettext("was {count:,} token", "was {count:,} tokens", old.tokens).format(count=old.tokens)
+    return Row(status, label, detail, entry.tokens, diff_text(old.text, entry.text))
+
+
+def _shared_row(group: Sequence[Change]) -> Row:
+    first = group[0]
+    count = len(group)
+    if first.entry.part == "tools":
+        label = ngettext("{count:,} tool", "{count:,} tools", count)
+    elif first.entry.part == "instructions":
+        label = ngettext("{count:,} instruction", "{count:,} instructions", count)
+    else:
+        label = ngettext("{count:,} item", "{count:,} items", count)
+    names = join_list([change.entry.label for change in group[:_MAX_LABELS_IN_ROW]])
+    tokens = sum(change.entry.tokens for change in group)
+    return Row(first.status, label.format(count=count), one_line(names, SNIPPET_CHARACTERS), tokens)
+
+
+def _notes(turn: InternalTurn, before: InternalTurn) -> list[str]:
+    """Return a sentence for each difference that the rows do not show."""
     old, new = before.request, turn.request
+    notes = []
     if old.model != new.model:
-        yield f"The model changed from {gist(old.model)} to {gist(new.model)}."
-    was, now = ([tool.name for tool in request.tools] for request in (old, new))
-    if was != now and sorted(was) == sorted(now):
-        yield "The tools come in another order, which breaks a prompt cache."
-    if stored := sum(item.stored for item in new.items):
-        yield f"The server filled in {counted(stored, 'item')}. The client did not send those, but the model gets them."
+        note = _("The model changed from {old} to {new}.")
+        notes.append(note.format(old=one_line(old.model, 80), new=one_line(new.model, 80)))
+    old_names = [tool.name for tool in old.tools]
+    new_names = [tool.name for tool in new.tools]
+    if old_names != new_names and sorted(old_names) == sorted(new_names):
+        notes.append(_("The tools come in another order, which breaks a prompt cache."))
+    stored = sum(1 for item in new.items if item.stored)
+    if stored:
+        note = ngettext(
+            "The server filled in {count:,} item. The client did not send it, but the model gets it.",
+            "The server filled in {count:,} items. The client did not send those, but the model gets them.",
+            stored,
+        )
+        notes.append(note.format(count=stored))
+    return notes

@@ -1,18 +1,32 @@
-"""Text cut into its tokens."""
+"""The view of a text cut into its tokens. Each token is drawn as a small coloured box, a chip."""
 
 import codecs
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
 
+import regex
+
+from bethemodel.i18n import _, ngettext
 from bethemodel.render.view import View
-from bethemodel.see.drawing import counted, draw, some_text
+from bethemodel.see.arguments import require_text
+from bethemodel.see.rendering import render_view
 from bethemodel.tokens.vocabulary import encode, encoding
 
-MAX_SHOWN, MAX_COUNTED = 2000, 1_000_000  # tokens, and characters
+MAX_SHOWN_TOKENS = 2000
+MAX_COUNTED_CHARACTERS = 1_000_000
 
-_JOINER = "\u200d"
-_SIGNS = {" ": "·", "\n": "↵", "\r": "␍", "\t": "→", "\u3000": "□"}
+_SYMBOLS = {" ": "·", "\n": "↵", "\r": "␍", "\t": "→", "\u3000": "□"}
+_GRAPHEME = regex.compile(r"\X")  # what a reader sees as one character, such as a letter with its accent, or a flag
+_EMOJI_GLUE = regex.compile("[\u200d\U000e0020-\U000e007f]")  # the joiner, and the tags that spell a region's flag
+
+
+class Run(NamedTuple):
+    """Some of a chip's characters, or the symbols that stand for characters which cannot be seen."""
+
+    is_symbol: bool
+    text: str
 
 
 @dataclass(frozen=True)
@@ -23,63 +37,81 @@ class Chip:
     tokens: int
 
     @property
-    def shown(self) -> list[tuple[bool, str]]:
-        """Runs of characters, each with whether it is a sign for something that cannot be seen."""
-        runs: list[tuple[bool, str]] = []
-        for index, character in enumerate(self.text):
-            sign = _SIGNS.get(character, "")
-            if not sign and not character.isprintable() and not (index and _attaches(character)):
-                sign = f"⟨{ord(character):04X}⟩"
-            start = runs.pop()[1] if runs and runs[-1][0] == bool(sign) else ""
-            runs.append((bool(sign), start + (sign or character)))
-        return runs
+    def runs(self) -> list[Run]:
+        """The chip's text as it is shown."""
+        characters = [_make_visible(character, is_first=index == 0) for index, character in enumerate(self.text)]
+        groups = groupby(characters, key=lambda run: run.is_symbol)
+        return [Run(is_symbol, "".join(run.text for run in group)) for is_symbol, group in groups]
 
     def __str__(self) -> str:
-        return f"[{''.join(text for _, text in self.shown)}]" + (f"({self.tokens})" if self.tokens > 1 else "")
+        shown = "".join(run.text for run in self.runs)
+        return f"[{shown}]({self.tokens})" if self.tokens > 1 else f"[{shown}]"
 
 
 def chips(text: str) -> View:
-    """Each token of `text` as a chip. A character that takes several tokens is one chip, which says how many."""
-    text = some_text(text)
-    tokens = encode(text[:MAX_COUNTED])
-    found = cut(tokens[:MAX_SHOWN])
-    size = counted(len(text), "character")
-    size = size if len(text) <= MAX_COUNTED else f"the first {MAX_COUNTED:,} of {size}"
-    title = f"{counted(len(tokens), 'token')} for {size}"
-    shown = sum(chip.tokens for chip in found)
-    note = f"Showing the first {shown:,} tokens." if shown < len(tokens) else ""
-    return draw("chips", [title, "".join(map(str, found)), note], title=title, chips=found, note=note)
+    """Show each token of `text` as a chip. A character that takes several tokens is one chip, which says how many."""
+    text = require_text(text)
+    tokens = encode(text[:MAX_COUNTED_CHARACTERS])
+    shown = make_chips(tokens[:MAX_SHOWN_TOKENS])
+    shown_tokens = sum(chip.tokens for chip in shown)
+    title = _title(len(tokens), len(text))
+    note = ""
+    if shown_tokens < len(tokens):
+        note = _("Showing the first {count:,} tokens.").format(count=shown_tokens)
+    return render_view("chips", [title, "".join(map(str, shown)), note], title=title, chips=shown, note=note)
 
 
-def cut(tokens: Iterable[int]) -> list[Chip]:
-    """A token is bytes, and may end inside a character. Chips end only where a reader sees one end."""
-    decoder, spelling = codecs.getincrementaldecoder("utf-8")(), encoding().decode_single_token_bytes
+def make_chips(tokens: Iterable[int]) -> list[Chip]:
+    """Group tokens into chips. A token is bytes, and may end inside a character, but a chip never does."""
     found: list[Chip] = []
-    text, count = "", 0
-    for token in tokens:
-        text, count = text + decoder.decode(spelling(token)), count + 1
-        if decoder.getstate()[0]:
-            continue
-        if found and _continues(found[-1].text, text[0]):
+    for chip in _decode(tokens):
+        if found and _splits_a_grapheme(found[-1].text, chip.text):
             last = found.pop()
-            text, count = last.text + text, last.tokens + count
-        found.append(Chip(text, count))
-        text, count = "", 0
+            found.append(Chip(last.text + chip.text, last.tokens + chip.tokens))
+        else:
+            found.append(chip)
     return found
 
 
-def _continues(before: str, character: str) -> bool:
+def _decode(tokens: Iterable[int]) -> Iterable[Chip]:
+    """Yield a chip each time that the tokens so far are whole UTF-8."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    text = ""
+    count = 0
+    for token in tokens:
+        text += decoder.decode(encoding().decode_single_token_bytes(token))
+        count += 1
+        unfinished_bytes, _flags = decoder.getstate()
+        if not unfinished_bytes:
+            yield Chip(text, count)
+            text = ""
+            count = 0
+
+
+def _splits_a_grapheme(before: str, after: str) -> bool:
+    """Say whether `after` starts with more of the character that `before` ends with. White space joins nothing."""
     if before[-1].isspace():
         return False
-    half_a_flag = _is_flag_letter(before[-1]) and sum(map(_is_flag_letter, before)) % 2 == 1
-    return _attaches(character) or before[-1] == _JOINER or (half_a_flag and _is_flag_letter(character))
+    last_grapheme = _GRAPHEME.findall(before)[-1]
+    return _GRAPHEME.fullmatch(last_grapheme + after[0]) is not None
 
 
-def _attaches(character: str) -> bool:
-    """An accent, a joiner, a skin tone or a flag's tag: it changes the character before it."""
-    modifier = "\U0001f3fb" <= character <= "\U0001f3ff" or "\U000e0020" <= character <= "\U000e007f"
-    return modifier or character == _JOINER or unicodedata.category(character).startswith("M")
+def _make_visible(character: str, *, is_first: bool) -> Run:
+    """Return a character as it is, or a symbol for it if it cannot be seen."""
+    if character in _SYMBOLS:
+        return Run(True, _SYMBOLS[character])
+    if character.isprintable() or (not is_first and _EMOJI_GLUE.match(character)):
+        return Run(False, character)
+    return Run(True, f"⟨{ord(character):04X}⟩")
 
 
-def _is_flag_letter(character: str) -> bool:
-    return "\U0001f1e6" <= character <= "\U0001f1ff"
+def _title(tokens: int, characters: int) -> str:
+    if characters > MAX_COUNTED_CHARACTERS:
+        title = _("{count:,} tokens for the first {counted:,} of {characters:,} characters")
+    elif characters == 1:
+        title = ngettext("{count:,} token for 1 character", "{count:,} tokens for 1 character", tokens)
+    else:
+        title = ngettext(
+            "{count:,} token for {characters:,} characters", "{count:,} tokens for {characters:,} characters", tokens
+        )
+    return title.format(count=tokens, counted=MAX_COUNTED_CHARACTERS, characters=characters)

@@ -1,69 +1,136 @@
-"""Searching within a request."""
+"""The view of where some text occurs in a request."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bethemodel.core.json_text import pretty_json
 from bethemodel.core.request import Part, Request
-from bethemodel.core.turn import Turn
+from bethemodel.core.turn import Turn, internal
+from bethemodel.i18n import _, ngettext
+from bethemodel.render.formatting import one_line
 from bethemodel.render.view import View
-from bethemodel.see.drawing import counted, definition, draw, gist, label, one_turn, shortened, some_text, words_of
+from bethemodel.see.arguments import require_text
+from bethemodel.see.item_text import item_label, item_text, tool_text
+from bethemodel.see.rendering import render_view
+from bethemodel.see.shortening import cut_middle
 
-MAX_PLACES, MAX_EXCERPTS, AROUND = 30, 3, 70
+MAX_RESULTS = 30
+MAX_EXCERPTS = 3
+CONTEXT_CHARACTERS = 70
 
 
 @dataclass(frozen=True)
-class Place:
+class Source:
+    """An item, a tool or the output schema, as text to search. `path` is where it is in the request's JSON."""
+
     part: Part
     label: str
     path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One match, with the text on each side of it."""
+
+    before: str
+    match: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """A source in which the text occurs `count` times, and the first few of those."""
+
+    source: Source
     count: int
-    excerpts: list[tuple[str, str, str]]  # before, the match, after
+    excerpts: list[Excerpt]
 
 
 def search(turn: Turn, text: str) -> View:
-    """Where `text` occurs in what the model is given. It is taken literally, and case is ignored."""
-    request, wanted = one_turn(turn).request, _folded(some_text(text))
-    places: list[Place] = []
-    total = holders = 0
-    for part, name, path, words in _texts(request) if wanted else ():
-        folded = _folded(words)
-        if count := folded.count(wanted):
-            total, holders = total + count, holders + 1
-            if holders <= MAX_PLACES:
-                places.append(Place(part, name, path, count, list(_excerpts(words, folded, wanted))))
-    quoted = f"“{shortened(some_text(text), 60)}”"
-    title = f"{quoted} occurs {counted(total, 'time')} in {counted(holders, 'place')}"
-    title = title if total else f"{quoted} is not in this request" if wanted else "Give some text to search for"
-    note = f"Showing the first {MAX_PLACES} places. Search for more words to narrow it." if holders > MAX_PLACES else ""
+    """Show where `text` occurs in what the model is given. It is taken literally, and case is ignored."""
+    request = internal(turn).request
+    text = require_text(text)
+    results = _find(request, text) if text else []
+    shown = results[:MAX_RESULTS]
+    title = _title(text, results)
+    note = ""
+    if len(results) > MAX_RESULTS:
+        note = _("Showing the first {count} places. Search for more words to narrow it.").format(count=MAX_RESULTS)
+
     lines = [title]
-    for place in places:
-        lines.append(f"{place.path} ({place.label}): {counted(place.count, 'time')}")
-        lines += [f"    {gist(f'{before}[{match}]{after}', 300)}" for before, match, after in place.excerpts]
-    return draw("search", [*lines, note], title=title, places=places, note=note)
+    for result in shown:
+        times = ngettext("{count:,} time", "{count:,} times", result.count).format(count=result.count)
+        lines.append(f"{result.source.path} ({result.source.label}): {times}")
+        for excerpt in result.excerpts:
+            lines.append("    " + one_line(f"{excerpt.before}[{excerpt.match}]{excerpt.after}", 300))
+    return render_view("search", [*lines, note], title=title, results=shown, note=note)
 
 
-def _folded(text: str) -> str:
-    """Lower case of the same length, so that a position means the same in both. Two letters need help with that."""
+def _find(request: Request, text: str) -> list[Result]:
+    wanted = _lower_case(text)
+    results = []
+    for source in _sources(request):
+        searchable = _lower_case(source.text)
+        count = searchable.count(wanted)
+        if count:
+            results.append(Result(source, count, _excerpts(source.text, searchable, wanted)))
+    return results
+
+
+def _title(text: str, results: list[Result]) -> str:
+    if not text:
+        return _("Give some text to search for")
+    count = sum(result.count for result in results)
+    if not results:
+        title = _("“{text}” is not in this request")
+    elif len(results) == 1:
+        title = ngettext(
+            "“{text}” occurs {count:,} time in 1 place", "“{text}” occurs {count:,} times in 1 place", count
+        )
+    else:
+        title = _("“{text}” occurs {count:,} times in {places:,} places")
+    return title.format(text=cut_middle(text, 60), count=count, places=len(results))
+
+
+def _lower_case(text: str) -> str:
+    """Return lower case of the same length, so that a position means the same in both.
+
+    Two letters need help: İ would become two characters, and the lower case of Σ depends on its place in a word.
+    """
     return text.replace("İ", "i").lower().replace("ς", "\N{GREEK SMALL LETTER SIGMA}")
 
 
-def _texts(request: Request) -> Iterator[tuple[Part, str, str, str]]:
+def _sources(request: Request) -> Iterator[Source]:
     for item in request.items:
-        words = words_of(item) if "\\u" in item.text else item.text
-        yield item.part, label(item), item.place, f"{item.name} {words}" if item.name else words
+        # Arguments are searched as they were sent, unless escapes hide their letters.
+        text = item_text(item) if "\\u" in item.text else item.text
+        if item.name:
+            text = f"{item.name} {text}"
+        yield Source(item.part, item_label(item), item.place, text)
     for tool in request.tools:
-        yield "tools", f"tool {gist(tool.name, 40)}", tool.place, f"{tool.name}\n{definition(tool)}"
+        label = _("tool {name}").format(name=one_line(tool.name, 40))
+        yield Source("tools", label, tool.place, f"{tool.name}\n{tool_text(tool)}")
     if request.output_schema is not None:
-        yield "instructions", "output schema", "schema", pretty_json(request.output_schema)
+        yield Source("instructions", _("output schema"), "schema", pretty_json(request.output_schema))
 
 
-def _excerpts(words: str, folded: str, wanted: str) -> Iterator[tuple[str, str, str]]:
-    done = 0
-    for _ in range(MAX_EXCERPTS):
-        if (at := folded.find(wanted, done)) < 0:
-            return
-        start, end = max(done, at - AROUND), at + len(wanted)
-        done = end + AROUND
-        before, after = "…" * (start > 0) + words[start:at], words[end:done] + "…" * (done < len(words))
-        yield before, shortened(words[at:end], 100), after
+def _excerpts(text: str, searchable: str, wanted: str) -> list[Excerpt]:
+    """Return the first matches, in excerpts that do not overlap. `searchable` is `text` in lower case."""
+    excerpts: list[Excerpt] = []
+    end = 0
+    while len(excerpts) < MAX_EXCERPTS:
+        match_start = searchable.find(wanted, end)
+        if match_start < 0:
+            break
+        match_end = match_start + len(wanted)
+        start = max(end, match_start - CONTEXT_CHARACTERS)
+        end = match_end + CONTEXT_CHARACTERS
+        before = text[start:match_start]
+        if start > 0:
+            before = "…" + before
+        after = text[match_end:end]
+        if end < len(text):
+            after += "…"
+        excerpts.append(Excerpt(before, cut_middle(text[match_start:match_end], 100), after))
+    return excerpts
