@@ -9,11 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel import recording
+from bethemodel.core.billing import CacheBreak, CacheUse
 from bethemodel.core.inbox import Inbox
-from bethemodel.core.reply import DROPPED, Reply
-from bethemodel.core.turn import internal
+from bethemodel.core.reply import DROPPED, Call, Failure, Reply, Usage
+from bethemodel.core.request import Image, Item, Request, ToolChoice, ToolDefinition
+from bethemodel.core.turn import internal_turns
 from bethemodel.lessons.stand_in import standing_in
-from bethemodel.recording import changes, lines, page, shapes
+from bethemodel.recording import lines, page
+from bethemodel.recording.models import request as request_models
+from bethemodel.recording.models import turn as turn_models
+from bethemodel.recording.patch import apply_patch, make_patch
 from bethemodel.wire import chat
 from tests.recording.tides import AGENTS, QUESTION, played
 from tests.support import function, new_turn, post, token
@@ -32,52 +37,56 @@ def facts(turns):
     return [
         (
             [getattr(t, n) for n in names],
-            internal(t).previous and internal(t).previous.id,
-            internal(t).delivery.chunks,
+            t.previous and t.previous.id,
+            t.delivery.chunks,
             t.tokens,
         )
         for t in turns
     ]
 
 
+def load(path):
+    return internal_turns(recording.load(path))
+
+
 def answered(*conversation):
     inbox = Inbox()
     for messages in conversation:
-        inbox.admit(new_turn(chat.parse({"model": "human", "messages": messages}))).reply("OK")
+        inbox.admit(new_turn(chat.parse({"model": "human", "messages": messages}))).public.reply("OK")
     return inbox.history()
 
 
 def test_every_wire_comes_back_as_it_was(desk, tmp_path):
     turns = played(desk, *AGENTS)
     recording.save(turns, tmp_path / "a.jsonl")
-    assert facts(loaded := recording.load(tmp_path / "a.jsonl")) == facts(turns)
-    assert loaded[1].cache == turns[1].cache is not None
+    assert facts(loaded := load(tmp_path / "a.jsonl")) == facts(internal_turns(turns))
+    assert loaded[1].cache == internal_turns(turns)[1].cache is not None
 
 
 def test_version_1_opens_whole():
-    turns = recording.load(VERSION_1)
+    turns = load(VERSION_1)
     assert [t.request.wire for t in turns] == ["chat"] * 2 + ["responses"] * 2 + ["messages"] * 2 + ["chat"] * 5 + [
         "mcp"
     ]
     for first, second in (turns[0:2], turns[2:4], turns[4:6]):
-        assert (first.progress, internal(first).outcome.text, internal(second).outcome.text) == (
+        assert (first.progress, first.outcome.text, second.outcome.text) == (
             ["Let me "],
             "Let me look.",
             "At 06:42 🌊",
         )
-        assert internal(second).previous is first and QUESTION in second.text()
-        assert second.request.items[-1].call_id == internal(first).outcome.calls[0].id
-        assert second.usage.input > first.usage.input > 0 and "06:42" in "".join(internal(second).delivery.chunks)
+        assert second.previous is first and QUESTION in second.request.text()
+        assert second.request.items[-1].call_id == first.outcome.calls[0].id
+        assert second.usage.input > first.usage.input > 0 and "06:42" in "".join(second.delivery.chunks)
     assert [item.stored for item in turns[3].request.items] == [False, True, True, True, False]
     limited, cut, refused, dropped, left, task = turns[6:]
     assert (
-        internal(limited).outcome.status,
-        internal(limited).outcome.retry_after,
-        internal(limited).delivery.status,
+        limited.outcome.status,
+        limited.outcome.retry_after,
+        limited.delivery.status,
     ) == (429, 1.5, 429)
-    assert (internal(cut).outcome, internal(refused).outcome.stop) == (Reply("It is open", stop="length"), "refusal")
+    assert (cut.outcome, refused.outcome.stop) == (Reply("It is open", stop="length"), "refusal")
     assert refused.request.items[0].images[0].media_type == "image/png" and refused.request.max_tokens == 50
-    assert (internal(dropped).outcome, dropped.progress, left.state, internal(task).outcome.text) == (
+    assert (dropped.outcome, dropped.progress, left.state, task.outcome.text) == (
         DROPPED,
         ["Once"],
         "hung up",
@@ -88,14 +97,60 @@ def test_version_1_opens_whole():
         assert json.loads(old).items() <= json.loads(new).items()
 
 
-@pytest.mark.parametrize("kind", shapes.SHAPES)
-def test_a_new_field_in_the_core_is_not_lost_unnoticed(kind):
-    assert set(shapes.SHAPES[kind]) == {field.name for field in dataclasses.fields(kind)}
+@pytest.mark.parametrize("path", [VERSION_1, Path(__file__).parents[1] / "released" / "0.1.0" / "recording.jsonl"])
+def test_each_key_is_written_in_its_place_and_spelling(path):
+    written = lines.write(load(path)).splitlines()
+    for old, new in zip(path.read_text(encoding="utf-8").splitlines(), written, strict=True):
+        kept = {key: value for key, value in json.loads(new).items() if key in json.loads(old)}
+        assert json.dumps(kept, separators=(",", ":")) == old
+
+
+# In each of these, every field that is stored has a value of its own, and none has its default.
+IMAGE = Image("image/png", "AAAA", "https://x.test/a")
+ITEM = Item("call", "assistant", "input[0]", "{}", "look", "c1", (IMAGE,), True, True, True)
+TOOL = ToolDefinition("fs.look", "tools[0]", "Looks.", {"type": "object"}, "custom", "fs")
+CHOICE = ToolChoice("required", ("fs.look",), False)
+CALL = Call("c1", "look", "{}")
+BREAK = CacheBreak("input[0]", 3, "abc", "d", "e")
+STORED_OBJECTS = {
+    request_models.StoredImage: IMAGE,
+    request_models.StoredItem: ITEM,
+    request_models.StoredTool: TOOL,
+    request_models.StoredToolChoice: CHOICE,
+    request_models.StoredRequest: Request(
+        "chat", "m", {"a": 1}, (ITEM,), (TOOL,), CHOICE, {"b": 2}, 9, True, "title", "id", "Codex", "parent", "scout"
+    ),
+    turn_models.StoredCall: CALL,
+    turn_models.StoredReply: Reply("Hi", (CALL,), "length"),
+    turn_models.StoredFailure: Failure(429, "Wait.", "busy", "model", 2),
+    turn_models.StoredUsage: Usage(4, 3, 2, 1),
+    turn_models.StoredCacheBreak: BREAK,
+    turn_models.StoredCacheUse: CacheUse(3, 2, 1, BREAK, "Too short."),
+}
+
+
+@pytest.mark.parametrize("model", STORED_OBJECTS)
+def test_a_new_field_in_the_core_is_not_lost_unnoticed(model):
+    original = STORED_OBJECTS[model]
+    stored = model.from_core(original).to_json()
+    assert model.model_validate(stored).to_core() == original
+    not_stored = {"text_protocol"}
+    assert len(stored) == len({field.name for field in dataclasses.fields(original)} - not_stored)
+
+
+def test_the_deepest_body_that_a_desk_takes_survives():
+    def turn_ending_in(leaf):
+        nested = json.loads('{"a":' * 198 + leaf + "}" * 198)
+        return new_turn(chat.parse({"model": "m", "messages": [{"role": "user", "content": "a"}], "metadata": nested}))
+
+    turns = [turn_ending_in("1"), turn_ending_in("2")]
+    loaded, damage = lines.read(lines.write(turns).encode(), "a")
+    assert ([turn.request for turn in loaded], damage) == ([turn.request for turn in turns], "")
 
 
 @given(JSON, JSON)
-def test_a_change_gives_back_exactly_the_new_value(old, new):
-    assert repr(changes.apply(old, json.loads(json.dumps(changes.between(old, new))))) == repr(new)
+def test_a_patch_gives_back_exactly_the_new_value(old, new):
+    assert repr(apply_patch(old, json.loads(json.dumps(make_patch(old, new))))) == repr(new)
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
@@ -116,8 +171,8 @@ def test_size_follows_the_conversation_even_if_its_prompt_keeps_changing():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252", "shift_jis"])
 def test_an_editor_changes_nothing(encoding):
-    turns, damage = lines.read((DATA.decode().replace("\n", "\r\n\r\n") + "\x1a").encode(encoding), "a")
-    assert (facts(turns), damage) == (facts(recording.load(VERSION_1)), "")
+    turns, damage = lines.read((DATA.decode().replace("\n", "\r\n\r\n")).encode(encoding), "a")
+    assert (facts(turns), damage) == (facts(load(VERSION_1)), "")
 
 
 @given(st.integers(len(b"".join(DATA.splitlines(True)[:2])), len(DATA) - 3), st.sampled_from(["utf-8", "utf-16-le"]))
@@ -143,6 +198,28 @@ def test_a_wrong_value_anywhere_is_read_or_named(number, data, value):
     assert page.write(turns).count("<section") == len(turns)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (b'"number":12,', b'"number":"12",', "line 13: number must be a whole number, not '12'."),
+        (b'"number":12,', b"", "line 13: number is missing."),
+        (b'"number":12,', b'"number":12,"later":NaN,', "line 13: it has a number that JSON cannot hold."),
+        (b'"wire":"mcp"', b'"wire":"fax"', "line 13: request.wire must be 'chat', "),
+        (b'"turn":12,', b'"turn":11,', "line 13: turn 11 is there twice."),
+    ],
+)
+def test_damage_names_the_line_and_the_key(old, new, said):
+    turns, damage = lines.read(DATA.replace(old, new), "a")
+    assert len(turns) == 11
+    assert damage.startswith(f"a, {said}")
+
+
+def test_an_end_of_file_mark_costs_no_turn():
+    turns, damage = lines.read(DATA + b"\x1a", "a")
+    assert facts(turns) == facts(load(VERSION_1))
+    assert damage.startswith("a, line 14: it is not valid JSON")
+
+
 def test_a_damaged_line_costs_only_the_turns_built_on_it(tmp_path):
     (tmp_path / "a").write_bytes(DATA.replace(b'{"turn":3,', b'{"turn":3;'))
     with pytest.warns(UserWarning, match="line 4: it is not valid JSON.*Turns read: 10 of 12"):
@@ -152,7 +229,7 @@ def test_a_damaged_line_costs_only_the_turns_built_on_it(tmp_path):
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (DATA.replace(b'"version":1', b'"version":2', 1), "line 1: this is a version 2 recording.*Upgrade"),
+        (DATA.replace(b'"version":1', b'"version":2', 1), "line 1 has format 2.*Upgrade"),
         (DATA.partition(b"\n")[2], "line 1: this is not the header"),
         (b"\n<!doctype html>", "line 2: it is not valid JSON"),
         (b"", "is empty"),
@@ -189,7 +266,7 @@ def test_no_credential_is_written(desk, write):
             post(desk, {"model": "m", "input": text, "tools": [server], "stream": stream}, "/v1/responses")
         post(desk, said | {"mcp_servers": [{"name": "x", "authorization_token": "S3CRET-2"}]}, "/v1/messages")
         post(desk, said | {"api_key": "S3CRET-3", "extra_headers": {"a": "S3CRET"}, "tools": [login]})
-    written = write(desk.history)
+    written = write(internal_turns(desk.history))
     assert len(desk.history) == 4 and "Keep this." in written and "Keep that." in written
     assert not [secret for secret in ("S3CRET", desk.api_key, token(desk)) if secret in written]
     assert desk.history[0].body["tools"] == [server]
@@ -205,5 +282,5 @@ def test_the_page_shows_each_thing_once_and_as_text():
         answered([{"role": hostile, "content": parts}, {"role": "user", "name": hostile, "content": hostile}])
     )
     assert "<script" not in html and "<img" not in html and "&lt;script&gt;" in html
-    html = page.write(recording.load(VERSION_1)[:2])
+    html = page.write(load(VERSION_1)[:2])
     assert [html.count(text) for text in ("Let me look.", "At 06:42", "Be brief.\n")] == [1, 1, 1]

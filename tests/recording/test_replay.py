@@ -28,7 +28,7 @@ def test_conversations_replay_in_any_order_with_their_call_ids(desk, recorded):
     assert {internal(turn).outcome for turn in desk.history} == {
         internal(turn).outcome for turn in recording.load(path)
     }
-    assert desk.history[0].progress == ["Let me "]
+    assert internal(desk.history[0]).progress == ["Let me "]
 
 
 @pytest.mark.parametrize("agent", tides.AGENTS)

@@ -1,4 +1,4 @@
-"""Recordings on disk."""
+"""Saving turns to a file, loading them again, and exporting them as a page."""
 
 import os
 import warnings
@@ -7,36 +7,39 @@ from pathlib import Path
 
 from bethemodel._system.files import write_atomically
 from bethemodel.core.turn import InternalTurn, Turn, internal_turns
+from bethemodel.i18n import _
 from bethemodel.recording import lines, page
 
-File = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
-def save(turns: Iterable[Turn], path: File) -> None:
+def save(turns: Iterable[Turn], path: FilePath) -> None:
     """Write turns, such as `desk.history`, as JSON Lines. Credentials are left out, but prompts and code are not."""
     _write(path, lines.write(internal_turns(turns)))
 
 
-def load(path: File) -> list[Turn]:
-    """The turns of a recording. A damaged one gives those that can be read, and a warning that names the line."""
+def load(path: FilePath) -> list[Turn]:
+    """Return a recording's turns. A damaged one gives those that can be read, and a warning that names the line."""
     turns, damage = read(path)
     if damage:
         warnings.warn(damage, stacklevel=2)
     return [turn.public for turn in turns]
 
 
-def export(turns: Iterable[Turn], path: File) -> None:
+def export(turns: Iterable[Turn], path: FilePath) -> None:
     """Write turns as one HTML page that needs nothing else."""
     _write(path, page.write(internal_turns(turns)))
 
 
-def read(path: File) -> tuple[list[InternalTurn], str]:
+def read(path: FilePath) -> tuple[list[InternalTurn], str]:
+    """Return the turns that can be read from a file, and a message about the rest, which is empty for a sound file."""
     return lines.read(Path(path).expanduser().read_bytes(), os.fspath(path))
 
 
-def _write(path: File, text: str) -> None:
+def _write(path: FilePath, text: str) -> None:
+    """Replace a file in one step. If `path` is a link, the file that it points to is replaced, and the link stays."""
     try:
-        write_atomically(Path(os.path.realpath(Path(path).expanduser())), text)  # through a link, not over it
+        write_atomically(Path(os.path.realpath(Path(path).expanduser())), text)
     except OSError as error:
-        problem = f"{os.fspath(path)} could not be written: {error.strerror or error}."
-        raise type(error)(error.errno, f"{problem} Nothing was changed, so try another place.") from None
+        message = _("{file} could not be written: {reason}. Nothing was changed, so try another place.")
+        raise type(error)(error.errno, message.format(file=os.fspath(path), reason=error.strerror or error)) from None

@@ -10,12 +10,17 @@ from bethemodel.core.inbox import HasInbox
 from bethemodel.core.reply import Failure, Reply
 from bethemodel.core.stand_in import standing_in
 from bethemodel.core.turn import InternalTurn, internal
-from bethemodel.recording import drift, files
-from bethemodel.recording.credentials import Redactor
+from bethemodel.i18n import _, join_list
+from bethemodel.recording import files
+from bethemodel.recording.differences import comparable_text, describe_difference, similarity
+from bethemodel.recording.redaction import Redactor
+
+_MAX_UNUSED_TURNS_NAMED = 20
+_LINES_OF_EXTRA_REQUEST = 4
 
 
 @contextlib.contextmanager
-def replay(desk: HasInbox, path: files.File, *, ignore: Iterable[str] = ()) -> Iterator[None]:
+def replay(desk: HasInbox, path: files.FilePath, *, ignore: Iterable[str] = ()) -> Iterator[None]:
     """Answer the block's requests from a recording. `ignore` has regular expressions for text that may differ.
 
     A request that is not in the recording gets a 400 that shows the difference. The block then ends with an
@@ -26,75 +31,95 @@ def replay(desk: HasInbox, path: files.File, *, ignore: Iterable[str] = ()) -> I
         with standing_in(desk, lambda turn: player.answer(internal(turn))):
             yield
     except Exception as error:
-        if player.problems:  # most likely the client's 400, in which the difference is hard to read
+        if player.mismatches:  # the error is most likely the client's 400, in which the difference is hard to read
             raise AssertionError(player.report()) from error
         raise
-    if report := player.report():
+    report = player.report()
+    if report:
         raise AssertionError(report)
 
 
 class Player:
-    def __init__(self, path: files.File, ignore: Iterable[str] = ()) -> None:
+    """Answers turns from a recording, and keeps a list of the requests that did not match it."""
+
+    def __init__(self, path: files.FilePath, ignore: Iterable[str] = ()) -> None:
         turns, damage = files.read(path)
         if damage:  # a test that passed on half of a recording would mislead
-            raise ValueError(f"{damage} To replay those, load them and save them again.")
-        self.problems: list[str] = []
-        self.unused = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
-        self._name = os.fspath(path)
-        self._ignore = [re.compile(pattern) for pattern in ([ignore] if isinstance(ignore, str) else ignore)]
-        self._scrubber = Redactor()
+            raise ValueError(damage + " " + _("To replay those, load them and save them again."))
+        patterns = [ignore] if isinstance(ignore, str) else ignore
+        self.mismatches: list[str] = []
+        self._unused = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
+        self._file_name = os.fspath(path)
+        self._ignored = [re.compile(pattern) for pattern in patterns]
+        self._redactor = Redactor()
 
     def answer(self, turn: InternalTurn) -> None:
-        sent = self._outline(turn)
-        due = {recorded: self._outline(recorded) for recorded in self._due()}
-        if match := next((recorded for recorded, lines in due.items() if lines == sent), None):
-            self.unused.remove(match)
-            _repeat(match, turn)
-            return
-        if due:
-            nearest = max(due, key=lambda recorded: drift.shared(due[recorded], sent))
-            problem = f"The request differs from turn {nearest.number} of {self._name} (- recorded, + sent):\n"
-            problem += drift.difference(due[nearest], sent)
-        else:
-            problem = f"An extra request came after the last turn of {self._name}. It ends:\n"
-            problem += drift.difference([], sent[-4:])
-        self.problems.append(problem)
-        turn.finish(Failure(400, problem, code="replay_mismatch"))
+        """Give a turn the outcome of the recorded turn that it matches, or else fail it with the difference."""
+        sent = self._comparable_lines(turn)
+        candidates = {recorded: self._comparable_lines(recorded) for recorded in self._next_turns()}
+        for recorded, lines in candidates.items():
+            if lines == sent:
+                self._unused.remove(recorded)
+                _repeat_outcome(recorded, turn)
+                return
+        mismatch = self._describe_mismatch(sent, candidates)
+        self.mismatches.append(mismatch)
+        turn.finish(Failure(400, mismatch, code="replay_mismatch"))
 
     def report(self) -> str:
-        """All that went wrong, or nothing."""
-        numbers = ", ".join(str(turn.number) for turn in self.unused[:20]) + ", ..." * (len(self.unused) > 20)
-        unused = [f"Turns of {self._name} that were never used: {numbers}."] * bool(self.unused)
-        return "\n\n".join([*dict.fromkeys(self.problems), *unused])
+        """Describe all that went wrong. The text is empty if nothing did."""
+        problems = list(dict.fromkeys(self.mismatches))  # a client that retries sends the same mismatch again
+        if self._unused:
+            numbers = [str(turn.number) for turn in self._unused]
+            if len(numbers) > _MAX_UNUSED_TURNS_NAMED:
+                numbers[_MAX_UNUSED_TURNS_NAMED:] = ["..."]
+            problem = _("Turns of {file} that were never used: {numbers}.")
+            problems.append(problem.format(file=self._file_name, numbers=join_list(numbers)))
+        return "\n\n".join(problems)
 
-    def _due(self) -> list[InternalTurn]:
-        """A turn must follow the one before it, but separate conversations may take turns in any order."""
-        unused = set(self.unused)
+    def _next_turns(self) -> list[InternalTurn]:
+        """Return the turns that may come next. Each conversation is in order, but conversations may be mixed."""
+        unused = set(self._unused)
+        return [turn for turn in self._unused if _previous_with_outcome(turn) not in unused]
 
-        def before(turn: InternalTurn) -> InternalTurn | None:
-            earlier = turn.previous
-            while earlier and earlier.outcome is None:
-                earlier = earlier.previous
-            return earlier
-
-        return [turn for turn in self.unused if before(turn) not in unused]
-
-    def _outline(self, turn: InternalTurn) -> list[str]:
-        return drift.outline(self._scrubber.request(turn.request), self._clean)
-
-    def _clean(self, text: str) -> str:
-        text = self._scrubber.text(text)
-        for pattern in self._ignore:
+    def _comparable_lines(self, turn: InternalTurn) -> list[str]:
+        """Return a request's lines without secrets, which a recording never has, and without the ignored text."""
+        text = comparable_text(self._redactor.redact_fields(turn.request))
+        text = self._redactor.redact_text(text)
+        for pattern in self._ignored:
             text = pattern.sub("[ignored]", text)
-        return text
+        return text.split("\n")
+
+    def _describe_mismatch(self, sent: list[str], candidates: dict[InternalTurn, list[str]]) -> str:
+        if not candidates:
+            heading = _("An extra request came after the last turn of {file}. It ends:").format(file=self._file_name)
+            return heading + "\n" + describe_difference([], sent[-_LINES_OF_EXTRA_REQUEST:])
+        nearest = max(candidates, key=lambda recorded: similarity(candidates[recorded], sent))
+        heading = _("The request differs from turn {number} of {file} (- recorded, + sent):")
+        heading = heading.format(number=nearest.number, file=self._file_name)
+        return heading + "\n" + describe_difference(candidates[nearest], sent)
 
 
-def _repeat(recorded: InternalTurn, turn: InternalTurn) -> None:
-    outcome, progress = recorded.outcome, recorded.progress
+def _previous_with_outcome(turn: InternalTurn) -> InternalTurn | None:
+    """Return the nearest earlier turn of the conversation that was answered or failed. The others are not replayed."""
+    earlier = turn.previous
+    while earlier and earlier.outcome is None:
+        earlier = earlier.previous
+    return earlier
+
+
+def _repeat_outcome(recorded: InternalTurn, turn: InternalTurn) -> None:
+    """Send a recorded turn's progress, and end `turn` as that one ended."""
+    outcome = recorded.outcome
     assert outcome is not None
-    if isinstance(outcome, Reply):  # its text starts with the progress, which `finish` will put back
-        progress = progress if outcome.text.startswith("".join(progress)) else []
-        outcome = replace(outcome, text=outcome.text.removeprefix("".join(progress)))
+    progress = recorded.progress
+    if isinstance(outcome, Reply):
+        # A reply's text starts with the progress, which `finish` will put back. An edited file may break that rule.
+        sent_early = "".join(progress)
+        if outcome.text.startswith(sent_early):
+            outcome = replace(outcome, text=outcome.text.removeprefix(sent_early))
+        else:
+            progress = []
     for text in progress:
         turn.public.say(text)
     turn.finish(outcome)
