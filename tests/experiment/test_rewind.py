@@ -106,19 +106,19 @@ def test_a_rewind_leaves_the_conversation_and_the_cache_alone(desk, answered):
     rewind(desk, first).reply("Yes.")
     rewind(desk, first, {"model": "m", "messages": opening("law")}).reply("Yes.")
     second = answered({"model": "m", "messages": [*opening("rule"), {"role": "assistant", "content": "Yes."}, *HELLO]})
-    assert internal(second).previous is first
+    assert internal(second).previous is internal(first)
     assert [internal(turn).conversation == internal(first).conversation for turn in desk.history] == [
         True,
         False,
         False,
         True,
     ]
-    assert answered({"model": "m", "messages": opening("law")}).usage.cache_read == 0
+    assert internal(answered({"model": "m", "messages": opening("law")})).usage.cache_read == 0
 
 
 def test_history_that_the_server_filled_in_is_written_out(desk, answered):
     first = answered({"model": "m", "input": "My name is Ada."}, "responses", "Noted.")
-    link = {"model": "m", "instructions": "Be brief.", "previous_response_id": f"resp_{first.id}"}
+    link = {"model": "m", "instructions": "Be brief.", "previous_response_id": f"resp_{internal(first).id}"}
     turn = answered(link | {"input": "Who am I?", "temperature": 0.5}, "responses")
     again = rewound(desk, turn, index="1", text="My name is Bo.")
     assert texts(again) == ["Be brief.", "My name is Bo.", "Noted.", "Who am I?"]

@@ -3,9 +3,10 @@
 from bethemodel.core.inbox import HasInbox
 from bethemodel.core.json_text import Json
 from bethemodel.core.turn import Turn, internal
-from bethemodel.experiment import endpoint, rewinding
+from bethemodel.experiment import rewinding
+from bethemodel.experiment.chat_client import NoOpinion
 from bethemodel.experiment.comparing import Opinion, compare
-from bethemodel.experiment.endpoint import NoOpinion
+from bethemodel.experiment.endpoint import Endpoint, PendingOpinion, RunningDesk
 
 __all__ = ["NoOpinion", "compare", "rewind", "second_opinion"]
 
@@ -18,10 +19,12 @@ def rewind(desk: HasInbox, turn: Turn, body: Json | None = None) -> Turn:
     return rewinding.rewind(desk.inbox, internal(turn), body).public
 
 
-def second_opinion(desk: endpoint.RunningDesk, turn: Turn, base_url: str, model: str, *, api_key: str = "") -> Opinion:
+def second_opinion(desk: RunningDesk, turn: Turn, base_url: str, model: str, *, api_key: str = "") -> Opinion:
     """Send a turn's request to an OpenAI-compatible endpoint, and wait for its reply. The request leaves the desk.
 
     The turn is left as it is. Raises ValueError for a bad argument, and NoOpinion if the endpoint gives no reply.
     """
-    target = endpoint.Endpoint.named(base_url, model, api_key, desk.api_key)
-    return Opinion(internal(turn), target.model, endpoint.PendingOpinion(desk, internal(turn).request, target).wait())
+    endpoint = Endpoint.named(base_url, model, api_key, desk.api_key)
+    asked = internal(turn)
+    reply = PendingOpinion(desk, asked.request, endpoint).wait()
+    return Opinion(asked, endpoint.model, reply)

@@ -2,28 +2,50 @@
 
 import copy
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import Item, Request
+from bethemodel.i18n import N_, _
 
-Step = str | int
+_NOT_ONLY_TEXT = N_("This item is more than text. Drop it, or edit the JSON.")
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """A place in a JSON value: an object with one of its keys, or a list with one of its indexes."""
+
+    container: Any
+    key: str | int
+
+    def get(self) -> Any:
+        return self.container[self.key]
+
+    def set(self, value: Any) -> None:
+        self.container[self.key] = value
+
+    def delete(self) -> None:
+        del self.container[self.key]
 
 
 def editable(item: Item) -> bool:
-    """Whether text alone can stand for the item. One that is not can still be dropped, or edited as JSON."""
+    """Say whether text alone can stand for the item. Any other item can still be dropped, or edited as JSON."""
     return item.kind != "unknown" and not item.images
 
 
 def with_item_text(request: Request, index: int, text: str) -> Json:
-    body, item = copy.deepcopy(request.body), request.items[index]
+    """Return a copy of the body in which one item has new text. Raises ValueError if that item cannot take it."""
+    item = request.items[index]
     if not editable(item):
-        raise ValueError("This item is more than text. Drop it, or edit the JSON.")
-    if text == re.sub(r"\r\n?", "\n", item.text):  # a text box knows only one kind of line end
+        raise ValueError(_(_NOT_ONLY_TEXT))
+    body = copy.deepcopy(request.body)
+    if text == re.sub(r"\r\n?", "\n", item.text):  # it is unchanged: a text box knows only one kind of line end
         return body
-    holder, step = _trail(body, item.place)[-1]
-    if not isinstance(node := holder[step], dict):
-        holder[step] = text
+    slot = _slots_along(body, item.place)[-1]
+    node = slot.get()
+    if not isinstance(node, dict):
+        slot.set(text)
     elif item.kind == "call":
         _set_arguments(node.get("function") or node.get("custom") or node, text)
     else:
@@ -32,39 +54,46 @@ def with_item_text(request: Request, index: int, text: str) -> Json:
 
 
 def without_item(request: Request, index: int) -> Json:
-    body, item = copy.deepcopy(request.body), request.items[index]
-    trail = _trail(body, item.place)
-    holder, step = trail.pop()
-    if isinstance(node := holder[step], dict) and item.kind == "text" and _has_calls(node):
+    """Return a copy of the body without one item, and without any list or message that this leaves empty."""
+    item = request.items[index]
+    body = copy.deepcopy(request.body)
+    slots = _slots_along(body, item.place)
+    slot = slots.pop()
+    node = slot.get()
+    if item.kind == "text" and isinstance(node, dict) and _has_calls(node):
         node["content"] = None  # Chat keeps the words and the calls in one message
         return body
-    del holder[step]
-    # A list that is now empty goes too, and so does a message with nothing left in it.
-    if holder == [] and len(trail) > 1:
-        holder, step = trail.pop()
-        del holder[step]
-    if isinstance(holder, dict) and "role" in holder and not holder.get("content") and not _has_calls(holder):
-        holder, step = trail.pop()
-        del holder[step]
+    slot.delete()
+    is_inside_message = len(slots) > 1  # the body's own list stays, even if it is empty
+    if slot.container == [] and is_inside_message:
+        slot = slots.pop()
+        slot.delete()
+    if _is_empty_message(slot.container):
+        slots.pop().delete()
     return body
 
 
-def _trail(body: Json, place: str) -> list[tuple[Any, Step]]:
-    """Each container on the way to a place such as messages[3].content[0], with the step taken from it."""
-    trail: list[tuple[Any, Step]] = []
+def _slots_along(body: Json, path: str) -> list[_Slot]:
+    """Return the slot for each step of a path such as messages[3].content[0]."""
+    slots = []
     node: Any = body
-    for word in re.findall(r"\w+", place):
-        step: Step = int(word) if word.isdecimal() else word
-        trail.append((node, step))
-        node = node[step]
-    return trail
+    for step in re.findall(r"\w+", path):
+        slot = _Slot(node, int(step) if step.isdecimal() else step)
+        slots.append(slot)
+        node = slot.get()
+    return slots
 
 
 def _has_calls(message: Json) -> bool:
     return bool(message.get("tool_calls") or message.get("function_call"))
 
 
+def _is_empty_message(node: Any) -> bool:
+    return isinstance(node, dict) and "role" in node and not node.get("content") and not _has_calls(node)
+
+
 def _text_key(node: Json) -> str:
+    """Return the key under which a message, a block or a result keeps its text."""
     match node.get("type"):
         case "text" | "input_text" | "output_text":
             return "text"
@@ -73,11 +102,12 @@ def _text_key(node: Json) -> str:
         case "function_call_output" | "custom_tool_call_output":
             return "output"
         case "compaction" | "tool_search_output":
-            raise ValueError("This item is more than text. Drop it, or edit the JSON.")
+            raise ValueError(_(_NOT_ONLY_TEXT))
     return "content"
 
 
 def _set_arguments(call: Json, text: str) -> None:
+    """Replace a call's arguments, as text or as a JSON object, whichever the call had."""
     key = "input" if "input" in call else "arguments"
     if not isinstance(call.get(key), dict):
         call[key] = text
@@ -85,4 +115,5 @@ def _set_arguments(call: Json, text: str) -> None:
     try:
         call[key] = parse_json(text)
     except ValueError as error:
-        raise ValueError(f"This wire carries arguments as JSON, and these are not valid: {error}.") from None
+        message = _("This wire carries arguments as JSON, and these are not valid: {error}.")
+        raise ValueError(message.format(error=error)) from None

@@ -1,7 +1,6 @@
 """Putting a past request on the desk again, as a turn that no client waits for."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 
 from bethemodel.core.inbox import Inbox
@@ -9,75 +8,81 @@ from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.reply import RequestError
 from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
-from bethemodel.tokens.tokenizer import TOKENIZER
-from bethemodel.wire import chat, fields, mcp, messages, responses
-from bethemodel.wire.overflow import context_too_long
+from bethemodel.i18n import _
+from bethemodel.wire import fields, mcp, responses
+from bethemodel.wire.registry import WIRES
 from bethemodel.wire.translate import as_body
 
-_LINKS = ("previous_response_id", "conversation")
+# With these keys, a Responses request names history that the server keeps.
+_HISTORY_KEYS = ("previous_response_id", "conversation")
 
 
 def rewind(inbox: Inbox, turn: InternalTurn, body: Json | None = None) -> InternalTurn:
+    """Add a waiting turn with the same request as `turn`, or with `body`. Raises ValueError if that is refused."""
     if inbox.turn(turn.number) is not turn:
-        raise ValueError(f"Turn {turn.number} belongs to another desk.")
+        raise ValueError(_("Turn {number} belongs to another desk.").format(number=turn.number))
     try:
-        request = self_contained(turn.request) if body is None else _edited(turn.request, _own_copy(body))
-        again = InternalTurn(
-            replace(request, purpose="rewind", conversation_id="", agent=""), TOKENIZER, context_too_long
-        )
-        again.count_tokens()
-        again.rewind_of = turn
-        return inbox.admit(again)
-    except RequestError as refused:
-        raise ValueError(f"This request cannot be rewound. {refused.failure.message}") from None
+        request = self_contained(turn.request) if body is None else _parse_edited(turn.request, _copy_json(body))
+        request = replace(request, purpose="rewind", conversation_id="", agent="")
+        new_turn = InternalTurn(request, turn.tokenizer, turn.overflow_wording)
+        new_turn.rewind_of = turn
+        new_turn.count_tokens()
+        return inbox.admit(new_turn)
+    except RequestError as error:
+        raise ValueError(_("This request cannot be rewound. {reason}").format(reason=error.failure.message)) from None
 
 
 def self_contained(request: Request) -> Request:
-    """The request with all that the server filled in written out, so that it can be edited like the rest."""
+    """Return the request with all that the server filled in written out, so that it can be edited like the rest.
+
+    Such a request names nothing on the server, so a rewind can neither read nor change what is kept for the client.
+    """
     if request.wire != responses.NAME:
         return request
-    if not any(map(request.body.get, _LINKS)) and not any(item.stored for item in request.items):
+    if not _history_keys_in(request.body) and not any(item.stored for item in request.items):
         return request
-    # With no memory behind it, a rewind can neither read nor change what the server keeps for the client.
-    declared = all(tool.place.startswith("tools[") for tool in request.tools)
-    rewritten = ("instructions", "input") if declared else ("instructions", "input", "tools")
-    kept = {key: value for key, value in request.body.items() if key not in (*_LINKS, *rewritten)}
-    written = as_body(request, responses.NAME)
-    return responses.parse(kept | {key: written[key] for key in rewritten if key in written})
+    rewritten_keys = ["instructions", "input"]
+    if not all(tool.place.startswith("tools[") for tool in request.tools):  # some tools were declared by items
+        rewritten_keys.append("tools")
+    written_out = as_body(request, responses.NAME)
+    body = {key: value for key, value in request.body.items() if key not in (*_HISTORY_KEYS, *rewritten_keys)}
+    body |= {key: written_out[key] for key in rewritten_keys if key in written_out}
+    return responses.WIRE.parse(body)
 
 
-def _edited(original: Request, body: Json) -> Request:
-    if original.wire == responses.NAME:
-        return _edited_response(original, body)
-    parsers: dict[str, Callable[[Json], Request]] = {
-        chat.NAME: chat.parse,
-        messages.NAME: messages.parse,
-        mcp.NAME: lambda body: mcp.parse(fields.required(body, "arguments", dict), stream=False),
-    }
-    return parsers[original.wire](body)
+def _parse_edited(original: Request, body: Json) -> Request:
+    """Read an edited body with the original request's wire."""
+    if original.wire == mcp.NAME:
+        return mcp.parse(fields.required(body, "arguments", dict), stream=False)
+    if original.wire == responses.NAME and _history_keys_in(body):
+        return _parse_with_stored_history(original, body)
+    return WIRES[original.wire].parse(body)
 
 
-def _edited_response(original: Request, body: Json) -> Request:
-    """An edit of `turn.body` still names the history that the server filled in, so that is put back before it."""
-    links = [key for key in _LINKS if body.get(key)]
-    for key in links:
+def _parse_with_stored_history(original: Request, body: Json) -> Request:
+    """Read an edited Responses body that still names the server's history. That history goes back before its input."""
+    for key in _history_keys_in(body):
         if body[key] != original.body.get(key):
-            raise fields.invalid(key, "cannot be changed. Leave it as it was, or remove it to forget that history.")
-    if not links:
-        return responses.parse(body)
-    request = responses.parse_context(body)
-    stored = tuple(item for item in original.items if item.stored)
-    split = 1 if body.get("instructions") else 0
-    found = tuple(tool for tool in original.tools if not tool.place.startswith(("tools[", "input[")))
-    items = (*request.items[:split], *stored, *request.items[split:])
-    return self_contained(replace(request, items=items, tools=(*request.tools, *found)))
+            problem = _("'{key}' cannot be changed. Leave it as it was, or remove it to forget that history.")
+            raise RequestError(400, problem.format(key=key))
+    request = responses.WIRE.parse_context(body)
+    stored_items = [item for item in original.items if item.stored]
+    stored_tools = [tool for tool in original.tools if not tool.place.startswith(("tools[", "input["))]
+    input_start = 1 if body.get("instructions") else 0
+    items = (*request.items[:input_start], *stored_items, *request.items[input_start:])
+    return self_contained(replace(request, items=items, tools=(*request.tools, *stored_tools)))
 
 
-def _own_copy(body: Json) -> Json:
+def _history_keys_in(body: Json) -> list[str]:
+    return [key for key in _HISTORY_KEYS if body.get(key)]
+
+
+def _copy_json(body: Json) -> Json:
+    """Copy a user's body through JSON, which checks it and keeps their later changes off the desk."""
     if not isinstance(body, dict):
-        raise ValueError("The request must be a JSON object.")
+        raise ValueError(_("The request must be a JSON object."))
     try:
         copy: Json = parse_json(json.dumps(body))
     except (TypeError, ValueError, RecursionError) as error:
-        raise ValueError(f"The request is not valid JSON: {error}.") from None
+        raise ValueError(_("The request is not valid JSON: {error}.").format(error=error)) from None
     return copy
