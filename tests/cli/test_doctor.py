@@ -3,12 +3,16 @@ import json
 from click.testing import CliRunner
 
 from bethemodel.cli import commands
+from bethemodel.cli.doctor_checks import all_checks
 
 
 def test_a_healthy_machine_passes_even_behind_a_proxy(tmp_path, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:1")
     result = CliRunner().invoke(commands, ["doctor", "--dir", str(tmp_path / "new")])
-    assert (result.exit_code, result.output.count("ok    ")) == (0, 8), result.output
+    assert result.exit_code == 0, result.output
+    passed = [line.removeprefix("ok    ") for line in result.output.splitlines() if line.startswith("ok    ")]
+    assert passed == [check.title for check in all_checks(tmp_path)]
+    assert "All is well" in result.output
     assert not (tmp_path / "new").exists()
 
 

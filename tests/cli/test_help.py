@@ -44,6 +44,13 @@ def test_the_list_of_commands_and_the_options_are_translated(pseudo_language):
     assert without_spaces(scramble("Show the version and exit.")) in shown_help("")
 
 
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_options_help_is_translated(name, pseudo_language):
+    helps = [option.help for option in COMMANDS[name].params if isinstance(option, click.Option) and option.help]
+    shown = shown_help(name)
+    assert [text for text in helps if without_spaces(scramble(text)) not in shown] == []
+
+
 def test_help_imports_nothing_slow():
     code = "import sys, bethemodel.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

@@ -31,6 +31,11 @@ def test_replay_tests_a_command(path, word, status, said):
     assert result.exit_code == status and said in result.stderr
 
 
+def test_a_pattern_that_is_not_valid_is_named(path):
+    result = CliRunner().invoke(replay, [str(path), "--ignore", "(a"])
+    assert result.exit_code == 2 and "'(a' is not a regular expression" in result.stderr
+
+
 def test_export_writes_beside_the_recording_and_never_over_it(path):
     assert CliRunner().invoke(export, [str(path)]).exit_code == 0
     assert "Ahoy" in path.with_suffix(".html").read_text(encoding="utf-8")

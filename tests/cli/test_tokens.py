@@ -1,16 +1,20 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
+from bethemodel.wire.registry import WIRES
 from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bethemodel import recording
 from bethemodel.cli.tokens import tokens
+from bethemodel.core.turn import internal
+from bethemodel.tokens.count import count_request
 from tests.recording import tides
+from tests.support import sample
 
 REQUEST = json.dumps({"model": "m", "messages": [{"role": "user", "content": "café 潮"}]}, indent=1, ensure_ascii=False)
+JAPANESE = "今日の満潮は何時ですか。\n明日も教えてください。\n"
 
 
 def run(data, *options):
@@ -33,8 +37,29 @@ def test_text():
 def test_a_request_counts_as_it_did_on_the_desk(desk, agent):
     turn = tides.played(desk, agent)[0]
     found = count(json.dumps(turn.body))
-    assert (found["wire"], found["parts"], found["total"]) == (agent.__name__, turn.tokens.by_part(), turn.usage.input)
+    assert (found["wire"], found["parts"], found["total"]) == (
+        agent.__name__,
+        turn.tokens.by_part(),
+        internal(turn).usage.input,
+    )
     assert "Tool definitions" in run(json.dumps(turn.body)).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "wire"),
+    [
+        ("claude-code-anthropic", "messages"),
+        ("codex-responses", "responses"),
+        ("copilot-chat", "chat"),
+        ("copilot-responses", "responses"),
+        ("opencode-chat", "chat"),
+    ],
+)
+@pytest.mark.parametrize("name", ["first", "followup"])
+def test_a_real_agents_request_needs_no_wire(file, wire, name):
+    body, _path, _headers = sample(file, name)
+    found = count(json.dumps(body))
+    assert (found["wire"], found["total"]) == (wire, count_request(WIRES[wire].parse(body)).total)
 
 
 def test_a_recording_counts_by_turn():
@@ -44,37 +69,76 @@ def test_a_recording_counts_by_turn():
     assert run(path.read_bytes()).stdout.splitlines()[-1].startswith("All")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize("text", [REQUEST, "café\nau lait\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", [REQUEST, "café\nau lait\n", JAPANESE])
 def test_windows_gives_the_same_count(text, encoding):
     assert count(text.replace("\n", "\r\n").encode(encoding)) == count(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "shift_jis"])
+def test_japanese_in_an_encoding_with_no_mark_asks_for_utf_8(encoding):
+    result = run(JAPANESE.encode(encoding))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "Save the file as plain text in UTF-8." in result.stderr
 
 
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        ("café au lait".encode("cp1252"), "line 1: byte 0xE9"),
+        ("café au lait".encode("cp1252"), "line 1: this is not UTF-8"),
         (REQUEST + "\nPS C:>", "Extra data at line 10"),
         (REQUEST.replace('"', "'"), "not valid JSON"),
-        ("// mine\n" + REQUEST, "it has a comment"),
-        (f"```json\n{REQUEST}\n```", "it has a code fence"),
-        (REQUEST.replace("messages", "Message"), "'Message' where a request has 'messages'"),
         (REQUEST.replace('"role"', '"rol"'), "'messages[0].role' is required"),
-        (f'{{"body": {REQUEST}}}', "inside it"),
-        (json.dumps(REQUEST), "inside it"),
-        ('[{"role": "user", "content": "a"}]', "a list of messages"),
         (REQUEST.replace('"model"', '"input": "a", "model"'), "--wire"),
+        (REQUEST.replace('"model"', '"system": "a", "response_format": null, "model"'), "--wire"),
     ],
 )
-def test_nearly_a_request_is_not_counted_as_prose(data, said):
+def test_a_broken_or_ambiguous_request_is_refused(data, said):
     result = run(data)
     assert (result.exit_code, result.stdout) == (1, "") and said in result.stderr
 
 
-@given(st.integers(0, len(REQUEST) - 1), st.sampled_from(["", ",", "x", '"', "\\"]))
-def test_no_slip_makes_a_request_pass_silently_as_text(index, slip):
-    result = run(REQUEST[:index] + slip + REQUEST[index + 1 :])
-    assert result.stderr or result.stdout.startswith("A request")
+@pytest.mark.parametrize(
+    "data",
+    [
+        "// mine\n" + REQUEST,
+        f"```json\n{REQUEST}\n```",
+        REQUEST.replace("messages", "Message"),
+        f'{{"body": {REQUEST}}}',
+        json.dumps(REQUEST),
+        '[{"role": "user", "content": "a"}]',
+    ],
+)
+def test_nearly_a_request_is_counted_as_text_only_with_a_note(data):
+    found = count(data)
+    [note] = found["notes"]
+    assert found["kind"] == "text" and "counted as plain text" in note
+    assert note in run(data).stderr
+    assert (count(data, "--text")["total"], count(data, "--text")["notes"]) == (found["total"], [])
+    assert run(data, "--wire", "chat").exit_code == 1
+
+
+def test_a_file_that_is_named_as_json_must_be_json(tmp_path):
+    (tmp_path / "a.json").write_text("// mine\n" + REQUEST, encoding="utf-8")
+    result = CliRunner().invoke(tokens, [str(tmp_path / "a.json")])
+    assert (result.exit_code, result.stdout) == (1, "") and "a.json is not valid JSON" in result.stderr
+
+
+@pytest.mark.parametrize("slip", ["", ",", "x", '"', "\\"])
+def test_no_slip_makes_a_request_pass_silently_as_text(slip):
+    outcomes = set()
+    for index in range(len(REQUEST)):
+        result = run(REQUEST[:index] + slip + REQUEST[index + 1 :], "--json")
+        if result.exit_code:
+            assert (result.exit_code, result.stdout) == (1, "")
+            assert re.match(r"Error: \S+ is not (valid JSON: .* line \d+|a request on the chat wire)", result.stderr)
+            outcomes.add("refused")
+            continue
+        found = json.loads(result.stdout)
+        if found["kind"] == "text":
+            assert re.match(r"Note: .* counted as plain text", result.stderr)
+        outcomes.add(found["kind"])
+    assert outcomes == {"refused", "text", "request"}
 
 
 def test_what_is_left_out_is_said():

@@ -1,4 +1,4 @@
-"""`bethemodel connect`: a real agent, with you as its model."""
+"""`bethemodel connect`: start a real agent, with you as its model."""
 
 import shutil
 from pathlib import Path
@@ -7,16 +7,18 @@ import click
 
 from bethemodel.cli import desks
 from bethemodel.connect import agents, launch, practice
+from bethemodel.i18n import N_, _
+from bethemodel.wire.registry import WIRES
 
 wire_option = click.option(
     "--wire",
-    type=click.Choice(["chat", "responses", "messages"]),
-    help="The API format. Copilot CLI takes chat (the default) or responses; the others have one each.",
+    type=click.Choice(list(WIRES)),
+    help=N_("The API format. Copilot CLI takes chat (the default) or responses; the others have one each."),
 )
 project_option = click.option(
     "--project",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder.",
+    help=N_("Work in this folder. If it is new or empty, it gets a practice project. Default: a temporary folder."),
 )
 
 
@@ -32,38 +34,47 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
     It needs no login, and your own settings for that agent are not changed.
     """
     agent = agents.KNOWN[name]
-    install = f"`npm install --global {agent.package}`"
-    if not (program := shutil.which(name)):
-        raise click.ClickException(f"{agent.title} is not installed: `{name}` is not on PATH. Get it with {install}.")
+    install_command = f"npm install --global {agent.package}"
+    program = shutil.which(name)
+    if program is None:
+        message = _("{agent} is not installed: `{program}` is not on PATH. Get it with `{command}`.")
+        raise click.ClickException(message.format(agent=agent.title, program=name, command=install_command))
     base_url, api_key = desks.choose(port)
     try:
-        reach = agents.endpoint_config(name, base_url, api_key, wire)
+        config = agents.endpoint_config(name, base_url, api_key, wire)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     folder, is_practice = prepare_project(project)
 
-    click.echo(f"Starting {agent.title} in {folder}\nIts model is you, at the desk on {base_url}", err=True)
+    click.echo(_("Starting {agent} in {folder}").format(agent=agent.title, folder=folder), err=True)
+    click.echo(_("Its model is you, at the desk on {url}").format(url=base_url), err=True)
     if is_practice:
-        click.echo('Ask it to "fix the failing test", then answer at the desk.', err=True)
+        click.echo(_('Ask it to "fix the failing test", then answer at the desk.'), err=True)
     try:
         # Only a project that we wrote is marked as trusted. About any other, the agent asks as it always does.
-        status = launch.run(str(Path(program).absolute()), agent, reach, folder, arguments, trusted=is_practice)
+        status = launch.run(str(Path(program).absolute()), agent, config, folder, arguments, trusted=is_practice)
     except OSError as error:
-        raise click.ClickException(f"{agent.title} did not start: {error}. Install it again with {install}.") from None
-    # Agents end by offering to resume, which could only mislead.
-    click.echo(f"This conversation cannot be resumed. The project is still in {folder}", err=True)
+        message = _("{agent} did not start: {error}. Install it again with `{command}`.")
+        raise click.ClickException(message.format(agent=agent.title, error=error, command=install_command)) from None
+    # An agent ends by offering to resume, but the settings that held its conversation have been deleted.
+    message = _("This conversation cannot be resumed. The project is still in {folder}")
+    click.echo(message.format(folder=folder), err=True)
     raise SystemExit(status)
 
 
 def prepare_project(folder: Path | None) -> tuple[Path, bool]:
-    """The folder to work in, and whether a practice project was just built there."""
+    """Return the folder to work in, and whether a practice project was just built there.
+
+    A folder that has files is left as it is. With no folder, the project goes in a temporary one.
+    """
     try:
-        folder = folder and folder.expanduser().resolve()
-        if folder and folder.exists() and any(folder.iterdir()):
-            return folder, False
+        if folder is not None:
+            folder = folder.expanduser().resolve()
+            if folder.exists() and any(folder.iterdir()):
+                return folder, False
         project = practice.build(folder)
         practice.save_latest(project)
     except OSError as error:
-        message = f"The practice project could not be written: {error}. Choose another folder with --project."
-        raise click.ClickException(message) from None
+        message = _("The practice project could not be written: {error}. Choose another folder with --project.")
+        raise click.ClickException(message.format(error=error)) from None
     return project.folder, True

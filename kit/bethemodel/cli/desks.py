@@ -1,33 +1,53 @@
 """Choosing the running desk that a command is about."""
 
+import contextlib
+from collections.abc import Iterator
+
 import click
 
 from bethemodel._system import home
 from bethemodel.connect import running
+from bethemodel.i18n import N_, _
 
 port_option = click.option(
-    "--port", type=click.IntRange(1, 65535), help="The desk's port, if several are running. Default: the newest desk."
+    "--port",
+    type=click.IntRange(1, 65535),
+    help=N_("The desk's port, if several are running. Default: the newest desk."),
 )
 
 
 def choose(port: int | None) -> tuple[str, str]:
-    """The desk's base URL and key. Remarks go to stderr, since a shell may be reading stdout."""
-    try:
+    """Return the base URL and the key of the desk on `port`, or of the newest one.
+
+    Any note goes to stderr, since a shell may be reading stdout.
+    """
+    with _explaining_private_folder_errors():
         desks = running.desks()
-        chosen = next((desk for desk in desks if port in (None, desk.port)), None)
-        key = home.api_key() if chosen else ""
-    except ValueError as error:
-        raise click.ClickException(str(error)) from None
-    except OSError as error:
-        raise click.ClickException(f"{error}. Set BETHEMODEL_HOME to a folder that you can write to.") from None
     if not desks:
-        raise click.ClickException(
+        message = _(
             "No desk is running. Run `bethemodel.start()` in a notebook, or `bethemodel serve` in another terminal. "
             "Then try again."
         )
+        raise click.ClickException(message)
     listing = "\n".join(f"  --port {desk.port}  {click.format_filename(desk.place)}" for desk in desks)
-    if not chosen:
-        raise click.ClickException(f"No desk of yours is on port {port}. Choose one of these:\n{listing}")
+    chosen = next((desk for desk in desks if port is None or desk.port == port), None)
+    if chosen is None:
+        message = _("No desk of yours is on port {port}. Choose one of these:").format(port=port)
+        raise click.ClickException(f"{message}\n{listing}")
+    with _explaining_private_folder_errors():
+        api_key = home.api_key()
     if port is None and len(desks) > 1:
-        click.echo(f"Using the newest of {len(desks)} desks, on port {chosen.port}. To choose:\n{listing}", err=True)
-    return chosen.base_url, key
+        note = _("Using the newest of {count} desks, on port {port}. To choose:")
+        click.echo(note.format(count=len(desks), port=chosen.port) + "\n" + listing, err=True)
+    return chosen.base_url, api_key
+
+
+@contextlib.contextmanager
+def _explaining_private_folder_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        message = _("{error}. Set BETHEMODEL_HOME to a folder that you can write to.")
+        raise click.ClickException(message.format(error=error)) from None

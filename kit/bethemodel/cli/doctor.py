@@ -1,24 +1,31 @@
-"""`bethemodel doctor`: does this laptop work, and if not, what mends it?"""
+"""`bethemodel doctor`: check that the kit works on this machine, and say how to fix what does not."""
 
 from pathlib import Path
 
 import click
 
-from bethemodel.cli import checkup
+from bethemodel.cli.doctor_checks import CheckFailed, all_checks
 from bethemodel.cli.lab import folder_option
+from bethemodel.i18n import _
 
 
 @click.command()
 @folder_option
 def doctor(folder: Path) -> None:
     """Check this machine end to end, with a real request answered through a real JupyterLab. It needs no network."""
-    failed = 0
-    for title, check in checkup.checks(folder):
+    failures = 0
+    for check in all_checks(folder):
         try:
-            check()
-            click.echo(f"ok    {title}")
-        except checkup.Ailment as ailment:
-            failed += 1
-            click.echo(f"FAIL  {title}\n      {ailment.problem}\n      Fix: {ailment.fix}")
-    click.echo(f"\n{failed} to fix." if failed else "\nAll is well. Start with: bethemodel")
-    raise SystemExit(1 if failed else 0)
+            check.run()
+        except CheckFailed as failure:
+            failures += 1
+            click.echo(_("FAIL  {check}").format(check=check.title))
+            click.echo("      " + failure.problem)
+            click.echo("      " + _("Fix: {advice}").format(advice=failure.fix))
+        else:
+            click.echo(_("ok    {check}").format(check=check.title))
+    click.echo()
+    if failures:
+        click.echo(_("{count} to fix.").format(count=failures))
+        raise SystemExit(1)
+    click.echo(_("All is well. Start with: `bethemodel`"))

@@ -1,4 +1,4 @@
-"""`bethemodel env`: the settings for a client that you start yourself."""
+"""`bethemodel env`: print the settings for a client that you start yourself."""
 
 import os
 from pathlib import Path
@@ -8,11 +8,12 @@ import click
 from bethemodel.cli import desks
 from bethemodel.cli.connect import wire_option
 from bethemodel.connect import settings
+from bethemodel.i18n import N_, _
 
 
 @click.command()
 @click.argument("agent", type=click.Choice(settings.AGENTS), required=False)
-@click.option("--shell", type=click.Choice(settings.SHELLS), help="Default: from SHELL, or powershell on Windows.")
+@click.option("--shell", type=click.Choice(settings.SHELLS), help=N_("Default: from SHELL, or powershell on Windows."))
 @wire_option
 @desks.port_option
 def env(agent: str | None, shell: str | None, wire: str | None, port: int | None) -> None:
@@ -27,13 +28,18 @@ def env(agent: str | None, shell: str | None, wire: str | None, port: int | None
       cmd          bethemodel env --shell cmd > desk.cmd && call desk.cmd
     """
     if wire and not agent:
-        raise click.UsageError("--wire needs an agent, as in `bethemodel env copilot --wire responses`.")
+        raise click.UsageError(_("--wire needs an agent, as in `bethemodel env copilot --wire responses`."))
+    base_url, api_key = desks.choose(port)
     try:
-        click.echo(settings.script(*desks.choose(port), shell or _usual_shell(), agent, wire), nl=False)
+        script = settings.script(base_url, api_key, shell or _default_shell(), agent, wire)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
+    click.echo(script, nl=False)
 
 
-def _usual_shell() -> str:
-    name = Path(os.environ.get("SHELL") or ("pwsh" if os.name == "nt" else "bash")).stem
-    return {"fish": "fish", "pwsh": "powershell"}.get(name, "bash")
+def _default_shell() -> str:
+    """Return the syntax of the user's shell. Any shell that is not known here gets that of bash."""
+    program = os.environ.get("SHELL")
+    if not program:
+        return "powershell" if os.name == "nt" else "bash"
+    return {"fish": "fish", "pwsh": "powershell"}.get(Path(program).stem, "bash")

@@ -1,10 +1,9 @@
-"""`bethemodel replay` and `bethemodel export`: a recording, without a notebook."""
+"""`bethemodel export` and `bethemodel replay`: use a recording without a notebook."""
 
 import contextlib
 import os
 import re
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -12,34 +11,41 @@ import click
 import bethemodel
 from bethemodel._system.programs import resolve_executable
 from bethemodel.cli import foreground
+from bethemodel.cli.errors import explaining_errors
 from bethemodel.connect import settings
+from bethemodel.i18n import N_, _
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("file", type=_FILE)
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: FILE, ending in .html.")
+@click.argument("file", type=_EXISTING_FILE)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help=N_("Default: FILE, ending in .html.")
+)
 def export(file: Path, output: Path | None) -> None:
     """Turn a recording into one HTML page."""
-    from bethemodel.recording import files
+    from bethemodel.recording import files  # here, so that --help does not wait for it
 
     output = output or file.with_suffix(".html")
-    with explained():
+    with explaining_errors():
         if output.exists() and output.samefile(file):
-            raise click.UsageError("The page would replace the recording. Name another file with --output.")
+            raise click.UsageError(_("The page would replace the recording. Name another file with --output."))
         turns, damage = files.read(file)
         files.export([turn.public for turn in turns], output)
     if damage:
         click.echo(damage, err=True)
-    click.echo(f"Wrote {output}. It holds the agent's prompt and code, so read it before you share it.")
+    message = _("Wrote {file}. It holds the agent's prompt and code, so read it before you share it.")
+    click.echo(message.format(file=output))
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=_EXISTING_FILE)
 @click.argument("command", nargs=-1)
-@click.option("--ignore", multiple=True, metavar="REGEX", help="Text that may differ, such as a date. Repeatable.")
-@click.option("--port", type=click.IntRange(0, 65535), help="Default: a free one with COMMAND, or else as for `serve`.")
+@click.option("--ignore", multiple=True, metavar="REGEX", help=N_("Text that may differ, such as a date. Repeatable."))
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=N_("Default: a free one with COMMAND, or else as for `serve`.")
+)
 def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: int | None) -> None:
     """Answer an agent's requests from a recording. Exits with 1 if they differ, or if turns are left unused.
 
@@ -48,52 +54,53 @@ def replay(file: Path, command: tuple[str, ...], ignore: tuple[str, ...], port: 
     \b
       bethemodel replay tides.jsonl -- python my_agent.py
     """
-    from bethemodel import recording
+    from bethemodel import recording  # here, so that --help does not wait for it
 
+    _check_patterns(ignore)
+    if command and port is None:
+        port = 0  # any free one
     status = 0
-    with explained(), contextlib.ExitStack() as cleanup:
-        desk = bethemodel.start(0 if command and port is None else port)
-        cleanup.callback(desk.stop)
-        with recording.replay(desk, file, ignore=ignore):
-            if command:
-                status = subprocess.call(resolve_executable(command), env=os.environ | _variables(desk))
-            else:
-                _serve(desk)
-    click.echo("Every request matched the recording.", err=True)
+    with explaining_errors():
+        desk = bethemodel.start(port)
+        try:
+            with recording.replay(desk, file, ignore=ignore):
+                if command:
+                    status = subprocess.call(resolve_executable(command), env=_agent_environment(desk))
+                else:
+                    _serve_until_stopped(desk)
+        except AssertionError as mismatch:
+            raise click.ClickException(str(mismatch)) from None
+        finally:
+            desk.stop()
+    click.echo(_("Every request matched the recording."), err=True)
     raise SystemExit(status)
 
 
-def _variables(desk: "bethemodel.Desk") -> dict[str, str]:
-    unproxied = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]))
-    return {
-        **settings.standard_variables(desk.base_url, desk.api_key).variables,
-        "NO_PROXY": unproxied,
-        "no_proxy": unproxied,
-    }
+def _check_patterns(patterns: tuple[str, ...]) -> None:
+    for pattern in patterns:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            message = _("{pattern!r} is not a regular expression: {error}.").format(pattern=pattern, error=error)
+            raise click.BadParameter(message, param_hint="--ignore") from None
 
 
-def _serve(desk: "bethemodel.Desk") -> None:
-    foreground.stop_as_on_ctrl_c()
+def _agent_environment(desk: "bethemodel.Desk") -> dict[str, str]:
+    """Return our environment, with the SDKs pointed at the desk and no proxy in the way."""
+    no_proxy = "127.0.0.1"
+    users_no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if users_no_proxy:
+        no_proxy += f",{users_no_proxy}"
+    sdk_variables = settings.standard_variables(desk.base_url, desk.api_key).variables
+    return {**os.environ, **sdk_variables, "NO_PROXY": no_proxy, "no_proxy": no_proxy}
+
+
+def _serve_until_stopped(desk: "bethemodel.Desk") -> None:
+    foreground.treat_termination_as_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
         for remark in desk.state.remarks:
             click.echo(remark)
-        click.echo(f"Replaying at {desk.base_url}\nWatch it at  {desk.page_url}")
-        click.echo("`bethemodel env` prints the settings for your agent. Press Ctrl+C to stop and see the result.")
+        click.echo(_("Replaying at {url}").format(url=desk.base_url))
+        click.echo(_("Watch it at  {url}").format(url=desk.page_url))
+        click.echo(_("`bethemodel env` prints the settings for your agent. Press Ctrl+C to stop and see the result."))
         foreground.wait_until_stopped()
-
-
-@contextlib.contextmanager
-def explained() -> Iterator[None]:
-    """Show what is wrong with a user's file or pattern as one message, with no traceback."""
-    try:
-        yield
-    except OSError as error:
-        raise click.ClickException(
-            ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
-        ) from None
-    except re.error as error:
-        raise click.BadParameter(
-            f"{error.pattern!r} is not a regular expression: {error}.", param_hint="--ignore"
-        ) from None
-    except (ValueError, AssertionError) as error:
-        raise click.ClickException(str(error)) from None

@@ -1,10 +1,11 @@
-"""`bethemodel reset`: a lesson as it was."""
+"""`bethemodel reset`: put a lesson's notebook back as it was shipped."""
 
 from pathlib import Path
 
 import click
 
 from bethemodel.cli.lab import folder_option
+from bethemodel.i18n import _
 from bethemodel.lessons import copies
 
 
@@ -15,11 +16,13 @@ def reset(lesson: str, folder: Path) -> None:
     """Restore LESSON, given by number or name. Your edited copy is kept beside it, and so is your progress."""
     try:
         source = copies.find(lesson)
-        kept = copies.restore(source, folder)
+        edited_copy = copies.restore(source, folder)
     except LookupError as error:
         raise click.BadParameter(str(error), param_hint="LESSON") from None
     except OSError as error:
-        raise click.ClickException(f"{folder} could not be changed: {error.strerror}. Nothing was lost.") from None
-    click.echo(f"Restored {folder / source.name}")
-    if kept:
-        click.echo(f"Your copy is now {kept.name}. If the lesson is open, choose File > Reload Notebook from Disk.")
+        message = _("{folder} could not be changed: {reason}. Nothing was lost.")
+        raise click.ClickException(message.format(folder=folder, reason=error.strerror)) from None
+    click.echo(_("Restored {file}").format(file=folder / source.name))
+    if edited_copy:
+        message = _("Your copy is now {file}. If the lesson is open, choose File > Reload Notebook from Disk.")
+        click.echo(message.format(file=edited_copy.name))

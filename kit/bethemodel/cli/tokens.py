@@ -1,4 +1,4 @@
-"""`bethemodel tokens`: how large a text, a saved request or a recording is."""
+"""`bethemodel tokens`: count the tokens in a text, a saved request or a recording."""
 
 import json
 import re
@@ -6,56 +6,96 @@ from typing import BinaryIO
 
 import click
 
-from bethemodel._system import text_files
-from bethemodel.cli import saved
-from bethemodel.cli.recordings import explained
-from bethemodel.core.json_text import Json
+from bethemodel._system.text_files import NotTextError, decode_text
+from bethemodel.cli.errors import explaining_errors
+from bethemodel.cli.saved_request import is_request, parse_request
+from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import PARTS, Request
+from bethemodel.i18n import N_, _
 from bethemodel.tokens.count import count_request, count_text
+from bethemodel.wire.registry import WIRES
 
-VERSION = 1  # of the --json output
-_RECORDING = re.compile(r'\s*\{[^\n]{0,200}"format"\s*:\s*"bethemodel-recording"')
+JSON_OUTPUT_VERSION = 1
+
+_RECORDING_HEADER = re.compile(r'\s*\{[^\n]{0,200}"format"\s*:\s*"bethemodel-recording"')
+_JSON_START = re.compile(r"\s*(\{(?![{%#])|\[\s*\{)")  # an object or a list of them, but not a template's {{
+_REQUEST_KEY = re.compile(r'"(messages|input)"\s*:')
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--wire", type=click.Choice(list(saved.PARSERS)), help="Read a request in this format, and do not guess.")
-@click.option("--text", "as_text", is_flag=True, help="Count the file as plain text, whatever it holds.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, for another program.")
+@click.option(
+    "--wire", type=click.Choice(list(WIRES)), help=N_("Read a request in this format. Default: the one that it fits.")
+)
+@click.option("--text", "as_text", is_flag=True, help=N_("Count the file as plain text, whatever it holds."))
+@click.option("--json", "as_json", is_flag=True, help=N_("Print JSON, for another program."))
 def tokens(file: BinaryIO, wire: str | None, as_text: bool, as_json: bool) -> None:
     """Count the tokens in a text, or estimate a saved request or a recording by part. FILE may be - for stdin."""
     if wire and as_text:
-        raise click.UsageError("--wire reads a request and --text reads plain text. Choose one.")
+        raise click.UsageError(_("--wire reads a request and --text reads plain text. Choose one."))
     name = str(getattr(file, "name", "<stdin>"))
-    with explained():
-        result = _measure(file.read(), name, wire, as_text)
+    with explaining_errors():
+        data = file.read()
+        result = _count_plain_text(decode_text(data, name)) if as_text else _count_file(data, name, wire)
     for note in result["notes"]:
-        click.echo(f"Note: {note}", err=True)
-    click.echo(json.dumps({"version": VERSION, "vocabulary": "o200k_base", **result}) if as_json else _table(result))
+        click.echo(_("Note: {note}").format(note=note), err=True)
+    if as_json:
+        click.echo(json.dumps({"version": JSON_OUTPUT_VERSION, "vocabulary": "o200k_base", **result}))
+    else:
+        click.echo(_describe(result))
 
 
-def _measure(data: bytes, name: str, wire: str | None, as_text: bool) -> Json:
+def _count_file(data: bytes, name: str, wire: str | None) -> Json:
+    """Count a file as what it holds, and return the fields of the --json output.
+
+    A request has a different count as plain text, so a file that may be one is never counted as text without a note.
+    """
     try:
-        text = text_files.decode_text(data, name)
-    except text_files.NotTextError as error:
-        if as_text or not _RECORDING.match(text := error.readable):
-            raise
-    if not as_text and _RECORDING.match(text):
-        return _recording(data, name)
-    if not as_text and (request := saved.request_in(text, name, wire)):
-        stored = [key for key in ("previous_response_id", "conversation") if request.body.get(key)]
-        notes = [f"The history that '{key}' names is kept by a server, so it is not counted." for key in stored]
-        return {"kind": "request", **_parts(request), "notes": notes}
-    doubt = f"{name} is not JSON, so it was counted as plain text. To count the request in it, save that by itself."
-    notes = [doubt] if not as_text and saved.mentions_request(text) else []
-    return {"kind": "text", "total": count_text(text), "characters": len(text), "notes": notes}
+        text = decode_text(data, name)
+    except NotTextError as error:
+        if _RECORDING_HEADER.match(error.readable):  # its lines before the bad byte can still be counted
+            return _count_recording(data, name)
+        raise
+    if _RECORDING_HEADER.match(text):
+        return _count_recording(data, name)
+
+    try:
+        value = parse_json(text)
+    except ValueError as error:
+        if wire or _JSON_START.match(text) or name.lower().endswith((".json", ".jsonl")):
+            raise _refusal(_("{file} is not valid JSON: {error}.").format(file=name, error=error)) from None
+        if _REQUEST_KEY.search(text):
+            note = _("{file} is not JSON, so it was counted as plain text. To count a request in it, save that alone.")
+            return _count_plain_text(text, note.format(file=name))
+        return _count_plain_text(text)
+    if not wire and not is_request(value):
+        note = _("{file} was counted as plain text. A request is a JSON object with the key 'messages' or 'input'.")
+        return _count_plain_text(text, note.format(file=name))
+    try:
+        return _count_request(parse_request(value, name, wire))
+    except ValueError as error:
+        raise _refusal(str(error)) from None
 
 
-def _recording(data: bytes, name: str) -> Json:
-    from bethemodel.recording import lines
+def _refusal(problem: str) -> ValueError:
+    return ValueError(problem + " " + _("To count the file as plain text, pass --text."))
+
+
+def _count_plain_text(text: str, *notes: str) -> Json:
+    return {"kind": "text", "total": count_text(text), "characters": len(text), "notes": list(notes)}
+
+
+def _count_request(request: Request) -> Json:
+    note = _("The history that '{key}' names is kept by a server, so it is not counted.")
+    notes = [note.format(key=key) for key in ("previous_response_id", "conversation") if request.body.get(key)]
+    return {"kind": "request", **_request_counts(request), "notes": notes}
+
+
+def _count_recording(data: bytes, name: str) -> Json:
+    from bethemodel.recording import lines  # here, so that --help does not wait for it
 
     turns, damage = lines.read(data, name)
-    rows = [{"number": turn.number, **_parts(turn.request)} for turn in turns]
+    rows = [{"number": turn.number, **_request_counts(turn.request)} for turn in turns]
     return {
         "kind": "recording",
         "total": sum(row["total"] for row in rows),
@@ -65,21 +105,39 @@ def _recording(data: bytes, name: str) -> Json:
     }
 
 
-def _parts(request: Request) -> Json:
-    counted = count_request(request)
-    return {"wire": request.wire, "total": counted.total, "parts": counted.by_part()}
+def _request_counts(request: Request) -> Json:
+    counts = count_request(request)
+    return {"wire": request.wire, "total": counts.total, "parts": counts.by_part()}
 
 
-def _table(result: Json) -> str:
-    if result["kind"] == "text":
-        return f"Plain text. Tokens: {result['total']:,}. Characters: {result['characters']:,}."
+def _describe(result: Json) -> str:
+    """Write a result for a person to read."""
     if result["kind"] == "request":
-        rows = [*((title, result["parts"][part]) for part, title in PARTS.items()), ("Total", result["total"])]
-        lines = [f"{title:<18}{count:>10,}{count / result['total']:>6.0%}" for title, count in rows]
-        return "\n".join([f"A request on the {result['wire']} wire, in estimated tokens:", *lines])
-    lines = ["Turn  " + "".join(f"{title:>18}" for title in PARTS.values()) + f"{'Total':>12}"]
-    turns: list[Json] = [*result["turns"], {**result, "number": "All"}]
-    for row in turns:
-        counts = "".join(f"{count:>18,}" for count in row["parts"].values())
-        lines.append(f"{row['number']:<6}{counts}{row['total']:>12,}")
+        return _request_table(result)
+    if result["kind"] == "recording":
+        return _recording_table(result)
+    summary = _("Plain text. Tokens: {tokens:,}. Characters: {characters:,}.")
+    return summary.format(tokens=result["total"], characters=result["characters"])
+
+
+def _request_table(result: Json) -> str:
+    def row(label: str, count: int) -> str:
+        return f"{label:<18}{count:>10,}{count / result['total']:>6.0%}"
+
+    lines = [_("A request on the {wire} wire, in estimated tokens:").format(wire=result["wire"])]
+    lines += [row(_(label), result["parts"][part]) for part, label in PARTS.items()]
+    lines.append(row(_("Total"), result["total"]))
+    return "\n".join(lines)
+
+
+def _recording_table(result: Json) -> str:
+    def row(label: str, parts: list[str], total: str) -> str:
+        return f"{label:<6}" + "".join(f"{cell:>18}" for cell in parts) + f"{total:>12}"
+
+    def row_of_counts(label: str, counts: Json) -> str:
+        return row(label, [f"{count:,}" for count in counts["parts"].values()], f"{counts['total']:,}")
+
+    lines = [row(_("Turn"), [_(label) for label in PARTS.values()], _("Total"))]
+    lines += [row_of_counts(str(turn["number"]), turn) for turn in result["turns"]]
+    lines.append(row_of_counts(_("All"), result))
     return "\n".join(lines)
