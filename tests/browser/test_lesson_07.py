@@ -53,7 +53,7 @@ def test_lesson_7_is_played_to_passed(lab):
     answer(lab.desk, f"Done: paid back, {receipt}.\nAvoid: {dead_end} is no good.\nNext: go with {way_on}.")
     passes(lab, "summary", "The ticket is closed")
     lab.run("lesson.picture()")
-    expect(lab.output("lesson.picture()").locator("img")).to_be_visible()
+    expect(lab.output("lesson.picture()").get_by_role("img")).to_be_visible()
 
     lab.cell('lesson.play("focus")').locator(".cm-line", has_text="focus = ").click()
     lab.page.keyboard.press("End")
