@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 
 import httpx2
 import openai
@@ -29,6 +30,13 @@ def test_start_returns_the_running_desk_and_a_new_one_after_stop():
     assert token(second) != token(first)
 
 
+def test_start_does_not_wait_for_the_actions_or_their_libraries():
+    code = "import sys, bethemodel; bethemodel.start(port=0).stop(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "bethemodel.server.pages" in loaded
+    assert {"bethemodel.desk.dispatch", "pydantic", "jinja2", "jsonschema", "referencing"}.isdisjoint(loaded)
+
+
 def test_a_taken_port_gives_another_and_says_so():
     with socket.create_server(("127.0.0.1", 0)) as holder:
         taken = holder.getsockname()[1]
@@ -47,13 +55,16 @@ def test_stop_sends_waiting_clients_a_503(desk, background):
         desk.next_turn()
 
 
-def test_stop_ends_the_server_even_if_a_request_is_half_sent(desk):
+def test_stop_ends_the_server_even_if_a_request_is_half_sent():
+    earlier_threads = set(threading.enumerate())
+    desk = Desk(0)
+    [server_thread] = [it for it in set(threading.enumerate()) - earlier_threads if it.name == "bethemodel"]
     with socket.create_connection(("127.0.0.1", port_of(desk)), timeout=20) as client:
         head = f"POST /v1/messages HTTP/1.1\r\nHost: x\r\nx-api-key: {desk.api_key}\r\nExpect: 100-continue\r\n"
         client.sendall(f"{head}Content-Length: 99\r\n\r\n".encode())
         assert b"100 Continue" in client.recv(99)
         desk.stop()
-        until(lambda: not desk._server._thread.is_alive())
+        until(lambda: not server_thread.is_alive())
 
 
 def test_next_turn_times_out(desk):
@@ -95,7 +106,7 @@ def test_a_mistaken_call_leaves_the_turn_open(desk, background):
 
 def test_the_key_is_private_and_the_same_for_racing_kernels(tmp_path, monkeypatch):
     monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path / "new"))
-    command = [sys.executable, "-c", "from bethemodel import home; print(home.api_key())"]
+    command = [sys.executable, "-c", "from bethemodel._system import home; print(home.api_key())"]
     racers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert {racer.communicate()[0].strip() for racer in racers} == {home.api_key()}
     assert os.name != "posix" or (home.private_folder() / "api-key").stat().st_mode & 0o777 == 0o600

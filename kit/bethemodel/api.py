@@ -1,4 +1,4 @@
-"""`start()`, and the desk that it returns."""
+"""`start()`, and the `Desk` that it returns. This is the one place where the inbox, server and widget are joined."""
 
 import contextlib
 import os
@@ -14,6 +14,7 @@ from bethemodel.core.desk_token import new_desk_token
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import Turn
 from bethemodel.desk.state import DeskState
+from bethemodel.i18n import _
 from bethemodel.server.app import create_app
 from bethemodel.server.pages import TOKEN_PARAMETER, Pages
 from bethemodel.server.provider import Provider
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 DEFAULT_PORT = 8765
 
-_current: "Desk | None" = None
-_starting = threading.Lock()
+_current: "Desk | None" = None  # the desk that start() made last
+_start_lock = threading.Lock()
 
 
 def start(port: int | None = None) -> "Desk":
@@ -40,19 +41,22 @@ def start(port: int | None = None) -> "Desk":
     `port=0` asks for a free one.
     """
     global _current
-    with _starting:
+    with _start_lock:
         if _current is None or _current.inbox.closed:
             _current = Desk(_default_port() if port is None else port)
         desk = _current
-    if _in_notebook():
-        desk._in_notebook().open()
+    if _is_in_kernel():
+        desk.notebook_desk().open()
     # Last, since loading holds the GIL and would slow everything above.
     threading.Thread(target=_load_vocabulary, name="bethemodel-vocabulary", daemon=True).start()
     return desk
 
 
 class Closable(Protocol):
-    def close(self) -> None: ...
+    """A `Room`, as this layer knows it."""
+
+    def close(self) -> None:
+        """Stop it, and free its port."""
 
 
 class Desk:
@@ -60,45 +64,62 @@ class Desk:
 
     def __init__(self, port: int, *, _heartbeats: HeartbeatConfig | None = None) -> None:
         listener = listen(port)
-        actual = listener.getsockname()[1]
-        remarks = [f"Port {port} is taken, so this desk is on port {actual}."] if port not in (0, actual) else []
-        self._record: DeskRecord | None = None
+        self.port: int = listener.getsockname()[1]
+        self.base_url = f"http://{HOST}:{self.port}/v1"
+        token = new_desk_token()
+        self.page_url = f"http://{HOST}:{self.port}/desk/?{TOKEN_PARAMETER}={token}"
+
+        remarks = []
+        if port not in (0, self.port):
+            remark = _("Port {wanted} is taken, so this desk is on port {port}.")
+            remarks.append(remark.format(wanted=port, port=self.port))
+        self._record: DeskRecord | None = None  # the file by which the kit's commands find this desk
         try:
             self.api_key = home.api_key()
         except OSError as error:
             self.api_key = home.new_api_key()
-            remarks.append(f"The API key could not be stored, so it will change at the next start ({error}).")
+            remark = _("The API key could not be stored, so it will change at the next start ({error}).")
+            remarks.append(remark.format(error=error))
         else:
             try:
-                self._record = DeskRecord(actual)
+                self._record = DeskRecord(self.port)
             except OSError as error:
-                remarks.append(f"`bethemodel connect` and `bethemodel env` will not find this desk ({error}).")
-        token = new_desk_token()
-        self.port = actual
-        self.base_url = f"http://{HOST}:{actual}/v1"
-        self.page_url = f"http://{HOST}:{actual}/desk/?{TOKEN_PARAMETER}={token}"
+                remark = _("`bethemodel connect` and `bethemodel env` will not find this desk ({error}).")
+                remarks.append(remark.format(error=error))
+
         self.inbox = Inbox()
-        self.state = DeskState(self.inbox, actual, token, self.base_url, self.page_url, tuple(remarks), self.api_key)
+        self.state = DeskState(
+            inbox=self.inbox,
+            port=self.port,
+            base_url=self.base_url,
+            page_url=self.page_url,
+            token=token,
+            api_key=self.api_key,
+            remarks=tuple(remarks),
+        )
         self.room: Closable | None = None
-        self._notebook: NotebookDesk | None = None
-        app = create_app(Provider(self.inbox, self.api_key, _heartbeats or HeartbeatConfig()), Pages(self.state, token))
-        self._server = ServerThread(app, listener)
+        self._notebook_desk: NotebookDesk | None = None
+        provider = Provider(self.inbox, self.api_key, _heartbeats or HeartbeatConfig())
+        self._server = ServerThread(create_app(provider, Pages(self.state)), listener)
 
     def __repr__(self) -> str:
-        return f"<Desk at {self.base_url}{', stopped' if self.inbox.closed else ''}>"
+        if self.inbox.closed:
+            return f"<Desk at {self.base_url}, stopped>"
+        return f"<Desk at {self.base_url}>"
 
     def _ipython_display_(self) -> None:
-        if _in_notebook() and not self.inbox.closed:
-            self._in_notebook().show_here()
+        """Show the desk under a cell whose last line is `desk`."""
+        if _is_in_kernel() and not self.inbox.closed:
+            self.notebook_desk().show_in_cell()
         else:
             print(repr(self))
 
     def client(self, **options: Any) -> "openai.OpenAI":
-        """A real OpenAI client for this desk, with no timeout, no retries and no proxy. `options` go to `OpenAI`."""
+        """Make a real OpenAI client for this desk, with no timeout, retries or proxy. `options` go to `OpenAI`."""
         return client.desk_client(self.base_url, self.api_key, **options)
 
     def next_turn(self, timeout: float | None = None) -> Turn:
-        """The oldest turn still waiting. Raises TimeoutError if none comes in time, or if the desk stops."""
+        """Return the oldest waiting turn. Raises TimeoutError if none comes in time, or if the desk stops."""
         return self.inbox.next_turn(timeout).public
 
     @property
@@ -119,7 +140,8 @@ class Desk:
     @context_window.setter
     def context_window(self, tokens: int | None) -> None:
         if tokens is not None and (type(tokens) is not int or tokens < 1):
-            raise ValueError(f"The context window is a positive whole number of tokens, or None, not {tokens!r}.")
+            message = _("The context window is a positive whole number of tokens, or None, not {value!r}.")
+            raise ValueError(message.format(value=tokens))
         self.inbox.context_window = tokens
 
     @property
@@ -130,7 +152,7 @@ class Desk:
     @prices.setter
     def prices(self, prices: Prices) -> None:
         if not isinstance(prices, Prices):
-            raise TypeError("desk.prices takes a bethemodel.tokens.prices.Prices. read_prices(path) reads one.")
+            raise TypeError(_("desk.prices takes a bethemodel.tokens.prices.Prices. read_prices(path) reads one."))
         self.inbox.prices = prices
 
     @property
@@ -150,18 +172,21 @@ class Desk:
             self.room.close()
         self.inbox.close()
         self._server.stop()
-        if self._notebook:
-            self._notebook.close()
-            self._notebook = None
+        if self._notebook_desk:
+            self._notebook_desk.close()
+            self._notebook_desk = None
 
-    def _in_notebook(self) -> "NotebookDesk":
-        from bethemodel.desk.notebook import NotebookDesk
+    def notebook_desk(self) -> "NotebookDesk":
+        """Return the desk's widget and panel, which are made on first use. This is for the kit, and is not promised."""
+        from bethemodel.desk.notebook import NotebookDesk  # slow to import, and a script has no use for it
 
-        self._notebook = self._notebook or NotebookDesk(self.state)
-        return self._notebook
+        if self._notebook_desk is None:
+            self._notebook_desk = NotebookDesk(self.state)
+        return self._notebook_desk
 
 
 def _load_vocabulary() -> None:
+    """Load the tokenizer's vocabulary now, so that the first request does not wait for it."""
     with contextlib.suppress(RuntimeError):  # the first request reports a damaged vocabulary
         vocabulary.encoding()
 
@@ -169,10 +194,11 @@ def _load_vocabulary() -> None:
 def _default_port() -> int:
     setting = os.environ.get("BETHEMODEL_PORT", "").strip() or str(DEFAULT_PORT)
     if not setting.isdecimal():
-        raise ValueError(f"BETHEMODEL_PORT must be a port number, not {setting!r}.")
+        raise ValueError(_("BETHEMODEL_PORT must be a port number, not {value!r}.").format(value=setting))
     return int(setting)
 
 
-def _in_notebook() -> bool:
+def _is_in_kernel() -> bool:
+    """Return whether this process is a Jupyter kernel, without importing IPython."""
     ipython = sys.modules.get("IPython")
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")

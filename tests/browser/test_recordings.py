@@ -37,7 +37,8 @@ def test_a_conversation_is_downloaded_and_opened_again(page, desk, tmp_path):
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.get_by_role("heading", name="Turn 3")).to_be_visible()
     assert [internal(turn).conversation for turn in desk.history] == [1, 1, 2, 2]
-    assert internal(desk.history[3]).previous is desk.history[2] and desk.history[3].request == desk.history[1].request
+    assert internal(desk.history[3]).previous is internal(desk.history[2])
+    assert desk.history[3].request == desk.history[1].request
 
     page.goto("about:blank")
     page.set_content(exported.read_text(encoding="utf-8"))

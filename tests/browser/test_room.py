@@ -15,7 +15,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture
 def room(desk):
-    return Room(desk, port=0, _grace=9)
+    return Room(desk, port=0, _absence_timeout_s=9)
 
 
 @pytest.fixture

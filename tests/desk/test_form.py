@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bethemodel.desk import form
-from bethemodel.desk.draft import Card, UserError
-from bethemodel.desk.resources import TEMPLATES
+from bethemodel.core.request import Request, ToolDefinition
+from bethemodel.desk.draft import Card, Draft
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.form import build_form
 from bethemodel.desk.validation import problems
+from bethemodel.desk.views import render_cards
 
 SCHEMA = {
     "type": "object",
@@ -53,7 +55,7 @@ odd_schemas = st.recursive(
 @given(cargo)
 def test_json_survives_a_trip_through_the_form(value):
     card = Card("load", json.dumps(value))
-    card.to_form(SCHEMA)
+    card.switch_to_form(SCHEMA)
     assert card.raw is None
     assert json.loads(card.text(SCHEMA)) == value
 
@@ -62,33 +64,51 @@ def test_json_survives_a_trip_through_the_form(value):
 def test_no_schema_breaks_the_form_or_loses_json(schema, value):
     card = Card("load", json.dumps(value))
     try:
-        card.to_form(schema)
+        card.switch_to_form(schema)
     except UserError:
         assert card.raw == json.dumps(value)
     assert json.loads(card.text(schema)) == value
-    assert "<fieldset" in TEMPLATES.macro(
-        "composer.html", "cards", [(card, None, form.build(schema, card.values))], None
-    )
+    request = Request("chat", "m", {}, (), tools=(ToolDefinition("load", "tools[0]", schema=schema),))
+    assert "<fieldset" in render_cards(request, Draft(calls=[card]))
     assert all(isinstance(problem, str) for problem in problems(value, schema, "It"))
 
 
 def test_each_type_gets_its_own_kind_of_field():
-    kinds = [field.kind for field in form.build(SCHEMA, {}).children]
+    kinds = [field.kind for field in build_form(SCHEMA, {}).children]
     assert kinds == ["text", "number", "select", "select", "either", "object", "json"]
 
 
 def test_blank_fields_are_left_out_unless_null_is_what_is_required():
     schema = {"properties": {"a": {"type": "string"}, "b": {"type": ["string", "null"]}}, "required": ["a", "b"]}
-    assert form.build(schema, {}).read() == {"b": None}
-    assert form.build(schema, {"/a!": "on"}).read() == {"a": "", "b": None}
+    assert build_form(schema, {}).to_json() == {"b": None}
+    assert build_form(schema, {"/a!": "on"}).to_json() == {"a": "", "b": None}
+
+
+@pytest.mark.parametrize(
+    ("reference", "kind"),
+    [
+        ("#/$defs/a~1b%20c", "text"),
+        ("#/$defs/several/1", "number"),
+        ("#/$defs/several/2", "json"),
+        ("#/$defs/several/first", "json"),
+        ("#/$defs/several/0/deeper", "json"),
+        ("#anchor", "json"),
+        ("other.json#/$defs/several/1", "json"),
+        (7, "json"),
+    ],
+)
+def test_a_reference_is_followed_only_to_a_place_in_the_same_schema(reference, kind):
+    definitions = {"a/b c": {"type": "string"}, "several": [5, {"type": "integer"}]}
+    [field] = build_form({"properties": {"it": {"$ref": reference}}, "$defs": definitions}, {}).children
+    assert field.kind == kind
 
 
 def test_full_width_digits_are_a_number():
-    assert form.build({"properties": {"n": {"type": "number"}}}, {"/n": "－１２．５"}).read() == {"n": -12.5}
+    assert build_form({"properties": {"n": {"type": "number"}}}, {"/n": "－１２．５"}).to_json() == {"n": -12.5}
 
 
 def test_json_that_the_form_cannot_hold_stays_as_typed():
     card = Card("load", '{"surprise": 1}')
     with pytest.raises(UserError, match="no place"):
-        card.to_form(SCHEMA)
+        card.switch_to_form(SCHEMA)
     assert card.raw == '{"surprise": 1}'

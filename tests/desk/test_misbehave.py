@@ -53,7 +53,7 @@ def test_the_bill_shows_what_usage_reported_for_one_conversation(desk, backgroun
 @given(st.text("ab 海🌊🧑", max_size=30), st.integers(0, 20))
 def test_a_cut_keeps_whole_characters_from_the_start(text, limit):
     turn = new_turn(said("a"))
-    turn.reply(text, max_tokens=limit)
+    turn.public.reply(text, max_tokens=limit)
     assert text.startswith(turn.outcome.text)
     assert (turn.outcome.stop == "length") is (count_text(text) > limit) is (turn.outcome.text != text)
 
@@ -61,11 +61,11 @@ def test_a_cut_keeps_whole_characters_from_the_start(text, limit):
 def test_bad_numbers_leave_the_turn_open_and_progress_is_never_cut():
     turn = new_turn(said("a"))
     with pytest.raises(ValueError, match="retry delay"):
-        turn.fail(429, retry_after=float("nan"))
+        turn.public.fail(429, retry_after=float("nan"))
     with pytest.raises(ValueError, match="max_tokens"):
-        turn.reply("a", max_tokens=-1)
-    turn.say("one two three")
-    turn.reply(" four", max_tokens=1)
+        turn.public.reply("a", max_tokens=-1)
+    turn.public.say("one two three")
+    turn.public.reply(" four", max_tokens=1)
     assert (turn.outcome.text, turn.outcome.stop) == ("one two three", "length")
 
 

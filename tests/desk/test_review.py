@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from bethemodel.core.reply import Call
-from bethemodel.desk.review import review
+from bethemodel.desk.review import review_reply
 from bethemodel.desk.validation import problems
 from bethemodel.wire import chat
 from tests.support import HELLO, function
@@ -26,7 +26,7 @@ TITLE = {"type": "json_schema", "json_schema": {"schema": {"type": "object", "re
         ({}, "", [("readFile", "{}")], "This request offers no tool named “readFile”. Did you mean “read_file”?"),
         ({}, "", [("read_file", "{}")], "“path” is required, but it is missing."),
         ({}, "", [GOOD, ("read_file", "")], "Call 2: The arguments are empty."),
-        ({}, "", [("read_file", "[]")], "The arguments must be an object, not []."),
+        ({}, "", [("read_file", "[]")], "“Arguments” must be an object, not []."),
         ({}, "", [("read_file", "{path}")], "The arguments are not valid JSON"),
         ({}, "", [("read_file", '{"path": "a", "start": "x"}')], '“start” must be a whole number, not "x".'),
         ({}, "", [("read_file", '{"path": "a", "start": 0}')], "“start” must be at least 1."),
@@ -43,14 +43,29 @@ TITLE = {"type": "json_schema", "json_schema": {"schema": {"type": "object", "re
 )
 def test_each_mistake_has_its_own_sentence(fields, text, calls, expected):
     request = chat.parse({"model": "m", "messages": HELLO, "tools": [READ], **fields})
-    found = review(request, text, [Call("id", *call) for call in calls])
+    found = review_reply(request, text, [Call("id", *call) for call in calls])
     assert [expected in problem for problem in found] == ([True] if expected else [])
 
 
 def test_a_wrong_name_does_not_hide_broken_arguments():
     request = chat.parse({"model": "m", "messages": HELLO, "tools": [READ]})
-    name, arguments = review(request, "", [Call("id", "readFile", "{path}")])
+    name, arguments = review_reply(request, "", [Call("id", "readFile", "{path}")])
     assert ("no tool named" in name, "not valid JSON" in arguments) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("value", "schema", "expected"),
+    [
+        ("", {"minLength": 1}, "It must have at least 1 character."),
+        ("abc", {"maxLength": 2}, "It must have at most 2 characters."),
+        ([], {"minItems": 2}, "It must have at least 2 items."),
+        ([1, 2], {"maxItems": 1}, "It must have at most 1 item."),
+        (5, {"type": ["string", "null"]}, "It must have one of the types string, null, and 5 does not."),
+        (5, {"const": "a"}, 'It must be "a".'),
+    ],
+)
+def test_a_limit_is_explained(value, schema, expected):
+    assert problems(value, schema, "It") == [expected]
 
 
 @pytest.mark.parametrize("schema", [{"$ref": "#"}, {"pattern": "(a|aa)+$"}, {"type": "wrong"}])

@@ -38,17 +38,18 @@ class Attendee:
     def act(self, action, **details):
         return call(self.url, "/act", token=self.token, action=action, **details)
 
-    def hand(self):
+    def pane(self):
         """The pane of the turn that this seat holds now, if any."""
         return self.act("poll")["result"]["front"]
 
     def send(self, text="", calls=(), anyway=False):
         cards = [{"name": name, "raw": json.dumps(arguments)} for name, arguments in calls]
-        return self.act("send", turn=until(self.hand)["number"], draft={"text": text, "calls": cards}, anyway=anyway)
+        return self.act("send", turn=until(self.pane)["number"], draft={"text": text, "calls": cards}, anyway=anyway)
 
 
 def holder(attendees):
-    return until(lambda: next((attendee for attendee in attendees if attendee.hand()), None))
+    """Wait until one of the attendees has a turn, and return that one."""
+    return until(lambda: next((attendee for attendee in attendees if attendee.pane()), None))
 
 
 def strangers(room, policy, count=6):
@@ -64,5 +65,5 @@ def strangers(room, policy, count=6):
 
     for number in range(count):
         threading.Thread(target=sit, args=(Attendee(room.join_url, f"Seat {number}"),), daemon=True).start()
-    room._dealer._grace = 600  # these seats do not poll while they wait
+    room._dealer.absence_timeout_s = 600  # these seats do not poll while they wait
     return order

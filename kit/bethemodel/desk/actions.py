@@ -1,144 +1,174 @@
-"""Everything that a learner can do at the desk. Jupyter's proxy, the port and the widget's channel all end here."""
+"""The desk's own actions: following the queue, and writing and sending a reply."""
 
-import importlib
-import logging
-import sys
+import functools
 import threading
-from collections.abc import Callable, Mapping
-from typing import Any, cast
+from typing import Literal
+
+from pydantic import NonNegativeInt
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Reply
-from bethemodel.core.turn import InternalTurn, TurnClosed
-from bethemodel.desk import panels, views
-from bethemodel.desk.draft import Draft, UserError, after_progress, schema_of
+from bethemodel.core.request import Request
+from bethemodel.core.turn import InternalTurn
+from bethemodel.desk import views
+from bethemodel.desk.draft import Card, Draft, arguments_schema, separate_from_progress
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import Action, SeatAction
 from bethemodel.desk.resources import TEMPLATES
-from bethemodel.desk.review import review
-from bethemodel.desk.state import DeskState
-
-log = logging.getLogger("bethemodel")
-
-_VALIDATION = "bethemodel.desk.validation"
+from bethemodel.desk.review import review_reply
+from bethemodel.desk.state import BaseState, DeskState
+from bethemodel.i18n import _
 
 
-def perform(state: DeskState, message: Json) -> Json:
-    """Do one action. The answer has `result`, or an `error` to show to the learner."""
-    try:
-        return {"result": _named(str(message.get("action")), ACTIONS, "ACTIONS")(state, message)}
-    except (UserError, TurnClosed) as error:
-        return {"error": str(error)}
-    except Exception as error:
-        log.exception("An action at the desk failed")
-        return {"error": f"Be the Model hit a fault of its own, and your text is still here: {error!r}"}
+class Ping(SeatAction):
+    """Show that this way of reaching the desk works."""
+
+    def perform(self, state: BaseState) -> str:
+        return "pong"
 
 
-def _named(name: str, own: Mapping[str, Callable[..., Any]], table: str) -> Callable[..., Any]:
-    """An action or a fragment. One named "panel.name" belongs to that panel, which is imported on first use."""
-    panel, _, inner = name.rpartition(".")
-    found = getattr(importlib.import_module(f"{panels.__name__}.{panel}"), table) if panel in panels.NAMES else own
-    if (function := found.get(inner if panel in panels.NAMES else name)) is None:
-        raise UserError(f"The desk has nothing called {name!r}.")
-    return cast(Callable[..., Any], function)
+class Open(SeatAction):
+    """Get all that a browser needs to show the desk for the first time."""
+
+    def perform(self, state: BaseState) -> Json:
+        _start_preloading()
+        return {"shell": views.render_shell(state), "snapshot": views.take_snapshot(state)}
 
 
-def _ping(state: DeskState, message: Json) -> str:
-    return "pong"
+class Poll(SeatAction):
+    """Get a new snapshot, or None if the inbox is still at the revision `after`."""
+
+    after: int | None = None
+
+    def perform(self, state: BaseState) -> Json | None:
+        if self.after == state.inbox.revision and not state.inbox.closed:
+            return None
+        return views.take_snapshot(state)
 
 
-def _open(state: DeskState, message: Json) -> Json:
-    if _VALIDATION not in sys.modules:
-        threading.Thread(target=_warm_up, name="bethemodel-warm-up", daemon=True).start()
-    return {"shell": views.shell(state), "snapshot": views.snapshot(state)}
+class GetPane(SeatAction):
+    """Get the pane that shows one turn."""
+
+    turn: int
+
+    def perform(self, state: BaseState) -> Json:
+        return views.render_pane(state, state.turn(self.turn))
 
 
-def _warm_up() -> None:
+class DismissNotice(Action):
+    """Remove the notice at the top of the desk."""
+
+    def perform(self, state: DeskState) -> None:
+        state.inbox.report("")
+
+
+class SetAutoTitles(Action):
+    """Choose whether requests for a title are answered without the learner."""
+
+    checked: bool = True
+
+    def perform(self, state: DeskState) -> None:
+        state.inbox.answer_titles(self.checked)
+
+
+class DraftAction(Action):
+    """An action of the composer. Each one carries the whole draft, so that nothing typed is lost if it fails."""
+
+    turn: int
+    draft: Draft
+
+    def save_draft(self, state: BaseState) -> InternalTurn:
+        """Keep the draft, unless its turn has been answered, and return the turn."""
+        turn = state.turn(self.turn)
+        if turn.outcome is None:
+            state.drafts[turn.number] = self.draft
+        return turn
+
+
+class Save(DraftAction, SeatAction):
+    """Keep the draft in the kernel, so that it survives a reload."""
+
+    def perform(self, state: BaseState) -> None:
+        self.save_draft(state)
+
+
+class Compose(DraftAction, SeatAction):
+    """Add or remove a card, or switch one between its form and raw JSON. Then render the cards again."""
+
+    change: Literal["add", "remove", "raw", "form"] | None = None
+    card: NonNegativeInt | None = None  # the index of a call, or None for the structured output
+    name: str = ""  # the tool to add a call to
+
+    def perform(self, state: BaseState) -> str:
+        turn = self.save_draft(state)
+        request = turn.request
+        card = self.draft.card_at(self.card)
+        if self.change == "add":
+            self.draft.add_call(request, self.name)
+        elif self.change == "remove" and self.card is not None:
+            del self.draft.calls[self.card]
+        elif self.change == "raw":
+            card.switch_to_raw(self._schema(request, card))
+        elif self.change == "form":
+            if self.card is not None and request.tool(card.name) is None:
+                message = _("This request offers no tool named “{name}”, so there is no form for it.")
+                raise UserError(message.format(name=card.name))
+            card.switch_to_form(self._schema(request, card))
+        return views.render_cards(request, self.draft)
+
+    def _schema(self, request: Request, card: Card) -> object:
+        return request.output_schema if self.card is None else arguments_schema(request, card)
+
+
+class Say(DraftAction):
+    """Send the draft's text as progress, and keep the turn open."""
+
+    def perform(self, state: DeskState) -> None:
+        turn = self.save_draft(state)
+        if not self.draft.text.strip():
+            raise UserError(_("Type the progress text first."))
+        turn.public.say(separate_from_progress(turn, self.draft.text))
+        self.draft.text = ""
+
+
+class Send(DraftAction, SeatAction):
+    """End the turn with the draft. If the draft has problems, list them, unless it is to be sent `anyway`."""
+
+    anyway: bool = False
+
+    def perform(self, state: BaseState) -> Json:
+        turn = self.save_draft(state)
+        text = separate_from_progress(turn, self.draft.reply_text(turn.request))
+        calls = tuple(Call.of(call) for call in self.draft.tool_calls(turn.request))
+        if turn.state == "waiting" and not self.anyway:
+            problems = review_reply(turn.request, "".join(turn.progress) + text, calls)
+            if problems:
+                return {"problems": TEMPLATES.macro("composer.html", "problems", problems)}
+        turn.finish(Reply(text, calls))
+        state.drafts.pop(turn.number, None)
+        return {"snapshot": views.take_snapshot(state)}
+
+
+ACTIONS: dict[str, type[Action]] = {
+    "ping": Ping,
+    "open": Open,
+    "poll": Poll,
+    "pane": GetPane,
+    "dismiss": DismissNotice,
+    "titles": SetAutoTitles,
+    "save": Save,
+    "compose": Compose,
+    "say": Say,
+    "send": Send,
+}
+
+
+@functools.cache  # once in a process is enough
+def _start_preloading() -> None:
+    threading.Thread(target=_preload, name="bethemodel-preload", daemon=True).start()
+
+
+def _preload() -> None:
     """Do the slow first steps while the learner reads, and not when a request arrives or they press Send."""
     TEMPLATES.precompile("turn.html", "request.html", "outcome.html", "composer.html", "form.html")
-    importlib.import_module(_VALIDATION)
-
-
-def _poll(state: DeskState, message: Json) -> Json | None:
-    unchanged = message.get("after") == state.inbox.revision and not state.inbox.closed
-    return None if unchanged else views.snapshot(state)
-
-
-def _pane(state: DeskState, message: Json) -> Json:
-    return views.pane(state, state.turn(message.get("turn")))
-
-
-def _fragment(state: DeskState, message: Json) -> object:
-    arguments = dict(message["view"])
-    return _named(str(arguments.pop("view")), views.FRAGMENTS, "FRAGMENTS")(state, **arguments)
-
-
-def _dismiss(state: DeskState, message: Json) -> None:
-    state.inbox.report("")
-
-
-def _titles(state: DeskState, message: Json) -> None:
-    state.inbox.answer_titles(bool(message.get("checked", True)))
-
-
-def _keep(state: DeskState, message: Json) -> tuple[InternalTurn, Draft]:
-    turn, draft = state.turn(message.get("turn")), Draft.from_json(message["draft"])
-    if turn.outcome is None:
-        state.drafts[turn.number] = draft
-    return turn, draft
-
-
-def _save(state: DeskState, message: Json) -> None:
-    _keep(state, message)
-
-
-def _compose(state: DeskState, message: Json) -> str:
-    """Change the shape of a draft, and draw its cards again."""
-    turn, draft = _keep(state, message)
-    request, change, index = turn.request, message.get("change"), message.get("card")
-    card = draft.output if index is None else draft.calls[index]
-    schema = request.output_schema if index is None else schema_of(request, card)
-    if change == "add":
-        draft.add_call(request, str(message["name"]))
-    elif change == "remove" and index is not None:
-        del draft.calls[index]
-    elif change == "raw":
-        card.to_raw(schema)
-    elif change == "form":
-        if index is not None and request.tool(card.name) is None:
-            raise UserError(f"This request offers no tool named “{card.name}”, so there is no form for it.")
-        card.to_form(schema)
-    return TEMPLATES.macro("composer.html", "cards", **views.cards(turn, draft))
-
-
-def _say(state: DeskState, message: Json) -> None:
-    turn, draft = _keep(state, message)
-    if not draft.text.strip():
-        raise UserError("Type the progress text first.")
-    turn.public.say(after_progress(turn, draft.text))
-    draft.text = ""
-
-
-def _send(state: DeskState, message: Json) -> Json:
-    turn, draft = _keep(state, message)
-    text = after_progress(turn, draft.reply_text(turn.request))
-    calls = tuple(map(Call.of, draft.tool_calls(turn.request)))
-    unchecked = message.get("anyway") or turn.state != "waiting"
-    if problems := [] if unchecked else review(turn.request, "".join(turn.progress) + text, calls):
-        return {"problems": TEMPLATES.macro("composer.html", "problems", problems)}
-    turn.finish(Reply(text, calls))
-    state.drafts.pop(turn.number, None)
-    return {"snapshot": views.snapshot(state)}
-
-
-ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {
-    "ping": _ping,
-    "open": _open,
-    "poll": _poll,
-    "pane": _pane,
-    "fragment": _fragment,
-    "dismiss": _dismiss,
-    "titles": _titles,
-    "save": _save,
-    "compose": _compose,
-    "say": _say,
-    "send": _send,
-}
+    import bethemodel.desk.validation  # noqa: F401 - it loads jsonschema, which is slow to import

@@ -2,80 +2,106 @@
 
 from dataclasses import dataclass, field
 
-from bethemodel.core.json_text import Json, compact_json, parse_json, pretty_json
+from bethemodel.core.json_text import compact_json, parse_json, pretty_json
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
-from bethemodel.desk import form
-
-
-class UserError(Exception):
-    """Something that the learner asked for cannot be done. The message is shown to them."""
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.form import build_form
+from bethemodel.desk.form_filling import fill_form
+from bethemodel.i18n import _
 
 
 @dataclass
 class Card:
-    """One tool call, or the structured output: a form's `values`, or `raw` text in place of the form."""
+    """One tool call, or the structured output. It holds a form's `values`, or `raw` text in place of the form."""
 
     name: str = ""
     raw: str | None = None
     values: dict[str, str] = field(default_factory=dict)
 
-    @classmethod
-    def from_json(cls, data: Json) -> "Card":
-        raw = data.get("raw")
-        values = {key: str(value) for key, value in data.get("values", {}).items()}
-        return cls(str(data.get("name", "")), None if raw is None else str(raw), values)
-
     def text(self, schema: object) -> str:
-        return compact_json(form.build(schema, self.values).read()) if self.raw is None else self.raw
+        """Return what would be sent: the raw text, or else the form as JSON."""
+        if self.raw is not None:
+            return self.raw
+        return compact_json(build_form(schema, self.values).to_json())
 
-    def to_raw(self, schema: object) -> None:
+    def switch_to_raw(self, schema: object) -> None:
+        """Replace the form with its JSON, for the learner to edit as text."""
         if self.raw is None:
-            self.raw, self.values = pretty_json(form.build(schema, self.values).read()), {}
+            self.raw = pretty_json(build_form(schema, self.values).to_json())
+            self.values = {}
 
-    def to_form(self, schema: object) -> None:
+    def switch_to_form(self, schema: object) -> None:
+        """Replace the raw JSON with a form. Raises UserError, and changes nothing, if any of it would be lost."""
         if self.raw is None:
             return
         try:
             value = parse_json(self.raw.strip() or "{}")
         except ValueError as error:
-            raise UserError(f"The form cannot show this, because it is not valid JSON: {error}.") from None
-        values = form.fill(schema, value)
-        if form.build(schema, values).read() != value:
-            raise UserError("The form has no place for some of this JSON, so it stays as you typed it.")
-        self.raw, self.values = None, values
+            message = _("The form cannot show this, because it is not valid JSON: {error}.")
+            raise UserError(message.format(error=error)) from None
+        values = fill_form(schema, value)
+        if build_form(schema, values).to_json() != value:
+            raise UserError(_("The form has no place for some of this JSON, so it stays as you typed it."))
+        self.raw = None
+        self.values = values
 
 
 @dataclass
 class Draft:
+    """All that is in the composer: the text, a card for each tool call, and one for any structured output."""
+
     text: str = ""
     calls: list[Card] = field(default_factory=list)
-    output: Card = field(default_factory=Card)
+    output: Card | None = None
 
-    @classmethod
-    def from_json(cls, data: Json) -> "Draft":
-        calls = [Card.from_json(call) for call in data.get("calls", [])]
-        return cls(str(data.get("text", "")), calls, Card.from_json(data.get("output") or {}))
+    def card_at(self, index: int | None) -> Card:
+        """Return the card of the call at `index`, or for None the card of the structured output."""
+        if index is None:
+            self.output = self.output or Card()
+            return self.output
+        if index >= len(self.calls):
+            raise UserError(_("This draft has no call {number}.").format(number=index + 1))
+        return self.calls[index]
 
     def add_call(self, request: Request, name: str) -> None:
+        """Add an empty card for a call to the named tool."""
         tool = request.tool(name)
-        self.calls.append(Card(name, "{}" if tool is None else "" if tool.kind == "custom" else None))
+        if tool is None:
+            card = Card(name, raw="{}")  # there is no schema to make a form from
+        elif tool.kind == "custom":
+            card = Card(name, raw="")  # it takes plain text
+        else:
+            card = Card(name)
+        self.calls.append(card)
 
     def reply_text(self, request: Request) -> str:
-        filled = request.output_schema is not None and (self.output.raw or any(self.output.values.values()))
-        return self.text + (self.output.text(request.output_schema) if filled else "")
+        """Return the text, and after it the structured output if any of that has been filled in."""
+        if request.output_schema is None or self.output is None:
+            return self.text
+        is_filled_in = self.output.raw or any(self.output.values.values())
+        return self.text + self.output.text(request.output_schema) if is_filled_in else self.text
 
     def tool_calls(self, request: Request) -> list[ToolCall]:
-        return [ToolCall(card.name, card.text(schema_of(request, card))) for card in self.calls]
+        """Return the calls that the cards describe."""
+        return [ToolCall(card.name, card.text(arguments_schema(request, card))) for card in self.calls]
 
 
-def schema_of(request: Request, card: Card) -> object:
+def arguments_schema(request: Request, card: Card) -> object:
+    """Return the schema of the tool that a card calls, or None if the request does not offer that tool."""
     tool = request.tool(card.name)
     return tool.schema if tool else None
 
 
-def after_progress(turn: InternalTurn, text: str) -> str:
-    """A client joins streamed pieces with nothing between them, but a person who typed two meant two lines."""
-    touching = turn.progress and text and not turn.progress[-1][-1].isspace() and not text[0].isspace()
-    return f"\n{text}" if touching else text
+def separate_from_progress(turn: InternalTurn, text: str) -> str:
+    """Put a line break before `text` if it would run into the progress that has been sent.
+
+    A client joins streamed pieces with nothing between them, but a person who typed two meant two lines.
+    """
+    if not turn.progress or not text:
+        return text
+    last_piece = turn.progress[-1]
+    if last_piece[-1].isspace() or text[0].isspace():
+        return text
+    return f"\n{text}"

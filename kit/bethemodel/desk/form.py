@@ -1,24 +1,42 @@
-"""A JSON Schema as form fields, and the typed text as JSON again.
+"""A JSON Schema as the fields of a form, and the text typed into them as JSON.
 
-A form's whole state is a flat dict of strings, keyed by each field's path, so the browser only has to collect its
-inputs. Lists, optional objects and alternatives keep their shape in hidden inputs under their own key.
+A form's whole state is a flat dict of strings, so the browser only has to collect its inputs. Each key is a path:
+
+    /note        the property "note"               /crates/0   the row of a list whose id is 0
+    /note!       "send an empty string" is ticked  /size|1     the second alternative of "size"
+
+A list keeps the ids of its rows under its own key, as in "0,2". An optional object keeps "open" there, and a choice
+between alternatives keeps the index of the chosen one.
 """
 
 import unicodedata
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from bethemodel.core.json_text import Json, compact_json, parse_json, pretty_json
-from bethemodel.desk.schema import MAX_OPTIONS, Reader, kind_of
+from bethemodel.core.json_text import Json, compact_json, parse_json
+from bethemodel.desk.schema import SchemaReader, allowed_values, has_known_keys, properties_of, type_of
+from bethemodel.i18n import _
 
-_MAX_DEPTH, _MAX_FIELDS = 8, 400  # past these, a value is typed as JSON
+# Past either limit, a value is typed as JSON.
+MAX_DEPTH = 8
+_MAX_FIELDS = 400
+_MAX_DEFAULT_CHARACTERS = 60
 
-_ABSENT: Any = object()
+_LEFT_OUT: Any = object()  # the value of a field that is not sent, since None means null
+
+
+class Option(NamedTuple):
+    """One entry of a drop-down list."""
+
+    value: str
+    label: str
 
 
 @dataclass
 class Field:
+    """One field of a form, with the text that is in it. The whole form is a field too."""
+
     key: str
     kind: Literal["text", "number", "select", "json", "object", "list", "either"]
     label: str
@@ -28,165 +46,153 @@ class Field:
     value: str
     hint: str = ""
     send_empty: bool = False
-    options: list[tuple[str, str]] = field(default_factory=list)  # value, label
+    options: list[Option] = field(default_factory=list)
     children: list["Field"] = field(default_factory=list)
 
     @property
-    def rows(self) -> list[str]:
-        return [row for row in self.value.split(",") if row.isdecimal()]
+    def needs_value(self) -> bool:
+        """Whether the field can be neither left out nor null."""
+        return self.required and not self.nullable
 
     @property
-    def with_new_row(self) -> str:
-        return ",".join([*self.rows, str(max(map(int, self.rows), default=-1) + 1)])
+    def row_ids(self) -> list[str]:
+        """The ids of a list's rows, in order."""
+        return [row_id for row_id in self.value.split(",") if row_id.isdecimal()]
 
-    def without_row(self, index: int) -> str:
-        return ",".join(self.rows[:index] + self.rows[index + 1 :])
+    def value_with_new_row(self) -> str:
+        """Return what a list's `value` becomes when a row is added."""
+        new_id = max(map(int, self.row_ids), default=-1) + 1
+        return ",".join([*self.row_ids, str(new_id)])
 
-    def read(self) -> Any:
-        """The JSON value. What does not parse is kept as a string, for the checks to explain."""
-        value = self._read()
-        return {} if value is _ABSENT else value
+    def value_without_row(self, index: int) -> str:
+        """Return what a list's `value` becomes when the row at `index` is removed."""
+        return ",".join(self.row_ids[:index] + self.row_ids[index + 1 :])
 
-    def _read(self) -> Any:
-        values = [(child.label, value) for child in self.children if (value := child._read()) is not _ABSENT]
-        if self.kind == "object" and self.value:
-            return dict(values)
-        if self.kind == "list" and (self.rows or self.required):
-            return [value for _, value in values]
-        if self.kind == "either" and values:
-            return values[0][1]
-        if self.kind == "text" and (self.value or self.send_empty):
-            return self.value
-        if self.kind in ("number", "select", "json") and self.value.strip():
-            # A Japanese input method types full-width digits.
-            return _parsed(unicodedata.normalize("NFKC", self.value) if self.kind == "number" else self.value)
-        return None if self.required and self.nullable else _ABSENT
+    def to_json(self) -> Any:
+        """Return the form's JSON value. Text that does not parse is kept as a string, for the review to explain."""
+        value = _json_value(self)
+        return {} if value is _LEFT_OUT else value
 
 
-def build(schema: object, values: dict[str, str]) -> Field:
+def build_form(schema: object, values: dict[str, str]) -> Field:
+    """Make the form for a schema, with `values` typed into it."""
     root = schema if isinstance(schema, dict) else {"type": "object", "additionalProperties": False}
-    return _Builder(Reader(root), values).field(root, "", "", required=True, depth=0)
+    return _FormBuilder(SchemaReader(root), values).build_field(root, "", "", required=True, depth=0)
 
 
-def fill(schema: object, value: Any) -> dict[str, str]:
-    """The form state that shows `value`, as far as the form has a place for it."""
-    root = schema if isinstance(schema, dict) else {}
-    return _fill(root, Reader(root), "", value, 0)
+def property_key(parent_key: str, name: str) -> str:
+    """Return the key of an object's property. The name is quoted, since it may hold the marks of a path."""
+    return f"{parent_key}/{quote(name, safe='')}"
 
 
-class _Builder:
-    def __init__(self, reader: Reader, values: dict[str, str]) -> None:
-        self._reader, self._values, self._room = reader, values, _MAX_FIELDS
+class _FormBuilder:
+    """Builds the fields of one form, and counts them against the limit."""
 
-    def field(self, schema: object, key: str, label: str, *, required: bool, depth: int) -> Field:
-        self._room -= 1
-        schema = self._reader.expand(schema)
-        choices, nullable = self._reader.alternatives(schema)
-        description = schema.get("description") or (choices[0].get("description") if len(choices) == 1 else "")
-        made = Field(key, "json", label, str(description or ""), required, nullable, self._values.get(key, ""))
-        if depth >= _MAX_DEPTH or not choices:
-            return made
-        if len(choices) == 1:
-            self._shape(made, choices[0], depth)
+    def __init__(self, reader: SchemaReader, values: dict[str, str]) -> None:
+        self._reader = reader
+        self._values = values
+        self._fields_left = _MAX_FIELDS
+
+    def build_field(self, schema: object, key: str, label: str, *, required: bool, depth: int) -> Field:
+        """Make a field and its children. It is a box for JSON unless a better kind fits."""
+        self._fields_left -= 1
+        expanded = self._reader.expand(schema)
+        alternatives, nullable = self._reader.alternatives(expanded)
+        description = expanded.get("description")
+        if not description and len(alternatives) == 1:
+            description = alternatives[0].get("description")
+        result = Field(key, "json", label, str(description or ""), required, nullable, self._values.get(key, ""))
+        if depth >= MAX_DEPTH or not alternatives:
+            return result
+        if len(alternatives) == 1:
+            self._choose_kind(result, alternatives[0], depth)
         else:
-            made.kind = "either"
-            made.options = [(str(i), str(c.get("title") or kind_of(c) or "JSON")) for i, c in enumerate(choices)]
-            made.value = made.value if made.value in dict(made.options) else "0"
-            chosen = choices[int(made.value)]
-            made.children = [self.field(chosen, f"{key}|{made.value}", label, required=required, depth=depth + 1)]
-        return made
+            self._make_either(result, alternatives, depth)
+        return result
 
-    def _shape(self, made: Field, schema: Json, depth: int) -> None:
-        kind, properties = kind_of(schema), _properties(schema)
-        made.hint = f"default: {compact_json(schema['default'])[:60]}" if schema.get("default") is not None else ""
-        if options := _options(schema):
-            made.kind = "select"
-            made.options = [(compact_json(o), o if isinstance(o, str) and o else compact_json(o)) for o in options]
-        elif kind == "string":
-            made.kind, made.send_empty = "text", bool(self._values.get(f"{made.key}!"))
-        elif kind in ("number", "integer"):
-            made.kind, made.hint = "number", made.hint or ("a whole number" if kind == "integer" else "a number")
-        elif kind == "array":
-            made.kind = "list"
-            made.children = [
-                self.field(
-                    schema.get("items"), f"{made.key}/{row}", f"{made.label} {n}", required=True, depth=depth + 1
-                )
-                for n, row in enumerate(made.rows, 1)
-            ]
-        elif _is_record(schema, depth) and len(properties) <= self._room:
-            # Optional objects open on demand, which also ends a recursive schema.
-            made.kind, made.value = "object", "open" if made.value or (made.required and not made.nullable) else ""
-            needed = schema["required"] if isinstance(schema.get("required"), list) else []
-            made.children = [
-                self.field(child, _child_key(made.key, name), name, required=name in needed, depth=depth + 1)
-                for name, child in (properties.items() if made.value else ())
-            ]
-            made.children.sort(key=lambda child: not child.required)
+    def _choose_kind(self, target: Field, schema: Json, depth: int) -> None:
+        """Give a field the kind of input that suits its schema."""
+        json_type = type_of(schema)
+        values = allowed_values(schema)
+        if schema.get("default") is not None:
+            default = compact_json(schema["default"])[:_MAX_DEFAULT_CHARACTERS]
+            target.hint = _("default: {value}").format(value=default)
+        if values:
+            target.kind = "select"
+            target.options = [_option_for(value) for value in values]
+        elif json_type == "string":
+            target.kind = "text"
+            target.send_empty = bool(self._values.get(f"{target.key}!"))
+        elif json_type in ("number", "integer"):
+            target.kind = "number"
+            if not target.hint:
+                target.hint = _("a whole number") if json_type == "integer" else _("a number")
+        elif json_type == "array":
+            self._make_list(target, schema, depth)
+        elif has_known_keys(schema, is_root=depth == 0) and len(properties_of(schema)) <= self._fields_left:
+            self._make_object(target, schema, depth)
 
+    def _make_either(self, target: Field, alternatives: list[Json], depth: int) -> None:
+        """Make a field a choice between alternatives. Its one child is the field of the chosen one."""
+        target.kind = "either"
+        for index, alternative in enumerate(alternatives):
+            label = alternative.get("title") or type_of(alternative) or "JSON"
+            target.options.append(Option(str(index), str(label)))
+        if target.value not in [option.value for option in target.options]:
+            target.value = "0"
+        chosen = alternatives[int(target.value)]
+        key = f"{target.key}|{target.value}"
+        target.children = [self.build_field(chosen, key, target.label, required=target.required, depth=depth + 1)]
 
-def _fill(schema: object, reader: Reader, key: str, value: Any, depth: int) -> dict[str, str]:
-    choices, nullable = reader.alternatives(reader.expand(schema))
-    if value is None and nullable:
-        return {}
-    if depth >= _MAX_DEPTH or not choices:
-        return {key: pretty_json(value)}
-    if len(choices) > 1:
-        index = next((i for i, choice in enumerate(choices) if _suits(choice, value)), 0)
-        return {key: str(index)} | _fill(choices[index], reader, f"{key}|{index}", value, depth + 1)
-    chosen, kind = choices[0], kind_of(choices[0])
-    if _options(chosen) or kind in ("number", "integer"):
-        return {key: compact_json(value)} if kind in ("number", "integer") or value in _options(chosen) else {}
-    if kind == "string":
-        return {key: str(value)} if value != "" else {f"{key}!": "on"}
-    if kind == "array" and isinstance(value, list):
-        filled = {key: ",".join(map(str, range(len(value))))}
-        for row, child in enumerate(value):
-            filled |= _fill(chosen.get("items"), reader, f"{key}/{row}", child, depth + 1)
-        return filled
-    if _is_record(chosen, depth) and isinstance(value, dict):
-        filled = {key: "open"}
-        for name in _properties(chosen).keys() & value.keys():
-            filled |= _fill(chosen["properties"][name], reader, _child_key(key, name), value[name], depth + 1)
-        return filled
-    return {key: pretty_json(value)}
+    def _make_list(self, target: Field, schema: Json, depth: int) -> None:
+        target.kind = "list"
+        for number, row_id in enumerate(target.row_ids, 1):
+            key = f"{target.key}/{row_id}"
+            label = f"{target.label} {number}"
+            target.children.append(self.build_field(schema.get("items"), key, label, required=True, depth=depth + 1))
+
+    def _make_object(self, target: Field, schema: Json, depth: int) -> None:
+        """Make a field an object. An optional one has no children until it is opened, which also ends a recursion."""
+        target.kind = "object"
+        if not target.value and not target.needs_value:
+            return
+        target.value = "open"
+        required_names = schema["required"] if isinstance(schema.get("required"), list) else []
+        for name, child_schema in properties_of(schema).items():
+            key = property_key(target.key, name)
+            child = self.build_field(child_schema, key, name, required=name in required_names, depth=depth + 1)
+            target.children.append(child)
+        target.children.sort(key=lambda child: not child.required)  # the required ones first
 
 
-def _suits(schema: Json, value: Any) -> bool:
-    if options := _options(schema):
-        return value in options
-    if isinstance(value, dict):
-        return kind_of(schema) == "object" and value.keys() <= (_properties(schema) or value).keys()
-    kinds = {str: ("string",), int: ("integer", "number"), float: ("number",), list: ("array",)}
-    return kind_of(schema) in kinds.get(type(value), ())
+def _option_for(value: object) -> Option:
+    """Make the entry for a JSON value. A string is shown without its quotes, unless it is empty."""
+    as_json = compact_json(value)
+    return Option(as_json, value if isinstance(value, str) and value else as_json)
 
 
-def _options(schema: Json) -> list[Any]:
-    if "const" in schema:
-        return [schema["const"]]
-    if isinstance(values := schema.get("enum"), list) and len(values) <= MAX_OPTIONS:
-        return values
-    return [True, False] if kind_of(schema) == "boolean" else []
+def _json_value(source: Field) -> Any:
+    """Return a field's JSON value. A blank field is left out, or is null if it is required and may be null."""
+    all_children = [(child.label, _json_value(child)) for child in source.children]
+    children = [(label, value) for label, value in all_children if value is not _LEFT_OUT]
+    child_values = [value for _label, value in children]
+    if source.kind == "object" and source.value:
+        return dict(children)
+    if source.kind == "list" and (source.row_ids or source.required):
+        return child_values
+    if source.kind == "either" and child_values:
+        return child_values[0]
+    if source.kind == "text" and (source.value or source.send_empty):
+        return source.value
+    if source.kind == "number" and source.value.strip():
+        # A Japanese input method types full-width digits.
+        return _parse_or_keep(unicodedata.normalize("NFKC", source.value))
+    if source.kind in ("select", "json") and source.value.strip():
+        return _parse_or_keep(source.value)
+    return None if source.required and source.nullable else _LEFT_OUT
 
 
-def _properties(schema: Json) -> Json:
-    properties = schema.get("properties")
-    return properties if isinstance(properties, dict) else {}
-
-
-def _is_record(schema: Json, depth: int) -> bool:
-    """An object whose keys are known. At the top, `properties: {}` is how a tool says that it takes nothing."""
-    takes_nothing = schema.get("additionalProperties") is False or (
-        depth == 0 and "properties" in schema and not schema.get("additionalProperties")
-    )
-    return kind_of(schema) == "object" and bool(_properties(schema) or takes_nothing)
-
-
-def _child_key(key: str, name: str) -> str:
-    return f"{key}/{quote(name, safe='')}"
-
-
-def _parsed(text: str) -> Any:
+def _parse_or_keep(text: str) -> Any:
     try:
         return parse_json(text)
     except ValueError:

@@ -5,16 +5,21 @@ import os
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-from IPython import display as ipython
+import IPython.display
+from jupyter_core.paths import jupyter_runtime_dir
 
 from bethemodel.desk.state import DeskState
 from bethemodel.desk.widget import DeskWidget
+from bethemodel.i18n import _
 
-_display: Any = ipython.display
+_display: Any = IPython.display.display  # IPython gives it no types
 
 
 class NotebookDesk:
+    """A desk's widget, and the side panel that holds it."""
+
     def __init__(self, state: DeskState) -> None:
         self._state = state
         self._widget = DeskWidget(state)
@@ -22,23 +27,24 @@ class NotebookDesk:
 
     def open(self) -> None:
         """Open the desk beside the notebook, or under the cell on a host that has no panels, and show its link."""
-        state = self._state
-        plain = "\n".join([f"The desk is listening at {state.base_url}", *state.remarks])
-        _display({"text/plain": plain, "text/html": _greeting(state)}, raw=True)
-        if notebook := os.environ.get("JPY_SESSION_NAME"):  # set by Jupyter's own server, and not by editors
-            self._open_panel(f"Desk: {Path(notebook).stem}")
+        _display({"text/plain": _start_text(self._state), "text/html": _start_html(self._state)}, raw=True)
+        notebook_path = os.environ.get("JPY_SESSION_NAME")  # set by Jupyter's own server, and not by editors
+        if notebook_path:
+            self._open_panel(_("Desk: {notebook}").format(notebook=Path(notebook_path).stem))
         else:
-            self.show_here()
+            self.show_in_cell()
 
-    def show_here(self) -> None:
+    def show_in_cell(self) -> None:
+        """Show the desk in the output of the running cell."""
         _display(self._widget)
 
     def close(self) -> None:
+        """Close the panel and the widget. The inbox must have closed already."""
         self._close_panel()
-        self._widget.finish()
+        self._widget.shut_down()
 
     def _open_panel(self, title: str) -> None:
-        from sidecar import Sidecar
+        from sidecar import Sidecar  # slow to import, and editors have no use for it
 
         self._close_panel()  # the learner may have closed its tab, which the kernel cannot see, so make a new one
         self._panel = Sidecar(title=title, anchor="split-right")
@@ -52,29 +58,41 @@ class NotebookDesk:
             self._panel = None
 
 
-def _greeting(state: DeskState) -> str:
-    """The start cell's output. Its plain links are the way back to the desk after a reload."""
+def _start_text(state: DeskState) -> str:
+    """Return the start cell's output, for a host that shows no HTML."""
+    return "\n".join([_("The desk is listening at {url}").format(url=state.base_url), *state.remarks])
 
-    def link(url: str, words: str) -> str:
-        return f'<a href="{escape(url)}" target="_blank" rel="noopener">{words}</a>'
 
+def _start_html(state: DeskState) -> str:
+    """Return the start cell's output. Its plain links are the way back to the desk after a reload.
+
+    This is not a template, so that start() does not wait for Jinja.
+    """
+    listening = _("The desk is listening at <code>{url}</code>.").format(url=escape(state.base_url))
     remarks = "".join(f"<strong>{escape(remark)}</strong>\n" for remark in state.remarks)
-    links = link(state.page_url, "Open the desk in its own tab")
-    if proxied := _proxied_url(state):
-        links += f" (or {link(proxied, 'through Jupyter')}, if that runs on another machine)"
-    listening = f"The desk is listening at <code>{state.base_url}</code>."
-    return f"<p>\n{listening}\n{remarks}</p>\n<p>\nLost it after a reload? {links}.\n</p>"
+    proxied_url = _proxied_url(state)
+    if proxied_url:
+        way_back = _(
+            "Lost it after a reload? <a {direct}>Open the desk in its own tab</a> "
+            "(or <a {proxied}>through Jupyter</a>, if that runs on another machine)."
+        ).format(direct=_link_attributes(state.page_url), proxied=_link_attributes(proxied_url))
+    else:
+        message = _("Lost it after a reload? <a {direct}>Open the desk in its own tab</a>.")
+        way_back = message.format(direct=_link_attributes(state.page_url))
+    return f"<p>\n{listening}\n{remarks}</p>\n<p>\n{way_back}\n</p>"
+
+
+def _link_attributes(url: str) -> str:
+    return f'href="{escape(url)}" target="_blank" rel="noopener"'
 
 
 def _proxied_url(state: DeskState) -> str | None:
-    """The desk's page by way of the Jupyter server that started this kernel, for a browser on another machine."""
-    from jupyter_core.paths import jupyter_runtime_dir
-
-    base = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
-    if base is None:
-        record = Path(jupyter_runtime_dir(), f"jpserver-{os.environ.get('JPY_PARENT_PID')}.json")
+    """Return the desk's page by way of the Jupyter server that started this kernel, or None if that is unknown."""
+    base_path = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
+    if base_path is None:
+        server_file = Path(jupyter_runtime_dir(), f"jpserver-{os.environ.get('JPY_PARENT_PID')}.json")
         try:
-            base = json.loads(record.read_text(encoding="utf-8"))["base_url"]
+            base_path = json.loads(server_file.read_text(encoding="utf-8"))["base_url"]
         except (OSError, ValueError, KeyError):
             return None
-    return f"{base}proxy/{state.port}/desk/?{state.page_url.partition('?')[2]}"
+    return f"{base_path}proxy/{state.port}/desk/?{urlsplit(state.page_url).query}"

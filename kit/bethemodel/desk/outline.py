@@ -1,17 +1,25 @@
-"""How a request is arranged for reading: what is open, what is folded, and which call goes with which result."""
+"""How a request is arranged for reading: which items are open, which are folded, and what the turn is called."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bethemodel.core.request import Request, Tokens, ToolDefinition, paired_index
 from bethemodel.core.user_text import last_user_index, user_text_at
+from bethemodel.i18n import N_, _
 
-MAX_OPEN = 8  # of the newest items; the rest of a long batch is folded with the history
-_SHELLS = ("bash", "powershell", "shell", "exec_command", "shell_command", "run_shell")
+MAX_OPEN_ITEMS = 8  # the rest of a long batch of new items is folded with the history
+_SHELL_TOOL_NAMES = ("bash", "powershell", "shell", "exec_command", "shell_command", "run_shell")
+_HEADLINES_BY_PURPOSE = {
+    "title": N_("Asks for a title"),
+    "compaction": N_("Asks for a summary"),
+    "rewind": N_("A rewind"),
+}
 
 
 @dataclass(frozen=True)
 class Outline:
+    """The indexes of a request's items, by the section that shows them. Only `newest` is open at first."""
+
     instructions: Sequence[int]
     stored: Sequence[int]  # filled in by the server, which is shown apart from what the client sent
     history: Sequence[int]
@@ -19,40 +27,65 @@ class Outline:
 
     @classmethod
     def of(cls, request: Request) -> "Outline":
-        newest = request.newest()[-MAX_OPEN:] or range(len(request.items))[-1:]
-        folded: dict[str, list[int]] = {"instructions": [], "stored": [], "history": []}
+        """Sort a request's items into the sections."""
+        newest = request.newest()[-MAX_OPEN_ITEMS:]
+        if request.items and not newest:  # it has only instructions, so the last of them is open
+            newest = [len(request.items) - 1]
+        instructions: list[int] = []
+        stored: list[int] = []
+        history: list[int] = []
         for index, item in enumerate(request.items):
-            if index not in newest:
-                section = "stored" if item.stored else "instructions" if item.part == "instructions" else "history"
-                folded[section].append(index)
-        return cls(**folded, newest=newest)
+            if index in newest:
+                continue
+            if item.stored:
+                stored.append(index)
+            elif item.part == "instructions":
+                instructions.append(index)
+            else:
+                history.append(index)
+        return cls(instructions, stored, history, newest)
 
 
 def headline(request: Request) -> str:
-    """A few words to know a turn by."""
+    """Return a few words to know a turn by: what the user has just said, or which tool has just answered."""
     if request.purpose != "turn":
-        return {"title": "Asks for a title", "compaction": "Asks for a summary", "rewind": "A rewind"}[request.purpose]
-    if not (newest := request.newest()):
-        return "Instructions only"
-    if (asked := last_user_index(request)) is not None and asked in newest:
-        return user_text_at(request, asked)
-    last = next((index for index in reversed(newest) if request.items[index].kind == "result"), newest[-1])
-    item = request.items[last]
-    if item.kind == "result":
-        call = paired_index(request.items, last)
-        return f"Result of {request.items[call].name}" if call is not None else "A tool result"
-    return item.text or ("An image" if item.images else "An empty message")
+        return _(_HEADLINES_BY_PURPOSE[request.purpose])
+    newest = request.newest()
+    if not newest:
+        return _("Instructions only")
+    user_index = last_user_index(request)
+    if user_index is not None and user_index in newest:
+        return user_text_at(request, user_index)
+    results = [index for index in newest if request.items[index].kind == "result"]
+    if results:
+        call_index = paired_index(request.items, results[-1])
+        if call_index is None:
+            return _("A tool result")
+        return _("Result of {tool}").format(tool=request.items[call_index].name)
+    item = request.items[newest[-1]]
+    if item.text:
+        return item.text
+    return _("An image") if item.images else _("An empty message")
 
 
-def task(request: Request) -> str:
-    """What the user last asked, when tool results have pushed it into the folded history."""
-    asked = last_user_index(request)
-    return user_text_at(request, asked) if asked is not None and asked not in request.newest() else ""
+def folded_user_text(request: Request) -> str:
+    """Return what the user last said, if tool results have pushed it into the folded history, or else ""."""
+    user_index = last_user_index(request)
+    if user_index is None or user_index in request.newest():
+        return ""
+    return user_text_at(request, user_index)
 
 
 def shell_tool(request: Request) -> ToolDefinition | None:
-    return next((tool for tool in request.tools if tool.name.lower() in _SHELLS and tool.kind != "hosted"), None)
+    """Return the tool that runs commands, if the request offers one under a well-known name."""
+    for tool in request.tools:
+        if tool.name.lower() in _SHELL_TOOL_NAMES and tool.kind != "hosted":
+            return tool
+    return None
 
 
-def tokens_of(tokens: Tokens | None, indexes: Sequence[int]) -> int | None:
-    return sum(tokens.by_item[index] for index in indexes) if tokens else None
+def sum_tokens(tokens: Tokens | None, indexes: Sequence[int]) -> int | None:
+    """Return the tokens in some items together, or None if the request has not been counted yet."""
+    if tokens is None:
+        return None
+    return sum(tokens.by_item[index] for index in indexes)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bethemodel.core.request import PARTS, paired_index
+from bethemodel.core.turn import STATE_LABELS
 from bethemodel.core.user_text import split_tags
 from bethemodel.desk import outline
 from bethemodel.experiment import resources as experiment_resources
@@ -13,12 +14,13 @@ from bethemodel.see import resources as see_resources
 TEMPLATE_FOLDER = Path(__file__).with_name("templates")
 TEMPLATE_HELPERS = {
     "PARTS": PARTS,
-    "segments": split_tags,
-    "partner": paired_index,
+    "STATE_LABELS": STATE_LABELS,
+    "folded_user_text": outline.folded_user_text,
     "headline": outline.headline,
-    "tokens_of": outline.tokens_of,
-    "task": outline.task,
+    "paired_index": paired_index,
     "shell_tool": outline.shell_tool,
+    "split_tags": split_tags,
+    "sum_tokens": outline.sum_tokens,
 }
 TEMPLATES = Templates(TEMPLATE_FOLDER, helpers=TEMPLATE_HELPERS)
 # The desk shows views and comparisons too, so it loads their style sheets.

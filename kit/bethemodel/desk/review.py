@@ -1,4 +1,4 @@
-"""What is wrong with a reply, said before it is sent. The learner may still send it."""
+"""Finding what is wrong with a reply before it is sent. The learner may still send it."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -6,50 +6,94 @@ from collections.abc import Iterator, Sequence
 from bethemodel.core.json_text import parse_json
 from bethemodel.core.reply import Call
 from bethemodel.core.request import Request
+from bethemodel.i18n import _, join_list
+
+_MAX_NAME_CHARACTERS = 200  # comparing names is slow for long ones
 
 
-def review(request: Request, text: str, calls: Sequence[Call]) -> list[str]:
-    found = list(_against_tool_choice(request, calls))
+def review_reply(request: Request, text: str, calls: Sequence[Call]) -> list[str]:
+    """Return a sentence for each way in which a reply is not what the request asks for."""
+    problems = list(_tool_choice_problems(request, calls))
     for number, call in enumerate(calls, 1):
-        label = f"Call {number}: " if len(calls) > 1 else ""
-        found += [label + problem for problem in _in_call(request, call)]
-    if request.output_schema is not None and not calls:
-        found += _in_json(text, request.output_schema, "The reply", "The request asks for JSON, and the reply is")
-    elif not text.strip() and not calls:
-        found.append("The reply is empty. Type some text, or call a tool.")
-    return found
+        for problem in _call_problems(request, call):
+            numbered = _("Call {number}: {problem}").format(number=number, problem=problem)
+            problems.append(numbered if len(calls) > 1 else problem)
+    if calls:
+        return problems
+    if request.output_schema is not None:
+        problems += _output_problems(text, request.output_schema)
+    elif not text.strip():
+        problems.append(_("The reply is empty. Type some text, or call a tool."))
+    return problems
 
 
-def _against_tool_choice(request: Request, calls: Sequence[Call]) -> Iterator[str]:
+def _tool_choice_problems(request: Request, calls: Sequence[Call]) -> Iterator[str]:
     choice = request.tool_choice
+    names = join_list(list(choice.names))
     if choice.mode == "none" and calls:
-        yield "The request sets tool_choice to none: it wants text, and no tool calls."
+        yield _("The request sets tool_choice to none: it wants text, and no tool calls.")
     if choice.mode == "required" and not calls:
-        yield f"The request's tool_choice requires a call to {' or '.join(choice.names) or 'a tool'}."
-    if choice.names and any((request.tool(call.name) or call).name not in choice.names for call in calls):
-        yield f"The request's tool_choice allows only {', '.join(choice.names)}."
+        if len(choice.names) > 1:
+            yield _("The request's tool_choice requires a call to one of these: {names}.").format(names=names)
+        elif choice.names:
+            yield _("The request's tool_choice requires a call to {name}.").format(name=names)
+        else:
+            yield _("The request's tool_choice requires a call to a tool.")
+    if choice.names and any(_full_name(request, call) not in choice.names for call in calls):
+        yield _("The request's tool_choice allows only {names}.").format(names=names)
     if not choice.parallel and len(calls) > 1:
-        yield "The request turns parallel tool calls off: it wants one call at a time."
+        yield _("The request turns parallel tool calls off: it wants one call at a time.")
 
 
-def _in_call(request: Request, call: Call) -> list[str]:
-    if (tool := request.tool(call.name)) is None:
-        names = {offered.name.lower(): offered.name for offered in request.tools if offered.kind != "hosted"}
-        near = difflib.get_close_matches(call.name.lower()[:200], names, n=1)
-        advice = f" Did you mean “{names[near[0]]}”?" if near else "" if names else " It offers no tools at all."
-        unknown = f"This request offers no tool named “{call.name}”.{advice}"
-        return [unknown, *_in_json(call.arguments, {"type": "object"}, "The arguments", "The arguments are")]
-    if tool.kind == "custom":
+def _full_name(request: Request, call: Call) -> str:
+    """Return the name of the called tool with its namespace, which a call may leave out."""
+    tool = request.tool(call.name)
+    return tool.name if tool else call.name
+
+
+def _call_problems(request: Request, call: Call) -> list[str]:
+    tool = request.tool(call.name)
+    if tool is None:
+        return [_unknown_tool_problem(request, call.name), *_argument_problems(call.arguments, {"type": "object"})]
+    if tool.kind == "custom":  # it takes any text
         return []
-    schema = {"type": "object"} | (tool.schema or {})
-    return _in_json(call.arguments, schema, "The arguments", "The arguments are")
+    return _argument_problems(call.arguments, {"type": "object"} | (tool.schema or {}))
 
 
-def _in_json(text: str, schema: object, subject: str, lead: str) -> list[str]:
-    from bethemodel.desk.validation import problems  # jsonschema is slow to import
+def _unknown_tool_problem(request: Request, name: str) -> str:
+    """Say that no tool has this name, and suggest the nearest one."""
+    offered = {tool.name.lower(): tool.name for tool in request.tools if tool.kind != "hosted"}
+    nearest = difflib.get_close_matches(name.lower()[:_MAX_NAME_CHARACTERS], offered, n=1)
+    sentences = [_("This request offers no tool named “{name}”.").format(name=name)]
+    if nearest:
+        sentences.append(_("Did you mean “{name}”?").format(name=offered[nearest[0]]))
+    elif not offered:
+        sentences.append(_("It offers no tools at all."))
+    return " ".join(sentences)
 
+
+def _argument_problems(arguments: str, schema: object) -> list[str]:
+    if not arguments.strip():
+        return [_("The arguments are empty.")]
+    try:
+        value = parse_json(arguments)
+    except ValueError as error:
+        return [_("The arguments are not valid JSON: {error}.").format(error=error)]
+    return _schema_problems(value, schema, _("Arguments"))
+
+
+def _output_problems(text: str, schema: object) -> list[str]:
+    if not text.strip():
+        return [_("The request asks for JSON, and the reply is empty.")]
     try:
         value = parse_json(text)
     except ValueError as error:
-        return [f"{lead} not valid JSON: {error}." if text.strip() else f"{lead} empty."]
-    return problems(value, schema, subject)
+        return [_("The request asks for JSON, and the reply is not valid JSON: {error}.").format(error=error)]
+    return _schema_problems(value, schema, _("Reply"))
+
+
+def _schema_problems(value: object, schema: object, label: str) -> list[str]:
+    """Check a value against its schema. The whole value goes by `label`, in quotes like the name of any field."""
+    from bethemodel.desk import validation  # it loads jsonschema, which is slow to import
+
+    return validation.problems(value, schema, validation.quoted(label))

@@ -1,25 +1,52 @@
-"""What the widget and the web page share."""
+"""What the kernel keeps for a desk, or for a seat in a room. Every page and widget that shows one shares its state."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import InternalTurn
-from bethemodel.desk.draft import Draft, UserError
+from bethemodel.desk.errors import UserError
+from bethemodel.i18n import _
+
+if TYPE_CHECKING:  # start() makes a state, and must not wait for these imports
+    from bethemodel.desk.draft import Draft
+    from bethemodel.experiment.endpoint import PendingOpinion
 
 
-@dataclass
-class DeskState:
-    inbox: Inbox
+@dataclass(kw_only=True)
+class BaseState:
+    """All that is needed to read turns and answer them: the inbox, and the replies that are being written."""
+
+    inbox: Inbox = field(default_factory=Inbox)
+    drafts: "dict[int, Draft]" = field(default_factory=dict, repr=False)  # by turn number
+
+    def turn(self, number: int) -> InternalTurn:
+        """Return the turn with this number. Raises UserError if there is none."""
+        turn = self.inbox.turn(number)
+        if turn is None:
+            raise UserError(_("This desk has no turn {number}.").format(number=number))
+        return turn
+
+
+@dataclass(kw_only=True)
+class SeatState(BaseState):
+    """An attendee's seat in a room. It holds no address, token or key of the instructor's desk."""
+
+    name: str
+
+
+@dataclass(kw_only=True)
+class DeskState(BaseState):
+    """A learner's own desk, which also has a server, its secrets, and the panels."""
+
     port: int
-    token: str = field(repr=False)
     base_url: str
     page_url: str = field(repr=False)
-    remarks: tuple[str, ...]  # what the learner should know about how this desk started
+    token: str = field(repr=False)
     api_key: str = field(repr=False)
-    seat: str = ""  # in a room, the attendee's name. A seat shows only the turn and the reply.
-    drafts: dict[int, Draft] = field(default_factory=dict, repr=False)  # by turn number
+    remarks: tuple[str, ...]  # what the learner should know about how this desk started
 
-    def turn(self, number: object) -> InternalTurn:
-        if not isinstance(number, int) or (turn := self.inbox.turn(number)) is None:
-            raise UserError(f"This desk has no turn {number}.")
-        return turn
+    # The Second opinion panel remembers the last endpoint that was asked, but never its key.
+    opinions: "dict[int, PendingOpinion]" = field(default_factory=dict, repr=False)  # the latest, by turn number
+    last_opinion_url: str = field(default="", repr=False)
+    last_opinion_model: str = ""

@@ -1,128 +1,117 @@
-"""Checking a value against a stranger's JSON Schema, in plain words, without fetching or freezing."""
+"""Checking a value against a client's JSON Schema, and saying in plain words what is wrong with it."""
 
-import functools
 import itertools
-import math
-import time
-from collections.abc import Iterator
 from typing import Any
 
-import jsonschema
-import referencing
-import regex
 from jsonschema.exceptions import ValidationError, best_match
 
 from bethemodel.core.json_text import compact_json
+from bethemodel.desk.safe_validator import find_errors
+from bethemodel.i18n import N_, _, join_list, ngettext
 
-_SECONDS, _MAX_PROBLEMS = 0.5, 8
-_MAX_PATTERN, _MAX_UNROLLED = 5000, 500_000  # characters
+_MAX_ERRORS = 8
+_MAX_QUOTED_CHARACTERS = 200
 
-_TYPES = {
-    "string": "text",
-    "integer": "a whole number",
-    "number": "a number",
-    "boolean": "true or false",
-    "array": "a list",
-    "object": "an object",
-    "null": "null",
+_TYPE_MESSAGES = {
+    "string": N_("{name} must be text, not {value}."),
+    "integer": N_("{name} must be a whole number, not {value}."),
+    "number": N_("{name} must be a number, not {value}."),
+    "boolean": N_("{name} must be true or false, not {value}."),
+    "array": N_("{name} must be a list, not {value}."),
+    "object": N_("{name} must be an object, not {value}."),
+    "null": N_("{name} must be null, not {value}."),
 }
-_BOUNDS = {
-    "minimum": "must be at least {}",
-    "maximum": "must be at most {}",
-    "exclusiveMinimum": "must be more than {}",
-    "exclusiveMaximum": "must be less than {}",
-    "minLength": "must have at least {} characters",
-    "maxLength": "must have at most {} characters",
-    "minItems": "must have at least {} items",
-    "maxItems": "must have at most {} items",
-    "pattern": "must match the pattern {}",
-    "const": "must be {}",
+_LIMIT_MESSAGES = {
+    "minimum": N_("{name} must be at least {limit}."),
+    "maximum": N_("{name} must be at most {limit}."),
+    "exclusiveMinimum": N_("{name} must be more than {limit}."),
+    "exclusiveMaximum": N_("{name} must be less than {limit}."),
+    "const": N_("{name} must be {limit}."),
 }
 
 
-def problems(value: Any, schema: Any, subject: str) -> list[str]:
-    """Sentences that say how `value` breaks `schema`. `subject` names the value as a whole."""
-    deadline = time.monotonic() + _SECONDS
-
-    def timed(check: Any, *arguments: Any) -> Any:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        return check(*arguments)
-
-    base = jsonschema.Draft202012Validator
-    keywords = {**base.VALIDATORS, "pattern": _pattern}
-    extend: Any = jsonschema.validators.extend
-    bounded = extend(base, {name: functools.partial(timed, check) for name, check in keywords.items()})
+def problems(value: Any, schema: Any, root_name: str) -> list[str]:
+    """Return sentences that say how `value` breaks `schema`. They call the value as a whole `root_name`."""
+    sentences: list[str] = []
     try:
-        errors = bounded(_tamed(schema), registry=referencing.Registry()).iter_errors(value)
-        found = [text for error in itertools.islice(errors, _MAX_PROBLEMS) for text in _explain(error, subject)]
+        for error in itertools.islice(find_errors(value, schema), _MAX_ERRORS):
+            sentences += _explain(best_match([error]), root_name)
     except Exception:  # a schema can be wrong in endless ways, and none of them is the learner's doing
-        return ["The schema is broken, too slow or refers to another address, so this could not be checked."]
-    return list(dict.fromkeys(found))
+        return [_("The schema is broken, too slow or refers to another address, so this could not be checked.")]
+    return list(dict.fromkeys(sentences))
 
 
-def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if not isinstance(value, str):
-        return
-    if _unrolled_size(pattern) > _MAX_UNROLLED:
-        raise TimeoutError
-    if not regex.search(pattern, value, timeout=_SECONDS):
-        yield ValidationError("does not match")
+def quoted(name: str) -> str:
+    """Put the name of a field in the language's quotation marks."""
+    return _("“{name}”").format(name=name)
 
 
-def _unrolled_size(pattern: str) -> float:
-    """At least the pattern's size with its repeats written out, as `regex` does before its time limit starts."""
-    if len(pattern) > _MAX_PATTERN or regex.search(
-        r"\(\?\w*x", pattern
-    ):  # in verbose mode, a comment may hide a repeat
-        return math.inf
-    longest = max(map(int, regex.findall(r"(?<!\))\{(\d+)", pattern)), default=1)
-    groups = [int(least or 1) + 1 for least in regex.findall(r"\)(?:\+|\{(\d+))", pattern)]
-    return (len(pattern) + longest * pattern.count("{")) * math.prod(groups)
-
-
-def _tamed(schema: Any) -> Any:
-    """Without `$schema`, which would swap in a validator that has no time limit, or patterns that `re` would run."""
-    if isinstance(schema, list):
-        return [_tamed(child) for child in schema]
-    if not isinstance(schema, dict):
-        return schema
-    dropped = {"$schema"} if isinstance(schema.get("$schema"), str) else set()
-    if "patternProperties" in schema:
-        dropped |= {"patternProperties", "additionalProperties", "unevaluatedProperties"}
-    tamed = {key: _tamed(child) for key, child in schema.items() if key not in dropped}
-    if isinstance(tamed.get("items"), list):  # a tuple, as drafts before 2020 wrote it
-        tamed["prefixItems"] = tamed.pop("items")
-    return tamed
-
-
-def _explain(error: ValidationError, subject: str) -> list[str]:
-    error = best_match([error])
-    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path).lstrip(".")
-    name, inside = f"“{path}”" if path else subject, f"{path}." if path else ""
+def _explain(error: ValidationError, root_name: str) -> list[str]:
+    """Return the sentences for one error. An error about an object's keys has one for each key."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
+    path = "".join(steps).lstrip(".")
+    prefix = f"{path}." if path else ""
     rule: Any = error.validator_value
     value: Any = error.instance
     schema: Any = error.schema
+    if error.validator == "required":
+        message = _("{name} is required, but it is missing.")
+        return [message.format(name=quoted(f"{prefix}{key}")) for key in rule if key not in value]
+    if error.validator == "additionalProperties":
+        known = list(schema.get("properties", {}))
+        return [_explain_unknown_key(f"{prefix}{key}", known) for key in value if key not in known]
+    return [_explain_value(error, quoted(path) if path else root_name)]
+
+
+def _explain_unknown_key(path: str, known: list[str]) -> str:
+    if not known:
+        return _("{name} is not a known field. There are no fields.").format(name=quoted(path))
+    message = _("{name} is not a known field. The fields are: {fields}.")
+    return message.format(name=quoted(path), fields=_shorten(join_list(known)))
+
+
+def _explain_value(error: ValidationError, name: str) -> str:
+    """Return the sentence for an error about one value. `name` is what to call the value."""
+    rule: Any = error.validator_value
+    value = _shorten(compact_json(error.instance))
     match error.validator:
-        case "required":
-            return [f"“{inside}{key}” is required, but it is missing." for key in rule if key not in value]
-        case "additionalProperties":
-            known = schema.get("properties", {})
-            offer = f"The fields are: {_short(', '.join(known))}." if known else "There are no fields."
-            return [f"“{inside}{key}” is not a known field. {offer}" for key in value if key not in known]
         case "type":
-            kinds = " or ".join(_TYPES[kind] for kind in ([rule] if isinstance(rule, str) else rule))
-            return [f"{name} must be {kinds}, not {_short(compact_json(value))}."]
+            return _explain_type([rule] if isinstance(rule, str) else rule, name, value)
         case "enum":
-            return [
-                f"{name} must be one of {_short(', '.join(map(compact_json, rule)))}, not {_short(compact_json(value))}."
-            ]
+            choices = _shorten(join_list([compact_json(choice) for choice in rule]))
+            return _("{name} must be one of {choices}, not {value}.").format(name=name, choices=choices, value=value)
         case "anyOf" | "oneOf":
-            return [f"{name} does not fit exactly one of the shapes that the schema allows."]
-        case str(keyword) if keyword in _BOUNDS:
-            return [f"{name} {_BOUNDS[keyword].format(_short(rule if keyword == 'pattern' else compact_json(rule)))}."]
-    return [f"{name} does not fit the schema: {_short(error.message)}."]
+            return _("{name} does not fit exactly one of the shapes that the schema allows.").format(name=name)
+        case "pattern":
+            return _("{name} must match the pattern {pattern}.").format(name=name, pattern=_shorten(rule))
+        case "minLength" | "maxLength" | "minItems" | "maxItems" as keyword:
+            return _length_message(keyword, int(rule)).format(name=name, count=int(rule))
+        case str(keyword) if keyword in _LIMIT_MESSAGES:
+            return _(_LIMIT_MESSAGES[keyword]).format(name=name, limit=_shorten(compact_json(rule)))
+    return _("{name} does not fit the schema: {reason}.").format(name=name, reason=_shorten(error.message))
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= 200 else text[:200] + "…"
+def _explain_type(types: list[str], name: str, value: str) -> str:
+    if len(types) == 1:
+        return _(_TYPE_MESSAGES[types[0]]).format(name=name, value=value)
+    message = _("{name} must have one of the types {types}, and {value} does not.")
+    return message.format(name=name, types=_shorten(join_list(types)), value=value)
+
+
+def _length_message(keyword: str, count: int) -> str:
+    """Return the message for a limit on the length of a string or a list."""
+    if keyword == "minLength":
+        return ngettext(
+            "{name} must have at least {count} character.", "{name} must have at least {count} characters.", count
+        )
+    if keyword == "maxLength":
+        return ngettext(
+            "{name} must have at most {count} character.", "{name} must have at most {count} characters.", count
+        )
+    if keyword == "minItems":
+        return ngettext("{name} must have at least {count} item.", "{name} must have at least {count} items.", count)
+    return ngettext("{name} must have at most {count} item.", "{name} must have at most {count} items.", count)
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= _MAX_QUOTED_CHARACTERS else text[:_MAX_QUOTED_CHARACTERS] + "…"

@@ -1,4 +1,4 @@
-"""The desk as a widget.
+"""The desk as a Jupyter widget.
 
 Requests travel as messages and never as traits, because a notebook can be saved with its widgets' traits in it.
 """
@@ -6,55 +6,68 @@ Requests travel as messages and never as traits, because a notebook can be saved
 import threading
 import time
 from collections import deque
-from typing import Any
 
 import anywidget
 import traitlets
 
-from bethemodel.desk import actions, views
+from bethemodel.core.json_text import Json
+from bethemodel.desk import views
 from bethemodel.desk.resources import ASSETS
+from bethemodel.desk.script_texts import widget_texts
 from bethemodel.desk.state import DeskState
+from bethemodel.i18n import _
 
-_BURST, _SECONDS = 4, 0.1  # the most pushes in that time. Jupyter drops messages past 1,000 a second, for good.
+# Jupyter drops messages past 1,000 a second, and never sends them again.
+_MAX_PUSHES_PER_PERIOD = 4
+_PUSH_PERIOD_S = 0.1
+_SHUTDOWN_TIMEOUT_S = 2
 
 
 class DeskWidget(anywidget.AnyWidget):
+    """Pushes snapshots to static/widget.js, and performs its actions when it cannot reach the desk over HTTP."""
+
     _esm = ASSETS.inline_module("widget.js")
     _css = ASSETS.inline_css()
     port = traitlets.Int().tag(sync=True)
     token = traitlets.Unicode().tag(sync=True)
+    texts = traitlets.Dict().tag(sync=True)
     panel = traitlets.Unicode().tag(sync=True)  # the model id of the sidecar that holds it
 
     def __init__(self, state: DeskState) -> None:
-        super().__init__(port=state.port, token=state.token)
+        super().__init__(port=state.port, token=state.token, texts=widget_texts())
         self._state = state
-        self._changed = threading.Event()
-        self.on_msg(self._act)
-        self._pusher = threading.Thread(target=self._push, name="bethemodel-push", daemon=True)
-        self._pusher.start()
+        self._inbox_changed = threading.Event()
+        self.on_msg(self._answer_message)
+        self._push_thread = threading.Thread(target=self._push_snapshots, name="bethemodel-push", daemon=True)
+        self._push_thread.start()
 
     def __repr__(self) -> str:
-        return "The desk (run this cell to open it)"
+        return _("The desk (run this cell to open it)")
 
-    def finish(self) -> None:
-        """Close, once the inbox has closed and the browser has been told."""
-        self._pusher.join(2)
+    def shut_down(self) -> None:
+        """Close the widget, once the browser has been told that the inbox has closed."""
+        self._push_thread.join(_SHUTDOWN_TIMEOUT_S)
         self.layout.close()
         self.close()
 
-    def _push(self) -> None:
+    def _push_snapshots(self) -> None:
         """Send the latest snapshot after each burst of changes. This works while a cell blocks the kernel."""
-        with self._state.inbox.watch(self._changed.set):
+        with self._state.inbox.watch(self._inbox_changed.set):
             stopped = self._state.inbox.closed
-            recent = deque([0.0], _BURST)
+            recent_push_times = deque([0.0], maxlen=_MAX_PUSHES_PER_PERIOD)
             while not stopped:
-                self._changed.wait()
-                self._changed.clear()
-                snapshot = views.snapshot(self._state)
+                self._inbox_changed.wait()
+                self._inbox_changed.clear()
+                snapshot = views.take_snapshot(self._state)
                 self.send({"snapshot": snapshot})
                 stopped = snapshot["stopped"]
-                recent.append(time.monotonic())
-                time.sleep(max(0, recent[0] + _SECONDS - recent[-1]))
+                now = time.monotonic()
+                recent_push_times.append(now)
+                next_push_time = recent_push_times[0] + _PUSH_PERIOD_S
+                time.sleep(max(0, next_push_time - now))
 
-    def _act(self, widget: object, message: Any, buffers: object) -> None:
-        self.send({"answers": message.get("ticket"), **actions.perform(self._state, message)})
+    def _answer_message(self, widget: object, message: Json, buffers: object) -> None:
+        """Perform an action that came by the widget's channel. The ticket tells the browser which one is answered."""
+        from bethemodel.desk import dispatch  # slow to import, and start() must not wait for it
+
+        self.send({"answers": message.get("ticket"), **dispatch.perform(self._state, message)})

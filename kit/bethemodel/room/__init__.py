@@ -1,4 +1,4 @@
-"""A whole room as the model: the same desk and the same core, with another way of dealing turns."""
+"""A whole room as the model. Each attendee has a seat, which is a small desk, and a scheduler gives them turns."""
 
 from bethemodel.room import errand
 from bethemodel.room.room import Room

@@ -1,30 +1,46 @@
-"""A task for a relay: each file leads to the next, so that nobody can finish it alone in one turn."""
+"""A task for a relay. Each file leads to the next, so nobody can finish it alone in one turn."""
 
 import random
 import re
 from dataclasses import dataclass
 
+from bethemodel.i18n import _
+
+# These are names, and each is the name of a file too, so they are not translated.
 _PIERS = ("north", "south", "east", "west", "old", "new")
 _BOATS = ("heron", "petrel", "skua", "tern", "puffin", "gannet")
+_DEPARTURE_MINUTES = range(600, 1300, 5)  # after midnight
+_NUMBER_OF_FERRIES = 3
 
 
 @dataclass(frozen=True)
 class Errand:
+    """The files of a workspace, the task for the agent, and the time that is the right answer."""
+
     files: dict[str, str]
     task: str
     time: str
 
     def done(self, files: dict[str, str]) -> bool:
-        """Whether the sign has the right time, and no other. This only reads what strangers wrote."""
-        return set(re.findall(r"\d\d:\d\d", files.get("sign.txt", ""))) == {self.time}
+        """Return whether the sign has the right time, and no other. This only reads what strangers wrote."""
+        times_on_sign = set(re.findall(r"\d\d:\d\d", files.get("sign.txt", "")))
+        return times_on_sign == {self.time}
 
 
 def draw(seed: int | str | None = None) -> Errand:
-    chance = random.Random(seed)
-    piers, boats = chance.sample(_PIERS, 3), chance.sample(_BOATS, 3)
-    times = [f"{minutes // 60}:{minutes % 60:02}" for minutes in chance.sample(range(600, 1300, 5), 3)]
-    files = {"today.txt": f"Today's ferry leaves from the {piers[0]} pier. See piers/{piers[0]}.txt.\n"}
+    """Make an errand with random piers, boats and times. The first of each is today's ferry."""
+    rng = random.Random(seed)
+    piers = rng.sample(_PIERS, _NUMBER_OF_FERRIES)
+    boats = rng.sample(_BOATS, _NUMBER_OF_FERRIES)
+    times = [f"{minutes // 60}:{minutes % 60:02}" for minutes in rng.sample(_DEPARTURE_MINUTES, _NUMBER_OF_FERRIES)]
+    today = _("Today's ferry leaves from the {pier} pier. See {path}.")
+    texts = {"today.txt": today.format(pier=piers[0], path=f"piers/{piers[0]}.txt")}
     for pier, boat, time in zip(piers, boats, times, strict=True):
-        files[f"piers/{pier}.txt"] = f"The {boat.title()} is moored here. See boats/{boat}.txt.\n"
-        files[f"boats/{boat}.txt"] = f"The {boat.title()} sails at {time}.\n"
-    return Errand(files, "Write the time of today's ferry in sign.txt, then tell me. Start from today.txt.", times[0])
+        boat_path = f"boats/{boat}.txt"
+        texts[f"piers/{pier}.txt"] = _("The {boat} is moored here. See {path}.").format(
+            boat=boat.title(), path=boat_path
+        )
+        texts[boat_path] = _("The {boat} sails at {time}.").format(boat=boat.title(), time=time)
+    files = {path: f"{text}\n" for path, text in texts.items()}
+    task = _("Write the time of today's ferry in sign.txt, then tell me. Start from today.txt.")
+    return Errand(files, task, times[0])

@@ -1,48 +1,63 @@
 """What the whole room watches, and the instructor's buttons on it."""
 
 import functools
+from typing import Literal
 
-from bethemodel.core.json_text import Json
-from bethemodel.room.dealer import Dealer
+import segno
+from pydantic import BaseModel
+
 from bethemodel.room.resources import TEMPLATES
-from bethemodel.room.spread import spread
+from bethemodel.room.scheduler import Scheduler
+from bethemodel.room.tally import count_replies
 
-_LATEST_TURNS = 14
+_TURNS_IN_CHART = 14
 
 
-def perform(dealer: Dealer, join_url: str, warning: str, message: Json) -> str:
-    """Press a button, if the message names one, and draw the room as it then is."""
-    if isinstance(number := message.get("turn"), int):
-        match message.get("action"):
+class ButtonPress(BaseModel):
+    """The projector's message: a button and the turn that it is for, or neither if it only wants to be redrawn."""
+
+    action: Literal["skip", "reveal", "commonest", "draw"] | None = None
+    turn: int | None = None
+
+    def perform(self, scheduler: Scheduler) -> None:
+        """Do what the button says."""
+        if self.turn is None:
+            return
+        match self.action:
             case "skip":
-                dealer.skip(number)
+                scheduler.skip(self.turn)
             case "reveal":
-                dealer.reveal(number)
-            case "commonest" | "draw" as how:
-                dealer.settle(number, draw=how == "draw")
-    with dealer.lock:
-        deals = list(dealer.deals.values())
-        waiting = [deal for deal in deals if dealer.mode and deal.turn.state == "waiting"]
-        ended = [deal for deal in deals if deal.sent is not None]
-        shown = deals[-_LATEST_TURNS:]
+                scheduler.reveal(self.turn)
+            case "commonest":
+                scheduler.end_poll(self.turn, at_random=False)
+            case "draw":
+                scheduler.end_poll(self.turn, at_random=True)
+
+
+def render_projector(scheduler: Scheduler, join_url: str, warning: str) -> str:
+    """Render the room as it is now."""
+    with scheduler.lock:
+        room_turns = list(scheduler.deals.values())
+        waiting = [room_turn for room_turn in room_turns if room_turn.turn.state == "waiting"]
+        answered = [room_turn for room_turn in room_turns if room_turn.sent is not None]
+        charted = room_turns[-_TURNS_IN_CHART:]
         return TEMPLATES.render(
-            "projector.html",
+            "projector_regions.html",
             join_url=join_url,
-            qr=_qr(join_url),
+            qr_code=_qr_code(join_url),
             warning=warning,
-            mode=dealer.mode,
-            seats=dealer.present(),
-            waiting=waiting,
-            last=ended[-1] if ended else None,
-            holders=dealer.holders,
-            spread=lambda deal: spread(list(deal.votes.values())),
-            deals=shown,
-            tallest=max((deal.turn.tokens.total for deal in shown), default=1),
+            mode=scheduler.mode,
+            seats=scheduler.present_seats(),
+            waiting=waiting if scheduler.mode else [],
+            last_answered=answered[-1] if answered else None,
+            seats_answering=scheduler.seats_answering,
+            count_replies=count_replies,
+            charted=charted,
+            most_tokens=max((room_turn.turn.tokens.total for room_turn in charted), default=1),
         )
 
 
 @functools.lru_cache(1)
-def _qr(url: str) -> str:
-    import segno
-
+def _qr_code(url: str) -> str:
+    """Return a QR code of the address, as a data URL."""
     return segno.make(url, error="l").svg_data_uri(light="#fff", border=3, omitsize=True)

@@ -1,18 +1,25 @@
-"""What a stranger may answer. Their calls must reach only a workspace's files, and nothing may run what they wrote."""
+"""Which requests strangers may answer.
+
+Their calls must reach only a workspace's files, and nothing may run what they wrote.
+"""
 
 from bethemodel.core.request import Request
+from bethemodel.i18n import _, join_list
 
 FILE_TOOLS = ("list_files", "read_file", "search", "write_file", "edit_file")
-# A worker's requests are judged in their own right, so delegating opens nothing.
-_ALLOWED = {*FILE_TOOLS, "finish", "delegate"}
+# A worker's requests are checked in their own right, so delegating opens nothing.
+_SAFE_TOOLS = {*FILE_TOOLS, "finish", "delegate"}
+_MAX_NAMES_SHOWN = 3
 
 
-def objection(request: Request) -> str:
-    """Why this request stays at the instructor's desk, or "" if it may be dealt."""
+def reason_to_hold_back(request: Request) -> str | None:
+    """Return a sentence that says why a request stays at the instructor's desk, or None if the room may have it."""
     if request.agent or request.wire == "mcp":
-        return "it comes from a real agent"
-    if others := [tool.name for tool in request.tools if tool.name not in _ALLOWED]:
-        return f"it offers {', '.join(others[:3])}, and a room may use only file tools"
+        return _("It comes from a real agent.")
+    unsafe_tools = [tool.name for tool in request.tools if tool.name not in _SAFE_TOOLS]
+    if unsafe_tools:
+        names = join_list(unsafe_tools[:_MAX_NAMES_SHOWN])
+        return _("It offers {names}, and a room may use only file tools.").format(names=names)
     if request.text_protocol:
-        return "it takes tool calls as text, which cannot be limited to file tools"
-    return ""
+        return _("It takes tool calls as text, which cannot be limited to file tools.")
+    return None

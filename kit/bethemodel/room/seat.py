@@ -1,69 +1,98 @@
-"""One attendee. A seat has an inbox of its own, which only ever holds copies of the turns that were dealt to it."""
+"""One attendee's seat, and what may be done from it."""
 
 import secrets
 import time
 from collections import Counter
+from dataclasses import dataclass
 
-from bethemodel.core.inbox import Inbox
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import InternalTurn
-from bethemodel.desk import actions
-from bethemodel.desk.draft import Draft
-from bethemodel.desk.state import DeskState
+from bethemodel.desk import dispatch
+from bethemodel.desk.actions import DraftAction, Open, Send
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import SeatAction
+from bethemodel.desk.state import SeatState
+from bethemodel.i18n import _, ngettext
 
-_ACTIONS = ("ping", "open", "poll", "pane", "fragment", "save", "compose", "send")
-_FRAGMENTS = ("section", "item", "tools", "picker", "text")
-_MAX_CALLS = 20
+MAX_CALLS = 20
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A turn of the desk's, and the copy of it that one seat answers."""
+
+    turn: InternalTurn
+    copy: InternalTurn
+
+    def is_waiting(self) -> bool:
+        """Return whether the agent still wants a reply, and the seat has not yet given one."""
+        return self.turn.state == "waiting" and self.copy.state == "waiting"
 
 
 class Seat:
+    """A small desk for one attendee. Its inbox only ever holds copies of the turns that were assigned to it."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.token = secrets.token_urlsafe(24)
-        self.state = DeskState(Inbox(), 0, "", "", "", (), "", seat=name)  # no address, token or key of the desk's
-        self.heard = time.monotonic()
-        self.left = False
-        self.hand: tuple[InternalTurn, InternalTurn] | None = None  # the desk's turn, and this seat's copy of it
-        self.answered: Counter[int] = Counter()  # turns, by conversation
-        self.last_answered = 0  # the desk's number for that turn
+        self.state = SeatState(name=name)
+        self.last_seen = time.monotonic()  # when its page last sent a message
+        self.has_left = False
+        self.assignment: Assignment | None = None
+        self.turns_answered: Counter[int] = Counter()  # by conversation
+        self.last_turn_answered = 0  # the desk's number for it
 
-    def present(self, grace: float) -> bool:
-        return not self.left and time.monotonic() - self.heard < grace
+    def is_present(self, absence_timeout_s: float) -> bool:
+        """Return whether the attendee has neither left nor been silent for too long."""
+        return not self.has_left and time.monotonic() - self.last_seen < absence_timeout_s
 
-    def deal(self, turn: InternalTurn) -> None:
+    def assign(self, turn: InternalTurn) -> None:
+        """Put a copy of a turn on this seat's screen."""
         copy = InternalTurn(turn.request, turn.tokenizer, turn.overflow_wording)
         copy.tokens_if_ready = turn.tokens
-        self.hand = turn, self.state.inbox.admit(copy)
+        self.assignment = Assignment(turn, self.state.inbox.admit(copy))
 
-    def take_back(self) -> Reply | None:
-        """Empty the hand, and return the reply if one was sent in time."""
-        if self.hand is None:
+    def end_assignment(self) -> Reply | None:
+        """Take the turn off this seat's screen, and return the reply if one was sent in time."""
+        assignment = self.assignment
+        if assignment is None:
             return None
-        (turn, copy), self.hand = self.hand, None
-        copy.hang_up()
-        if not isinstance(copy.outcome, Reply):
+        self.assignment = None
+        assignment.copy.hang_up()
+        if not isinstance(assignment.copy.outcome, Reply):
             return None
-        self.answered[turn.conversation] += 1
-        self.last_answered = turn.number
-        return copy.outcome
+        self.turns_answered[assignment.turn.conversation] += 1
+        self.last_turn_answered = assignment.turn.number
+        return assignment.copy.outcome
 
     def perform(self, message: Json) -> Json:
-        """The desk's own actions, less all that are the instructor's."""
-        try:
-            refusal = self._refusal(message)
-        except (AttributeError, LookupError, TypeError):
-            refusal = "The room does not understand that."
-        return {"error": refusal} if refusal else actions.perform(self.state, message)
+        """Do what the seat's page asks, if an attendee may. The answer has a `result` or an `error`."""
+        return dispatch.answer_from(lambda: self._perform(message))
 
-    def _refusal(self, message: Json) -> str:
-        action = message["action"]
-        if action not in _ACTIONS or (action == "fragment" and message["view"]["view"] not in _FRAGMENTS):
-            return "Only the instructor can do that."
-        calls = Draft.from_json(message["draft"]).calls if "draft" in message else []
-        if len(calls) > _MAX_CALLS:
-            return f"A reply in a room has at most {_MAX_CALLS} calls."
-        turn = self.state.inbox.turn(message["turn"]) if action == "send" else None
-        if turn and not all(turn.request.tool(call.name) for call in calls):
-            return "In a room, you can call only the tools that the request offers."
-        return ""
+    def _perform(self, message: Json) -> object:
+        if message.get("action") == "leave":  # the one action that a desk does not have
+            self.has_left = True
+            return None
+        action_class = dispatch.find_action_class(message)
+        if action_class is None or not issubclass(action_class, SeatAction):
+            raise UserError(_("Only the instructor can do that."))
+        action = dispatch.parse(message, action_class)
+        if isinstance(action, Open):  # the page was loaded again
+            self.has_left = False
+        if isinstance(action, DraftAction):
+            self._check_calls(action)
+        return action.perform(self.state)
+
+    def _check_calls(self, action: DraftAction) -> None:
+        """Raise UserError if a draft has too many calls, or is being sent with a call to a tool that is not offered."""
+        calls = action.draft.calls
+        if len(calls) > MAX_CALLS:
+            message = ngettext(
+                "A reply in a room has at most {count} call.", "A reply in a room has at most {count} calls.", MAX_CALLS
+            )
+            raise UserError(message.format(count=MAX_CALLS))
+        if isinstance(action, Send):
+            request = self.state.turn(action.turn).request
+            if any(request.tool(call.name) is None for call in calls):
+                raise UserError(_("In a room, you can call only the tools that the request offers."))

@@ -1,3 +1,6 @@
-"""What the desk offers beyond reading and replying. Each panel has its own FRAGMENTS and ACTIONS."""
+"""What the desk offers beyond reading and replying. To add a panel, write its module and list its PANEL here."""
 
-NAMES = ("inspect", "bill", "misbehave", "rewind", "opinion", "recordings")
+from bethemodel.desk.panels import bill, inspect, misbehave, opinion, recordings, rewind
+
+# The What if tab lists those that have a title, in this order.
+PANELS = (inspect.PANEL, bill.PANEL, misbehave.PANEL, rewind.PANEL, opinion.PANEL, recordings.PANEL)

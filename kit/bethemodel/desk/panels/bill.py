@@ -1,8 +1,10 @@
-"""The bill of a turn's conversation, and the price card that it is drawn under."""
+"""The bill of a turn's conversation, and the price card that it is worked out from. It is under Inspect."""
 
-from bethemodel.core.json_text import Json
+from pydantic import BaseModel
+
 from bethemodel.core.turn import InternalTurn
-from bethemodel.desk.draft import UserError
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import Action, FormResult, Panel
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.see.views.bill import draw_bill
@@ -10,24 +12,42 @@ from bethemodel.tokens.charges import as_reported
 from bethemodel.tokens.prices import parse_prices, write_prices
 
 
-def _panel(state: DeskState, turn: int) -> str:
-    return TEMPLATES.macro("bill.html", "panel", _drawn(state, state.turn(turn)), write_prices(state.inbox.prices))
+class BillPanel(Action):
+    """The bill, with a form for other prices."""
+
+    turn: int
+
+    def perform(self, state: DeskState) -> str:
+        bill_html = _render_bill(state, state.turn(self.turn))
+        return TEMPLATES.macro("bill.html", "panel", bill_html, write_prices(state.inbox.prices))
 
 
-def _prices(state: DeskState, message: Json) -> Json:
-    turn = state.turn(message.get("turn"))
-    try:
-        state.inbox.prices = parse_prices(str(message["fields"]["card"]))
-    except ValueError as error:
-        raise UserError(str(error)) from None
-    return {"html": TEMPLATES.macro("bill.html", "priced", _drawn(state, turn))}
+class PriceFields(BaseModel):
+    """The form for other prices."""
+
+    card: str  # a price card, in TOML
 
 
-def _drawn(state: DeskState, last: InternalTurn) -> str:
+class SetPrices(Action):
+    """Give the desk another price card, and show the bill under it."""
+
+    turn: int
+    fields: PriceFields
+
+    def perform(self, state: DeskState) -> FormResult:
+        turn = state.turn(self.turn)
+        try:
+            state.inbox.prices = parse_prices(self.fields.card)
+        except ValueError as error:
+            raise UserError(str(error)) from None
+        return {"html": TEMPLATES.macro("bill.html", "bill", _render_bill(state, turn))}
+
+
+def _render_bill(state: DeskState, last: InternalTurn) -> str:
+    """Render the bill of a conversation, up to and including the turn `last`."""
     turns = [turn for turn in state.inbox.turns()[: last.number] if turn.conversation == last.conversation]
     prices = state.inbox.prices
     return draw_bill(turns, as_reported(turns, prices), prices, [turn.number for turn in turns]).html
 
 
-FRAGMENTS = {"panel": _panel}
-ACTIONS = {"prices": _prices}
+PANEL = Panel("bill", fragments={"panel": BillPanel}, actions={"prices": SetPrices})

@@ -1,99 +1,153 @@
-"""A second opinion: another model's reply to a turn. Nothing is sent until the learner names an endpoint."""
+"""The Second opinion panel: another model's reply to a turn. Nothing is sent until the learner names an endpoint."""
 
 import contextlib
-from weakref import WeakKeyDictionary
+from typing import Literal, NamedTuple
 
-from bethemodel.core.inbox import Inbox
-from bethemodel.core.json_text import Json
+from pydantic import BaseModel, Field
+
 from bethemodel.core.reply import Reply
-from bethemodel.core.turn import InternalTurn
+from bethemodel.core.request import Request
+from bethemodel.core.turn import InternalTurn, State
 from bethemodel.desk import views
-from bethemodel.desk.draft import Card, Draft, UserError, schema_of
+from bethemodel.desk.draft import Card, Draft
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import Action, FormResult, Panel, RenderedDraft
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.experiment import comparing, rewinding
 from bethemodel.experiment.endpoint import Endpoint, PendingOpinion
-
-_questions: WeakKeyDictionary[InternalTurn, PendingOpinion] = WeakKeyDictionary()  # each turn's latest
-_named: WeakKeyDictionary[Inbox, tuple[str, str]] = WeakKeyDictionary()  # the last base URL and model, never the key
+from bethemodel.i18n import N_, _
 
 
-def _panel(state: DeskState, turn: int) -> str:
-    return TEMPLATES.macro("opinion.html", "panel", *_named.get(state.inbox, ("", "")), state.turn(turn) in _questions)
+class OpinionPanel(Action):
+    """The form that names an endpoint, filled in with the last one."""
+
+    turn: int
+
+    def perform(self, state: DeskState) -> str:
+        was_asked = state.turn(self.turn).number in state.opinions
+        return TEMPLATES.macro("opinion.html", "panel", state.last_opinion_url, state.last_opinion_model, was_asked)
 
 
-def _form(state: DeskState, message: Json) -> Json:
-    """One form has all the buttons. Each returns at once, and the browser asks again while the model thinks."""
-    turn, fields = state.turn(message.get("turn")), message["fields"]
-    if (step := fields.get("step", "ask")) == "ask":
-        _ask(state, turn, fields)
-    if (question := _questions.get(turn)) is None:
-        raise UserError("No model has been asked about this turn.")
-    if step == "stop":
-        question.stop()
-    seen: list[object] = [question.reply.done(), turn.state]
-    if step == "take" and seen[0]:
-        return _take(state, turn, _reply(question), message.get("draft") or {}) | _follow(seen)
-    if fields.get("seen") == seen:
-        return _follow(seen)
-    if not seen[0]:
-        return {"html": TEMPLATES.macro("opinion.html", "waiting", question)} | _follow(seen)
-    sides = comparing.side_of(turn, "You"), comparing.Side.of(question.model, _reply(question))
-    html = TEMPLATES.macro("opinion.html", "answered", comparing.side_by_side(*sides).html, turn.state == "waiting")
-    return {"html": html} | _follow(seen)
+class Progress(NamedTuple):
+    """How far the model and the learner have each got. The browser sends back the one that it last saw."""
+
+    model_finished: bool
+    turn_state: State
 
 
-def _follow(seen: list[object]) -> Json:
-    return {"again": {"step": "look", "seen": seen}} if not seen[0] or seen[1] == "waiting" else {}
+class OpinionFields(BaseModel):
+    """The panel's one form. The button that was pressed sets `step`."""
+
+    step: Literal["ask", "look", "stop", "take"] = "ask"
+    base_url: str = ""
+    model: str = ""
+    key: str = Field(default="", repr=False)
+    seen: Progress | None = None
 
 
-def _ask(state: DeskState, turn: InternalTurn, fields: Json) -> None:
-    base_url, model, key = (str(fields.get(name, "")) for name in ("base_url", "model", "key"))
+class OpinionStep(Action):
+    """Ask the model, look at its reply, stop waiting for it, or take it as a draft.
+
+    Each step returns at once. The browser looks again and again until both replies are there.
+    """
+
+    turn: int
+    fields: OpinionFields
+    draft: Draft | None = None
+
+    def perform(self, state: DeskState) -> FormResult:
+        turn = state.turn(self.turn)
+        if self.fields.step == "ask":
+            _ask_model(state, turn, self.fields)
+        opinion = state.opinions.get(turn.number)
+        if opinion is None:
+            raise UserError(_("No model has been asked about this turn."))
+        if self.fields.step == "stop":
+            opinion.stop()
+
+        progress = Progress(opinion.reply.done(), turn.state)
+        result: FormResult
+        if self.fields.step == "take" and progress.model_finished:
+            result = _take_as_draft(state, turn, _reply_of(opinion), self.draft or Draft())
+        elif self.fields.seen == progress:
+            result = {}
+        elif progress.model_finished:
+            result = {"html": _render_both_replies(turn, opinion)}
+        else:
+            result = {"html": TEMPLATES.macro("opinion.html", "waiting", opinion)}
+        if not progress.model_finished or progress.turn_state == "waiting":
+            result["again"] = {"step": "look", "seen": progress}
+        return result
+
+
+def _ask_model(state: DeskState, turn: InternalTurn, fields: OpinionFields) -> None:
+    """Send the turn's request to the endpoint in the form, and stop waiting for any earlier reply to it."""
     try:
-        question = PendingOpinion(state, turn.request, Endpoint.named(base_url, model, key, state.api_key))
+        endpoint = Endpoint.named(fields.base_url, fields.model, fields.key, state.api_key)
+        opinion = PendingOpinion(state, turn.request, endpoint)
     except ValueError as error:
         raise UserError(str(error)) from None
-    if earlier := _questions.get(turn):
-        earlier.stop()
-    _questions[turn], _named[state.inbox] = question, (base_url, model)
+    if turn.number in state.opinions:
+        state.opinions[turn.number].stop()
+    state.opinions[turn.number] = opinion
+    state.last_opinion_url = fields.base_url
+    state.last_opinion_model = fields.model
 
 
-def _reply(question: PendingOpinion) -> Reply:
+def _reply_of(opinion: PendingOpinion) -> Reply:
+    """Return the reply of a model that has finished. Raises UserError if it gave none."""
     # The stored error is not raised: it would keep its traceback, and with that the form's fields and the key.
-    if error := question.reply.exception():
+    error = opinion.reply.exception()
+    if error:
         raise UserError(str(error))
-    return question.reply.result()
+    return opinion.reply.result()
 
 
-def _take(state: DeskState, turn: InternalTurn, reply: Reply, typed: Json) -> Json:
-    """Add the reply to what the learner has written. A turn that is over is rewound to take it."""
+def _render_both_replies(turn: InternalTurn, opinion: PendingOpinion) -> str:
+    learners = comparing.side_of(turn, _("You"))
+    models = comparing.Side.of(opinion.model, _reply_of(opinion))
+    sides_html = comparing.side_by_side(learners, models).html
+    return TEMPLATES.macro("opinion.html", "answered", sides_html, turn.state == "waiting")
+
+
+def _take_as_draft(state: DeskState, turn: InternalTurn, reply: Reply, draft: Draft) -> FormResult:
+    """Add the reply to what the learner has written. A turn that has ended is rewound to take it."""
     if turn.state == "waiting":
-        draft = _extended(Draft.from_json(typed), turn, reply)
-        return {
-            "draft": {
-                "text": draft.text,
-                "cards": TEMPLATES.macro("composer.html", "cards", **views.cards(turn, draft)),
-            }
-        }
+        _append_reply(draft, turn.request, reply)
+        return {"draft": _render_draft(turn.request, draft)}
     try:
-        again = rewinding.rewind(state.inbox, turn)
+        rewound = rewinding.rewind(state.inbox, turn)
     except ValueError as error:
         raise UserError(str(error)) from None
-    draft = state.drafts[again.number] = _extended(Draft(), again, reply)
-    cards = TEMPLATES.macro("composer.html", "cards", **views.cards(again, draft))
-    return {"select": again.number, "draft": {"text": draft.text, "cards": cards}}
+    new_draft = Draft()
+    _append_reply(new_draft, rewound.request, reply)
+    state.drafts[rewound.number] = new_draft
+    return {"select": rewound.number, "draft": _render_draft(rewound.request, new_draft)}
 
 
-def _extended(draft: Draft, turn: InternalTurn, reply: Reply) -> Draft:
-    draft.text = "\n\n".join(filter(None, [draft.text, reply.text]))
+def _append_reply(draft: Draft, request: Request, reply: Reply) -> None:
+    """Add a reply's text to a draft's, and a card for each of its calls."""
+    if draft.text and reply.text:
+        draft.text += "\n\n"
+    draft.text += reply.text
     for call in reply.calls:
-        card, tool = Card(call.name, call.arguments), turn.request.tool(call.name)
+        card = Card(call.name, raw=call.arguments)
+        tool = request.tool(call.name)
         if tool and tool.kind == "function":
             with contextlib.suppress(UserError):  # arguments that the form cannot hold stay as the model wrote them
-                card.to_form(schema_of(turn.request, card))
+                card.switch_to_form(tool.schema)
         draft.calls.append(card)
-    return draft
 
 
-FRAGMENTS = {"panel": _panel}
-ACTIONS = {"form": _form}
+def _render_draft(request: Request, draft: Draft) -> RenderedDraft:
+    return {"text": draft.text, "cards": views.render_cards(request, draft)}
+
+
+PANEL = Panel(
+    "opinion",
+    title=N_("Second opinion"),
+    summary=N_("Ask a real model that you name"),
+    fragments={"panel": OpinionPanel},
+    actions={"form": OpinionStep},
+)

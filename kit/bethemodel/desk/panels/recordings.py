@@ -1,54 +1,95 @@
-"""Downloading a conversation, and opening one that was saved."""
+"""The Save panel, which downloads a conversation, and the form under History that opens a saved one."""
 
 import time
-from collections.abc import Callable
+from typing import Literal
+
+from pydantic import Base64Bytes, BaseModel
 
 from bethemodel.core.conversation import related_turns
-from bethemodel.core.json_text import Json
-from bethemodel.core.turn import InternalTurn
-from bethemodel.desk.draft import UserError
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import Action, FormResult, Panel
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
+from bethemodel.i18n import N_
 from bethemodel.recording import lines, page
 
 
-def _conversation(state: DeskState, number: object) -> list[InternalTurn]:
-    return related_turns(state.inbox.turns(), state.turn(number))
+class SavePanel(Action):
+    """The two download buttons."""
+
+    def perform(self, state: DeskState) -> str:
+        return TEMPLATES.macro("recordings.html", "panel")
 
 
-def _panel(state: DeskState, turn: int) -> str:
-    return TEMPLATES.macro("recordings.html", "panel")
+class OpenForm(Action):
+    """The form that takes a recording's file."""
+
+    def perform(self, state: DeskState) -> str:
+        return TEMPLATES.macro("recordings.html", "open_form")
 
 
-def _opener(state: DeskState) -> str:
-    return TEMPLATES.macro("recordings.html", "opener")
+class DownloadFields(BaseModel):
+    """The button that was pressed: for a recording, or for a page."""
+
+    kind: Literal["jsonl", "html"] = "jsonl"
 
 
-def _download(state: DeskState, message: Json) -> Json:
-    turns = _conversation(state, message.get("turn"))
-    suffix, write = ("html", page.write) if message["fields"].get("kind") == "html" else ("jsonl", lines.write)
-    name = time.strftime(f"conversation-%Y%m%d-%H%M%S.{suffix}", time.localtime(turns[0].arrived))
-    return {
-        "download": {"name": name, "text": write(turns, [state.token])},
-        "html": TEMPLATES.macro("recordings.html", "downloaded", name, len(turns)),
-    }
+class DownloadConversation(Action):
+    """Give the browser a turn's conversation, with its workers, as a file."""
+
+    turn: int
+    fields: DownloadFields
+
+    def perform(self, state: DeskState) -> FormResult:
+        turns = related_turns(state.inbox.turns(), state.turn(self.turn))
+        write = page.write if self.fields.kind == "html" else lines.write
+        started = time.strftime("%Y%m%d-%H%M%S", time.localtime(turns[0].arrived))
+        name = f"conversation-{started}.{self.fields.kind}"
+        return {
+            "download": {"name": name, "text": write(turns, [state.token])},
+            "html": TEMPLATES.macro("recordings.html", "downloaded", name, len(turns)),
+        }
 
 
-def _open(state: DeskState, message: Json) -> Json:
-    # The browser reads any file as UTF-8. A recording is ASCII, so one saved as UTF-16 loses only its byte order mark.
-    text = str(message["fields"].get("file", "")).lstrip("\ufffd")
-    data = text.encode().replace("\ufffd".encode(), b"\xff")  # bytes that it could not read are a fault again
-    try:
-        turns, damage = lines.read(data, "The file")
-    except ValueError as error:
-        raise UserError(str(error)) from None
-    for turn in turns:
-        turn.count_tokens()
-    state.inbox.import_turns(turns)
-    if damage:
-        state.inbox.report(damage)
-    return {"select": turns[0].number}
+class UploadedFile(BaseModel):
+    """A file that the learner chose. It travels as bytes, so it is decoded just as a file on disk would be."""
+
+    name: str
+    base64: Base64Bytes  # pydantic has decoded it
 
 
-FRAGMENTS: dict[str, Callable[..., str]] = {"panel": _panel, "opener": _opener}
-ACTIONS: dict[str, Callable[[DeskState, Json], object]] = {"download": _download, "open": _open}
+class OpenFields(BaseModel):
+    """The form that takes a recording: a file, or its text."""
+
+    file: UploadedFile | str
+
+
+class OpenRecording(Action):
+    """Add a recording's turns to the history, and show the first. If some lines are damaged, the desk says so."""
+
+    fields: OpenFields
+
+    def perform(self, state: DeskState) -> FormResult:
+        file = self.fields.file
+        try:
+            if isinstance(file, UploadedFile):
+                turns, damage = lines.read(file.base64, file.name)
+            else:
+                turns, damage = lines.read(file.encode(), "recording.jsonl")
+        except ValueError as error:
+            raise UserError(str(error)) from None
+        for turn in turns:
+            turn.count_tokens()
+        state.inbox.import_turns(turns)
+        if damage:
+            state.inbox.report(damage)
+        return {"select": turns[0].number}
+
+
+PANEL = Panel(
+    "recordings",
+    title=N_("Save"),
+    summary=N_("Keep this conversation, or export it as a page"),
+    fragments={"panel": SavePanel, "opener": OpenForm},
+    actions={"download": DownloadConversation, "open": OpenRecording},
+)

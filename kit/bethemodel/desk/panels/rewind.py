@@ -1,81 +1,158 @@
-"""Rewind: put a request on the desk again, edited or not, and compare the two turns."""
+"""The Rewind panel: put a request on the desk again, edited or not, and compare the two turns."""
+
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field, NonNegativeInt
 
 from bethemodel.core.json_text import Json, parse_json, pretty_json
 from bethemodel.core.request import Request
-from bethemodel.core.turn import InternalTurn
-from bethemodel.desk.draft import UserError
+from bethemodel.core.turn import InternalTurn, State
+from bethemodel.desk.errors import UserError
+from bethemodel.desk.messages import Action, FormResult, Panel, element_at
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.experiment import compare, editing, rewinding
+from bethemodel.i18n import N_, _
 
-PAGE_OF_ITEMS = 20
-
-
-def _request(state: DeskState, turn: int) -> Request:
-    return rewinding.self_contained(state.turn(turn).request)
+ITEMS_PER_PAGE = 20
 
 
-def _panel(state: DeskState, turn: int) -> str:
-    found = state.turn(turn)
-    rewinds = [other for other in state.inbox.turns() if other.rewind_of is found]
-    return TEMPLATES.macro("rewind.html", "panel", found, found.rewind_of, rewinds, _request(state, turn))
+class RewindPanel(Action):
+    """The ways to rewind a turn, and a button to compare it with each rewind that it has."""
+
+    turn: int
+
+    def perform(self, state: DeskState) -> str:
+        turn = state.turn(self.turn)
+        rewinds = [other for other in state.inbox.turns() if other.rewind_of is turn]
+        return TEMPLATES.macro("rewind.html", "panel", turn, rewinds, _editable_request(turn))
 
 
-def _items(state: DeskState, turn: int, start: int = 0) -> str:
-    """Latest first, since that is the end that people change."""
-    items = list(enumerate(_request(state, turn).items))[::-1]
-    return TEMPLATES.macro("rewind.html", "items", turn, items[start : start + PAGE_OF_ITEMS], start, len(items))
+class ItemList(Action):
+    """A page of the items that can be edited. The latest come first, since that is the end that people change."""
+
+    turn: int
+    start: NonNegativeInt = 0
+
+    def perform(self, state: DeskState) -> str:
+        indexed_items = list(enumerate(_editable_request(state.turn(self.turn)).items))
+        indexed_items.reverse()
+        page = indexed_items[self.start : self.start + ITEMS_PER_PAGE]
+        return TEMPLATES.macro("rewind.html", "items", self.turn, page, self.start, len(indexed_items))
 
 
-def _editor(state: DeskState, turn: int, index: int) -> str:
-    item = _request(state, turn).items[index]
-    return TEMPLATES.macro("rewind.html", "editor", index, item, editing.editable(item))
+class ItemEditor(Action):
+    """The form that changes or drops one item."""
+
+    turn: int
+    index: int
+
+    def perform(self, state: DeskState) -> str:
+        item = element_at(_editable_request(state.turn(self.turn)).items, self.index)
+        return TEMPLATES.macro("rewind.html", "item_editor", self.index, item, editing.editable(item))
 
 
-def _raw(state: DeskState, turn: int) -> str:
-    return TEMPLATES.macro("rewind.html", "raw", pretty_json(_request(state, turn).body))
+class JsonEditor(Action):
+    """The form that edits the whole request as JSON."""
+
+    turn: int
+
+    def perform(self, state: DeskState) -> str:
+        body = _editable_request(state.turn(self.turn)).body
+        return TEMPLATES.macro("rewind.html", "json_editor", pretty_json(body))
 
 
-def _rewind(state: DeskState, message: Json) -> Json:
-    turn = state.turn(message.get("turn"))
-    try:
-        again = rewinding.rewind(state.inbox, turn, _edit(turn, message["fields"]))
-    except ValueError as error:
-        raise UserError(f"{error} Your edit is still here.") from None
-    return {"html": TEMPLATES.macro("rewind.html", "done", again), "select": again.number}
+class EditFields(BaseModel):
+    """An edit: new JSON for the whole request, or new `text` for the item at `index`, or to `drop` that item."""
+
+    json_text: str | None = Field(default=None, alias="json")
+    index: int | None = None
+    text: str | None = None
+    drop: str | None = None  # a button's value, which is there only if it was pressed
 
 
-def _edit(turn: InternalTurn, fields: Json) -> Json | None:
-    if "json" in fields:
+class Rewind(Action):
+    """Put a turn's request on the desk again, with the edit in the form if there is one."""
+
+    turn: int
+    fields: EditFields
+
+    def perform(self, state: DeskState) -> FormResult:
+        turn = state.turn(self.turn)
         try:
-            body: Json = parse_json(fields["json"])
-        except ValueError as error:
-            raise ValueError(f"This is not valid JSON: {error}.") from None
-        if not isinstance(body, dict):
-            raise ValueError("The request must be a JSON object.")
-        return body
-    if "index" not in fields:
+            rewound = rewinding.rewind(state.inbox, turn, _edited_body(turn, self.fields))
+        except (UserError, ValueError) as error:
+            raise UserError(_("{problem} Your edit is still here.").format(problem=error)) from None
+        return {"html": TEMPLATES.macro("rewind.html", "confirmation", rewound), "select": rewound.number}
+
+
+class TurnStates(NamedTuple):
+    """The states of the two turns in a comparison. The browser sends back the ones that it last saw."""
+
+    original: State
+    rewound: State
+
+
+class CompareFields(BaseModel):
+    """The form that compares a rewind with its original."""
+
+    rewind: int  # a turn's number
+    seen: TurnStates | None = None
+
+
+class Compare(Action):
+    """Show a rewind beside its original. The browser asks again until both have ended, and is sent only changes."""
+
+    fields: CompareFields
+
+    def perform(self, state: DeskState) -> FormResult:
+        rewound = state.turn(self.fields.rewind)
+        original = rewound.rewind_of
+        if original is None:
+            raise UserError(_("Turn {number} is not a rewind.").format(number=rewound.number))
+        states = TurnStates(original.state, rewound.state)
+        result: FormResult = {}
+        if states != self.fields.seen:
+            result["html"] = compare(original.public, rewound.public).html
+        if "waiting" in states:
+            result["again"] = {"rewind": rewound.number, "seen": states}
+        return result
+
+
+def _editable_request(turn: InternalTurn) -> Request:
+    """Return a turn's request with the history that the server filled in written out, so that it can be edited."""
+    return rewinding.self_contained(turn.request)
+
+
+def _edited_body(turn: InternalTurn, edit: EditFields) -> Json | None:
+    """Return the request's JSON after an edit, or None if the form holds no edit."""
+    if edit.json_text is not None:
+        return _parse_body(edit.json_text)
+    if edit.index is None:
         return None
-    request, index = rewinding.self_contained(turn.request), int(fields["index"])
-    if not 0 <= index < len(request.items):
-        raise ValueError(f"This request has no item {index}.")
-    return (
-        editing.without_item(request, index)
-        if "drop" in fields
-        else editing.with_item_text(request, index, fields["text"])
-    )
+    request = _editable_request(turn)
+    element_at(request.items, edit.index)  # only to check the index
+    if edit.drop is not None:
+        return editing.without_item(request, edit.index)
+    if edit.text is None:
+        raise UserError(_("This edit has neither new text nor a request to drop the item."))
+    return editing.with_item_text(request, edit.index, edit.text)
 
 
-def _compare(state: DeskState, message: Json) -> Json:
-    """The browser asks again until both turns are answered, and is sent a new picture only when one has changed."""
-    fields = message["fields"]
-    again = state.turn(int(fields["rewind"]))
-    if (original := again.rewind_of) is None:
-        raise UserError(f"Turn {again.number} is not a rewind.")
-    states = [original.state, again.state]
-    result: Json = {} if fields.get("seen") == states else {"html": compare(original.public, again.public).html}
-    return result | ({"again": {"rewind": again.number, "seen": states}} if "waiting" in states else {})
+def _parse_body(text: str) -> Json:
+    try:
+        body = parse_json(text)
+    except ValueError as error:
+        raise UserError(_("This is not valid JSON: {error}.").format(error=error)) from None
+    if not isinstance(body, dict):
+        raise UserError(_("The request must be a JSON object."))
+    return body
 
 
-FRAGMENTS = {"panel": _panel, "items": _items, "editor": _editor, "raw": _raw}
-ACTIONS = {"rewind": _rewind, "compare": _compare}
+PANEL = Panel(
+    "rewind",
+    title=N_("Rewind"),
+    summary=N_("Edit this request, or answer it differently"),
+    fragments={"panel": RewindPanel, "items": ItemList, "editor": ItemEditor, "raw": JsonEditor},
+    actions={"rewind": Rewind, "compare": Compare},
+)

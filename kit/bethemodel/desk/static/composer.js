@@ -1,149 +1,192 @@
-// Writing a reply. Python draws the form and checks it; this file only collects what was typed.
-import { parse } from "./folds.js";
+// Writing a reply. Python renders the cards and checks the reply; this file only collects what was typed.
+import { parseHtml, warningBanner } from "./dom.js";
 import { enablePicker } from "./picker.js";
 
-const TYPED = "textarea, select, input:not([type=hidden], [type=checkbox])";
+const TYPED_INPUTS = "textarea, select, input:not([type=hidden], [type=checkbox])";
+const SAVE_DELAY_MS = 200;
 
+/** Read a card as a Card of draft.py. */
 function readCard(card) {
   const values = {};
   for (const input of card.querySelectorAll("[data-key]")) {
-    values[input.dataset.key] = input.type === "checkbox" && !input.checked ? "" : input.value;
+    const isUnticked = input.type === "checkbox" && !input.checked;
+    values[input.dataset.key] = isUnticked ? "" : input.value;
   }
-  const [name, raw] = ["name", "raw"].map((part) => card.querySelector(`[data-${part}]`)?.value);
-  return { name, raw, values };
+  return { name: card.querySelector("[data-name]")?.value, raw: card.querySelector("[data-raw]")?.value, values };
+}
+
+function haveSameCards(draft, other) {
+  return JSON.stringify([draft.calls, draft.output]) === JSON.stringify([other.calls, other.output]);
+}
+
+/** Choose where the focus goes in a card that was rendered again: the same input, a new one, or else a button. */
+function inputToFocus(card, oldKeys, sourceKey) {
+  const isFilledInName = (input) => "name" in input.dataset && input.value;
+  const inputs = [...card.querySelectorAll(TYPED_INPUTS)].filter((input) => !isFilledInName(input));
+  const sameInput = sourceKey === undefined ? null : inputs.find((input) => input.dataset.key === sourceKey);
+  const newInput = inputs.find((input) => !oldKeys.has(input.dataset.key));
+  return sameInput ?? newInput ?? card.querySelector("button");
 }
 
 export class Composer {
-  constructor(element, turn, act, onSent) {
-    Object.assign(this, { element, turn, act, onSent });
-    [this.text, this.cards, this.problems] = ["text", "cards", "problems"].map((name) => this.part(name));
-    this.steps = Promise.resolve();
-    if (/Mac|iP/.test(navigator.platform)) this.part("shortcut").textContent = "⌘ Enter";
+  constructor(element, turnNumber, act, onSent) {
+    this.element = element;
+    this.turnNumber = turnNumber;
+    this.act = act;
+    this.onSent = onSent;
+    this.textBox = this.find("text");
+    this.cards = this.find("cards");
+    this.problems = this.find("problems");
+    this.isSent = false;
+    this.saveTimer = null;
+    this.queuedActions = Promise.resolve();
+    const shortcut = this.find("shortcut");
+    if (/Mac|iP/.test(navigator.platform)) shortcut.textContent = shortcut.dataset.macText;
     enablePicker(element, act, (name) => {
-      this.reshape({ change: "add", name });
-      return this.steps;
+      this.changeCards({ change: "add", name });
+      return this.queuedActions;
     });
-    element.addEventListener("click", (event) => this.clicked(event.target.closest("button")));
-    element.addEventListener("input", (event) => this.edited(event.target));
+    element.addEventListener("click", (event) => this.onClick(event.target.closest("button")));
+    element.addEventListener("input", (event) => this.onInput(event.target));
   }
 
-  part(name) {
+  /** Find the element with the attribute data-NAME. */
+  find(name) {
     return this.element.querySelector(`[data-${name}]`);
   }
 
-  read() {
-    const output = this.part("output");
+  /** Read all that has been typed, as a Draft of draft.py. */
+  readDraft() {
+    const output = this.find("output");
     const calls = [...this.cards.querySelectorAll("[data-card]")].map(readCard);
-    return { text: this.text.value, calls, output: output && readCard(output) };
+    return { text: this.textBox.value, calls, output: output ? readCard(output) : null };
   }
 
-  get written() {
-    return (
-      !this.sent && (!!this.part("card") || [...this.element.querySelectorAll(TYPED)].some((input) => input.value))
-    );
+  get hasUnsentDraft() {
+    if (this.isSent) return false;
+    return this.find("card") !== null || [...this.element.querySelectorAll(TYPED_INPUTS)].some((input) => input.value);
   }
 
-  // Steps run one at a time, each on the draft as it is by then, so a late save cannot undo a later change.
-  step(action, details, after) {
-    clearTimeout(this.timer);
-    this.timer = null;
-    this.steps = this.steps.then(async () => {
-      if (this.sent) return;
-      const draft = this.read();
+  /**
+   * Send an action with the draft, and then call onResult(result, draft).
+   * Actions run one at a time, each on the draft as it is by then, so a late save cannot undo a later change.
+   */
+  queueAction(action, details, onResult) {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = null;
+    this.queuedActions = this.queuedActions.then(async () => {
+      if (this.isSent) return;
+      const draft = this.readDraft();
       try {
-        const result = await this.act(action, { turn: this.turn, draft, ...details });
-        after?.(result, draft);
+        const result = await this.act(action, { turn: this.turnNumber, draft, ...details });
+        onResult?.(result, draft);
       } catch (error) {
-        if (action !== "save") this.complain(error.message);
+        if (action !== "save") this.showWarning(error.message);
       }
     });
   }
 
-  complain(message) {
-    const banner = Object.assign(document.createElement("p"), { className: "btm-banner btm-warn" });
-    banner.textContent = message;
-    this.problems.replaceChildren(banner);
+  showWarning(message) {
+    this.problems.replaceChildren(warningBanner(message));
   }
 
-  edited(input) {
-    if ("search" in input.dataset) return;
+  clearProblems() {
     this.problems.replaceChildren();
-    if ("reshapes" in input.dataset) this.reshape({}, input);
-    else this.timer ??= setTimeout(() => this.flush(), 200);
   }
 
-  flush() {
-    if (this.timer) this.step("save");
+  onInput(input) {
+    if ("search" in input.dataset) return;
+    this.clearProblems();
+    if ("changesForm" in input.dataset) this.changeCards({}, input);
+    else this.saveTimer ??= setTimeout(() => this.saveIfChanged(), SAVE_DELAY_MS);
   }
 
-  clicked(button) {
+  saveIfChanged() {
+    if (this.saveTimer) this.queueAction("save");
+  }
+
+  onClick(button) {
     const data = button?.dataset ?? {};
-    if ("send" in data || "anyway" in data) this.send("anyway" in data);
-    if ("shell" in data) this.reshape({ change: "add", name: data.shell });
-    if ("say" in data) this.say();
-    if ("change" in data) this.reshape({ change: data.change }, button);
+    if ("send" in data) this.send();
+    if ("anyway" in data) this.send({ anyway: true });
+    if ("shell" in data) this.changeCards({ change: "add", name: data.shell });
+    if ("say" in data) this.sayAsProgress();
+    if ("change" in data) this.changeCards({ change: data.change }, button);
     if ("set" in data) {
       button.closest("fieldset").querySelector(`[data-key="${CSS.escape(data.set)}"]`).value = button.value;
-      this.reshape({}, button);
+      this.changeCards({}, button);
     }
   }
 
-  reshape(details, origin) {
-    const index = origin?.closest("[data-card]")?.dataset.card;
-    if (details.change === "remove") origin.disabled = true;
-    this.step("compose", { card: index && Number(index), ...details }, (html, draft) => {
+  /** Have Python make a change to the cards and render them again. `source` is the control that asked for it. */
+  changeCards(details, source) {
+    const sourceCard = source?.closest("[data-card]");
+    const index = sourceCard ? Number(sourceCard.dataset.card) : undefined;
+    if (details.change === "remove") source.disabled = true;
+    this.queueAction("compose", { card: index, ...details }, (html, draft) => {
       // The answer would overwrite whatever was typed into a card meanwhile, so ask again with that in it.
-      const typed = (it) => JSON.stringify([it.calls, it.output]);
-      if (typed(this.read()) !== typed(draft)) this.reshape(details, origin);
-      else this.redraw(html, details.change === "add" ? draft.calls.length : index, details.change, origin);
+      if (!haveSameCards(this.readDraft(), draft)) return this.changeCards(details, source);
+      const changedIndex = details.change === "add" ? draft.calls.length : index;
+      this.replaceCards(html, changedIndex, details.change, source);
     });
   }
 
-  redraw(html, index, change, origin) {
-    const find = () => this.part(index === undefined ? "output" : `card="${index}"`);
-    const known = new Set([...(find()?.querySelectorAll("[data-key]") ?? [])].map((input) => input.dataset.key));
-    const open = [...this.cards.querySelectorAll("[data-optional][open]")].map((fold) => fold.dataset.optional);
-    this.cards.replaceChildren(parse(html));
-    this.problems.replaceChildren();
-    const card = change === "remove" ? null : find();
-    if (!card) return this.text.focus();
+  /** Show new cards, and focus the changed one. Its `index` is undefined if it is the structured output. */
+  replaceCards(html, index, change, source) {
+    const findCard = () => this.find(index === undefined ? "output" : `card="${index}"`);
+    const oldInputs = [...(findCard()?.querySelectorAll("[data-key]") ?? [])];
+    const oldKeys = new Set(oldInputs.map((input) => input.dataset.key));
+    const openFolds = [...this.cards.querySelectorAll("[data-optional][open]")].map((fold) => fold.dataset.optional);
+    this.cards.replaceChildren(parseHtml(html));
+    this.clearProblems();
+    const card = change === "remove" ? null : findCard();
+    if (!card) return this.textBox.focus();
     for (const fold of card.querySelectorAll("[data-optional]")) {
-      fold.open ||= !change && open.includes(fold.dataset.optional);
+      if (!change && openFolds.includes(fold.dataset.optional)) fold.open = true;
     }
-    const inputs = [...card.querySelectorAll(TYPED)].filter((input) => !("name" in input.dataset && input.value));
-    const same = origin?.dataset.key !== undefined && inputs.find((input) => input.dataset.key === origin.dataset.key);
-    (same || inputs.find((input) => !known.has(input.dataset.key)) || card.querySelector("button")).focus();
+    inputToFocus(card, oldKeys, source?.dataset.key).focus();
     if (change === "add") card.scrollIntoView({ block: "nearest" });
   }
 
-  retire() {
-    this.sent = true;
+  /** Put in a draft that a panel has made. */
+  replaceDraft({ text, cards }) {
+    this.textBox.value = text;
+    this.cards.replaceChildren(parseHtml(cards));
+    this.clearProblems();
+    this.queueAction("save");
+    this.textBox.focus();
+  }
+
+  /** Hide the composer, because a panel has sent its draft. */
+  closeAsSent() {
+    this.isSent = true;
     this.element.hidden = true;
   }
 
-  take({ text, cards }) {
-    this.text.value = text;
-    this.cards.replaceChildren(parse(cards));
-    this.problems.replaceChildren();
-    this.step("save");
-    this.text.focus();
+  /** Hide the composer, or warn if its text has lost to a reply from elsewhere. */
+  async onTurnEnded() {
+    await this.queuedActions; // one of them may be the very reply that ended the turn
+    if (this.hasUnsentDraft) this.showWarning(this.element.dataset.answeredElsewhereText);
+    else this.element.hidden = true;
   }
 
-  say() {
-    this.step("say", {}, (_, draft) => {
-      if (this.text.value.startsWith(draft.text)) this.text.value = this.text.value.slice(draft.text.length);
-      this.problems.replaceChildren();
-      this.text.focus();
+  /** Send the text as progress. Anything typed while it was on its way stays in the box. */
+  sayAsProgress() {
+    this.queueAction("say", {}, (_result, draft) => {
+      if (this.textBox.value.startsWith(draft.text)) this.textBox.value = this.textBox.value.slice(draft.text.length);
+      this.clearProblems();
+      this.textBox.focus();
     });
   }
 
-  send(anyway = false) {
-    this.step("send", { anyway }, (result) => {
-      if (result.problems) return this.problems.replaceChildren(parse(result.problems));
-      this.sent = true;
+  /** Send the reply, or show the problems that Python finds in it. */
+  send({ anyway = false } = {}) {
+    this.queueAction("send", { anyway }, (result) => {
+      if (result.problems) return this.problems.replaceChildren(parseHtml(result.problems));
+      this.isSent = true;
       this.onSent(result.snapshot);
     });
     this.element.ariaBusy = "true";
-    this.steps.then(() => this.element.removeAttribute("aria-busy"));
+    this.queuedActions.then(() => this.element.removeAttribute("aria-busy"));
   }
 }

@@ -1,247 +1,253 @@
-// The desk: the queue, the history, and which turn is on the stage.
-import { enableFolds, parse } from "./folds.js";
+// The desk: it keeps up with Python's snapshots, and decides which turn is on show.
+import { parseHtml, sleep } from "./dom.js";
+import { enableFolds } from "./folds.js";
 import { enableForms } from "./forms.js";
 import { Pane } from "./pane.js";
+import { Shell } from "./shell.js";
 
-const KEPT_PANES = 20;
-
-function clock(seconds) {
-  const whole = Math.max(0, Math.floor(seconds));
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
+const MAX_KEPT_PANES = 20;
+const LONG_POLL_GAP_MS = 25;
+const CONNECTION_CHECK_INTERVAL_MS = 3000;
+const WARNING_HTML = `<div class="btm-banner btm-warn" role="alert" hidden>
+  <span></span><button type="button" data-retry></button></div>`;
 
 export class Desk {
-  constructor(root, act, advice) {
-    Object.assign(this, { root, act, advice, panes: new Map(), current: null, browsing: false, snapshot: null });
+  /** `act` comes from transport.js, and `texts` from script_texts.py. Python pushes snapshots only to a widget. */
+  constructor(root, act, texts, { isPushedTo = false } = {}) {
+    this.root = root;
+    this.act = act;
+    this.texts = texts;
+    this.isPushedTo = isPushedTo;
+    this.shell = null; // until Python has answered
+    this.snapshot = null;
+    this.panes = new Map(); // by turn number
+    this.currentPane = null;
+    this.isInHistory = false;
     root.classList.add("btm", "btm-desk");
     root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take Ctrl+Enter to run a cell
-    this.alarm = parse(`<div class="btm-banner btm-warn" role="alert" hidden><span></span>
-      <button type="button" data-retry>Try again</button></div>`).firstChild;
-    root.append(this.alarm);
+    this.warning = root.appendChild(parseHtml(WARNING_HTML).firstElementChild);
+    this.warning.querySelector("button").textContent = texts.retry;
     enableFolds(root, act);
     enableForms(this);
     root.addEventListener("click", ({ target }) => {
       const control = target.closest("button, input[type=checkbox]");
-      if (control) this.clicked(control.dataset, control.checked);
+      if (control) this.onClick(control).catch((error) => this.showWarning(error.message));
     });
-    this.flush = () => this.current?.composer?.flush();
-    addEventListener("pagehide", this.flush);
-    this.ticker = setInterval(() => this.tick(), 1000);
+    this.saveDraft = () => this.currentPane?.composer?.saveIfChanged();
+    addEventListener("pagehide", this.saveDraft);
+    this.clockTimer = setInterval(() => this.shell?.updateWaitingTimes(), 1000);
   }
 
   close() {
-    this.flush();
+    this.saveDraft();
     this.closed = true;
-    removeEventListener("pagehide", this.flush);
-    clearInterval(this.ticker);
+    removeEventListener("pagehide", this.saveDraft);
+    clearInterval(this.clockTimer);
     this.onClose?.();
   }
 
-  part(name) {
-    return this.root.querySelector(`[data-${name}]`);
-  }
-
-  // Keep up with Python. A page waits on each poll; a widget is pushed to, and polls only to notice a loss.
-  async follow(pause) {
-    if (this.following) return;
-    Object.assign(this, { following: true, pause });
+  /** Poll until the desk stops or is lost. Python holds a page's poll; a widget polls only to notice a loss. */
+  async startPolling() {
+    if (this.isPolling) return;
+    this.isPolling = true;
     try {
-      if (!this.stage) this.build(await this.act("open"));
+      if (!this.shell) this.build(await this.act("open"));
       while (!this.closed && !this.snapshot.stopped) {
-        this.receive(await this.act("poll", { after: this.snapshot.revision, wait: !pause && this.alarm.hidden }));
-        this.alarm.hidden = !this.snapshot.stopped;
-        await new Promise((resolve) => setTimeout(resolve, pause || 25));
+        const wait = !this.isPushedTo && this.warning.hidden;
+        this.applySnapshot(await this.act("poll", { after: this.snapshot.revision, wait }));
+        this.warning.hidden = !this.snapshot.stopped;
+        await sleep(this.isPushedTo ? CONNECTION_CHECK_INTERVAL_MS : LONG_POLL_GAP_MS);
       }
     } catch {
-      if (!this.snapshot?.stopped) this.warn(this.advice);
+      if (!this.snapshot?.stopped) this.showWarning(this.texts.unreachable);
     }
-    this.following = false;
+    this.isPolling = false;
   }
 
-  warn(message) {
-    this.alarm.firstChild.textContent = message;
-    this.alarm.hidden = false;
+  showWarning(message) {
+    this.warning.firstElementChild.textContent = message;
+    this.warning.hidden = false;
   }
 
+  /** Put up the shell from the answer to "open", and show any snapshot that was pushed before it. */
   build({ shell, snapshot }) {
-    this.root.append(parse(shell));
-    [this.stage, this.empty] = [this.part("stage"), this.part("empty")];
-    this.list = parse('<section class="btm-scroll btm-history" aria-label="Past turns"></section>').firstChild;
-    this.offerTerminal(this.openTerminal);
-    this.receive(snapshot);
-    this.receive(this.early);
+    this.shell = new Shell(this.root, shell);
+    this.setTerminalOpener(this.openTerminal);
+    this.applySnapshot(snapshot);
+    this.applySnapshot(this.earlySnapshot);
   }
 
-  receive(snapshot) {
+  /** Show the Terminal button, if the host gives a function that opens one. */
+  setTerminalOpener(openTerminal) {
+    this.openTerminal = openTerminal;
+    if (this.shell) this.shell.find("terminal").hidden = !openTerminal;
+  }
+
+  /** Bring the screen up to date with a snapshot, unless a later one has come already. */
+  applySnapshot(snapshot) {
     if (!snapshot) return;
-    if (!this.stage) {
-      this.early = snapshot;
+    if (!this.shell) {
+      this.earlySnapshot = snapshot;
       return;
     }
-    const before = this.snapshot;
-    if (snapshot.stopped) this.warn("This desk has stopped. Start it again to get a new one.");
-    if (before && snapshot.revision <= before.revision) return;
+    const previous = this.snapshot;
+    if (snapshot.stopped) this.showWarning(this.texts.stopped);
+    if (previous && snapshot.revision <= previous.revision) return;
     this.snapshot = snapshot;
-    this.skew = snapshot.now - Date.now() / 1000;
-    this.drawTop(snapshot, before);
-    if (snapshot.front) this.keep(snapshot.front);
-    if (this.list.isConnected && snapshot.past !== before.past) this.showHistory();
+    this.shell.update(snapshot);
+    if (snapshot.front) this.storePane(snapshot.front);
+    if (this.shell.historyView.isConnected && snapshot.past !== previous.past) this.loadHistory();
     // A learner who has gone back to the notebook and run a cell is no longer reading the history.
-    const focus = document.activeElement;
-    const elsewhere = !this.root.contains(focus) && focus.closest(".jp-Notebook, .jp-Terminal");
-    if (elsewhere && snapshot.front && !before?.front) this.browsing = false;
-    this.refreshCurrent();
-    this.advance();
-    this.markCurrent();
-    if (before && !snapshot.front && snapshot.past > before.past + before.waiting.length) this.catchUp();
+    const focused = document.activeElement;
+    const isInNotebook = !this.root.contains(focused) && focused.closest(".jp-Notebook, .jp-Terminal");
+    if (isInNotebook && snapshot.front && !previous?.front) this.isInHistory = false;
+    this.refreshCurrentPane();
+    this.advanceIfIdle();
+    this.markSelection();
+    const missedTurns = previous && snapshot.past > previous.past + previous.waiting.length;
+    if (missedTurns && !snapshot.front) this.showLatestTurn();
   }
 
-  // A stand-in can end turns before they are ever seen waiting. Leave its last one on show, and not an older one.
-  async catchUp() {
-    const [shown, latest] = [this.current, this.snapshot.past];
-    const idle = () => shown && shown === this.current && !shown.written && !this.browsing && !this.snapshot.front;
-    if (!idle()) return;
-    const pane = await this.fetchPane(latest).catch(() => null);
-    if (pane && idle() && latest === this.snapshot.past) this.show(pane);
+  /** Replace an ended turn with the latest one. A stand-in can end turns before they are ever seen waiting. */
+  async showLatestTurn() {
+    const shownPane = this.currentPane;
+    const latestNumber = this.snapshot.past;
+    const isIdle = () =>
+      shownPane === this.currentPane && !shownPane.hasUnsentDraft && !this.isInHistory && !this.snapshot.front;
+    if (!shownPane || !isIdle()) return;
+    const pane = await this.fetchPane(latestNumber).catch(() => null);
+    if (pane && isIdle() && latestNumber === this.snapshot.past) this.show(pane);
   }
 
-  offerTerminal(open) {
-    this.openTerminal = open;
-    if (this.stage) this.part("terminal").hidden = !open;
-  }
-
-  drawTop(snapshot, before) {
-    this.part('count="waiting"').textContent = snapshot.waiting.length;
-    this.part('count="past"').textContent = snapshot.past;
-    this.root.classList.toggle("btm-wanted", snapshot.waiting.length > 0);
-    this.part("notice").hidden = !snapshot.notice;
-    this.part("notice").firstElementChild.textContent = snapshot.notice;
-    if (snapshot.queue === before?.queue) return;
-    const queue = this.part("queue");
-    const focused = queue.contains(document.activeElement) && document.activeElement.dataset.select;
-    queue.replaceChildren(parse(snapshot.queue));
-    if (focused) (queue.querySelector(`[data-select="${focused}"]`) ?? this.stage).focus();
-    this.part("announce").textContent = `${snapshot.waiting.length} waiting`;
-    this.tick();
-  }
-
-  tick() {
-    for (const time of this.root.querySelectorAll("[data-since]")) {
-      time.textContent = clock(Date.now() / 1000 + this.skew - time.dataset.since);
-    }
-  }
-
-  keep(drawn) {
-    const pane = this.panes.get(drawn.number) ?? new Pane(drawn, this.act, (next) => this.sent(drawn.number, next));
-    pane.update(drawn);
-    this.panes.set(drawn.number, pane);
-    for (const old of this.panes.values()) {
-      const spare = old !== pane && old !== this.current && old.state !== "waiting" && !old.written;
-      if (spare && this.panes.size > KEPT_PANES) this.panes.delete(old.number);
+  /** Make or update the pane for a rendered turn, and forget old panes that hold nothing of the learner's. */
+  storePane(rendered) {
+    const onSent = (snapshot) => this.onSent(rendered.number, snapshot);
+    const pane = this.panes.get(rendered.number) ?? new Pane(rendered, this.act, onSent);
+    pane.update(rendered);
+    this.panes.set(rendered.number, pane);
+    for (const other of this.panes.values()) {
+      const isInUse = other === pane || other === this.currentPane || other.state === "waiting" || other.hasUnsentDraft;
+      if (!isInUse && this.panes.size > MAX_KEPT_PANES) this.panes.delete(other.number);
     }
     return pane;
   }
 
   async fetchPane(number) {
-    return this.keep(await this.act("pane", { turn: number }));
+    return this.storePane(await this.act("pane", { turn: number }));
   }
 
-  revisionOf(number) {
-    return this.snapshot.waiting.find(([waiting]) => waiting === number)?.[1];
+  /** Return a turn's revision, or undefined if it is not waiting. */
+  waitingRevision(number) {
+    return new Map(this.snapshot.waiting).get(number);
   }
 
-  refreshCurrent() {
-    const pane = this.current;
+  isWaiting(number) {
+    return this.waitingRevision(number) !== undefined;
+  }
+
+  /** Fetch the turn on show again, if it has changed or has stopped waiting. */
+  async refreshCurrentPane() {
+    const pane = this.currentPane;
     if (!pane) return;
-    const revision = this.revisionOf(pane.number);
-    const stale = revision === undefined ? pane.state === "waiting" : revision > pane.revision;
-    if (stale)
-      this.fetchPane(pane.number).then(
-        () => this.advance(),
-        () => {},
-      );
+    const revision = this.waitingRevision(pane.number);
+    const isStale = revision === undefined ? pane.state === "waiting" : revision > pane.revision;
+    if (!isStale) return;
+    const refreshed = await this.fetchPane(pane.number).catch(() => null); // the polling reports a lost desk
+    if (refreshed) this.advanceIfIdle();
   }
 
-  // Move on to the oldest waiting turn, unless the learner is reading or writing something.
-  advance() {
-    const pane = this.current;
-    if (this.browsing || (pane && (this.revisionOf(pane.number) !== undefined || pane.written))) return;
+  /** Move on to the oldest waiting turn, unless the learner is reading or writing something. */
+  advanceIfIdle() {
+    const pane = this.currentPane;
+    const isWorkingOnPane = pane && (this.isWaiting(pane.number) || pane.hasUnsentDraft);
+    if (this.isInHistory || isWorkingOnPane) return;
     if (this.snapshot.front) this.show(this.panes.get(this.snapshot.front.number));
     else if (!pane) this.show(null); // a turn that a stand-in answered stays on show, with its reply
   }
 
-  sent(number, snapshot) {
-    this.browsing = false;
-    this.receive(snapshot);
-    if (this.current?.number === number) this.show(this.panes.get(this.snapshot.front?.number) ?? null);
-    const note = this.empty.querySelector("[data-sent]");
-    Object.assign(note, { hidden: false, textContent: note.dataset.sent.replace("#", number) });
+  /** Move on after the learner has answered the turn with this number. */
+  onSent(number, snapshot) {
+    this.isInHistory = false;
+    this.applySnapshot(snapshot);
+    if (this.currentPane?.number === number) this.show(this.panes.get(this.snapshot.front?.number) ?? null);
+    this.shell.showSentNote(number);
   }
 
-  show(pane, view = this.empty) {
-    if (pane ? pane === this.current : view.isConnected) return;
+  /** Show a pane. If it is null, show `view`, which is the empty view or the history. */
+  show(pane, view = this.shell.emptyView) {
+    const isAlreadyShown = pane ? pane === this.currentPane : view.isConnected;
+    if (isAlreadyShown) return;
+    const main = this.shell.main;
     // Focus follows only a learner who is already at the desk, so a request never takes it from a cell.
-    const hadFocus = this.stage.contains(document.activeElement);
-    this.current?.detach();
-    this.stage.replaceChildren(...(pane ? [] : [view]));
-    pane?.attach(this.stage);
-    this.current = pane;
-    if (pane) this.empty.querySelector("[data-sent]").hidden = true;
-    this.markCurrent();
-    if (!hadFocus) return;
-    if (document.activeElement === this.stage && pane?.state === "waiting") this.focusAfterPainting(pane);
-    else (pane?.state === "waiting" ? pane.composer.text : this.stage).focus({ preventScroll: true });
-  }
-
-  // Moving the focus wakes JupyterLab's own listeners, so let the turn be seen first. An early key moves it at once.
-  focusAfterPainting(pane) {
-    const move = () => {
-      this.stage.removeEventListener("keydown", move, true);
-      if (document.activeElement === this.stage) pane.composer.text.focus({ preventScroll: true });
-    };
-    this.stage.addEventListener("keydown", move, true);
-    requestAnimationFrame(() => setTimeout(move));
-  }
-
-  markCurrent() {
-    for (const chip of this.part("queue").querySelectorAll("[data-select]")) {
-      chip.setAttribute("aria-current", Number(chip.dataset.select) === this.current?.number);
+    const hadFocus = main.contains(document.activeElement);
+    this.currentPane?.detach();
+    main.replaceChildren();
+    if (pane) {
+      pane.attach(main);
+      this.shell.sentNote.hidden = true;
+    } else {
+      main.append(view);
     }
-    this.part('show="queue"').setAttribute("aria-pressed", !this.browsing);
-    this.part('show="history"').setAttribute("aria-pressed", this.browsing);
-    this.part("call").hidden = !this.snapshot.front || this.current?.state === "waiting";
+    this.currentPane = pane;
+    this.markSelection();
+    if (!hadFocus) return;
+    if (pane?.state !== "waiting") main.focus({ preventScroll: true });
+    else if (document.activeElement === main) focusAfterPaint(main, pane.composer.textBox);
+    else pane.composer.textBox.focus({ preventScroll: true });
+  }
+
+  markSelection() {
+    this.shell.markSelection(this.currentPane?.number, this.isInHistory);
+    this.shell.find("reminder").hidden = !this.snapshot.front || this.currentPane?.state === "waiting";
+  }
+
+  async loadHistory() {
+    this.shell.replaceHistory(await this.act("fragment", { view: { view: "history" } }));
   }
 
   async showHistory() {
-    const html = await this.act("fragment", { view: { view: "history" } });
-    const focused = this.list.contains(document.activeElement) && document.activeElement.dataset.select;
-    this.list.replaceChildren(parse(html));
-    if (focused) this.list.querySelector(`[data-select="${focused}"]`)?.focus();
+    await this.loadHistory();
+    this.isInHistory = true;
+    this.show(null, this.shell.historyView);
+    this.markSelection();
   }
 
-  async clicked(data, checked) {
-    try {
-      if ("retry" in data) this.follow(this.pause);
-      if ("terminal" in data) await this.openTerminal();
-      if (data.act) await this.act(data.act, { checked });
-      if (data.show === "history") {
-        await this.showHistory();
-        this.browsing = true;
-        this.show(null, this.list);
-      } else if (data.show === "queue") {
-        const resumed = this.revisionOf(this.chosen) !== undefined ? this.chosen : this.snapshot.front?.number;
-        this.browsing = false;
-        this.show(resumed ? await this.fetchPane(resumed) : null);
-      } else if (data.select) {
-        const pane = await this.fetchPane(Number(data.select));
-        this.browsing = pane.state !== "waiting";
-        if (!this.browsing) this.chosen = pane.number;
-        this.show(pane);
-        if (!this.browsing) pane.composer.text.focus({ preventScroll: true });
-      }
-      if (data.show || data.select) this.markCurrent();
-    } catch (error) {
-      this.warn(error.message);
-    }
+  /** Go back to the waiting turn that the learner last chose, or else to the oldest. */
+  async showQueue() {
+    const number = this.isWaiting(this.lastChosenTurn) ? this.lastChosenTurn : this.snapshot.front?.number;
+    this.isInHistory = false;
+    this.show(number ? await this.fetchPane(number) : null);
+    this.markSelection();
   }
+
+  /** Show the turn with this number, whether it is waiting or past. */
+  async selectTurn(number) {
+    const pane = await this.fetchPane(number);
+    this.isInHistory = pane.state !== "waiting";
+    this.show(pane);
+    if (pane.state === "waiting") {
+      this.lastChosenTurn = number;
+      pane.composer.textBox.focus({ preventScroll: true });
+    }
+    this.markSelection();
+  }
+
+  async onClick({ dataset, checked }) {
+    if ("retry" in dataset) this.startPolling();
+    if ("terminal" in dataset) await this.openTerminal();
+    if (dataset.act) await this.act(dataset.act, { checked });
+    if (dataset.show === "history") await this.showHistory();
+    if (dataset.show === "queue") await this.showQueue();
+    if (dataset.select) await this.selectTurn(Number(dataset.select));
+  }
+}
+
+/** Move the focus once the turn has been seen, since that wakes JupyterLab's listeners. A key moves it at once. */
+function focusAfterPaint(from, to) {
+  const moveFocus = () => {
+    from.removeEventListener("keydown", moveFocus, { capture: true });
+    if (document.activeElement === from) to.focus({ preventScroll: true });
+  };
+  from.addEventListener("keydown", moveFocus, { capture: true });
+  requestAnimationFrame(() => setTimeout(moveFocus));
 }

@@ -1,78 +1,101 @@
-// A panel's <form data-action="panel.name"> sends its fields and the current draft to that action. One marked
-// data-instant is sent as it is typed in. The result may hold:
-//   html      for the form's [data-result]      download  { name, text }, to save as a file
-//   select    a turn to show                    draft     { text, cards }, to put in the composer
-//   sent      true if the draft has gone out, so that the composer is done
-//   again     fields to send in a moment, to follow something slow without holding a request open
-import { parse } from "./folds.js";
+// The panels' forms. A <form data-action="panel.name"> sends its fields and the current draft to that action, and one
+// marked data-instant is sent as it is typed in. FormResult, in messages.py, says what may come back.
+import { parseHtml, sleep, warningBanner } from "./dom.js";
 
-const FOLLOW_PAUSE = 400;
+const ASK_AGAIN_DELAY_MS = 400;
+const TYPING_DELAY_MS = 120;
+const DOWNLOAD_LIFETIME_MS = 60000;
 
 function download({ name, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
 }
 
-async function fieldsOf(form, submitter) {
-  const entries = [...new FormData(form, submitter)].map(async ([name, value]) => [
-    name,
-    value instanceof File ? await value.text() : value,
-  ]);
-  return Object.fromEntries(await Promise.all(entries));
+/** Read a file as its name and its bytes in base64, so that Python is the one to decode it. */
+function readFile(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, base64: reader.result.replace(/^data:[^,]*,?/, "") });
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
 }
 
-function complain(target, message) {
-  const banner = Object.assign(document.createElement("p"), { className: "btm-banner btm-warn", role: "alert" });
-  banner.textContent = message;
-  target.replaceChildren(banner);
-  target.scrollIntoView({ block: "nearest" });
+/** Collect a form's fields by name, with the button that was pressed. */
+async function readFields(form, button) {
+  const fields = {};
+  for (const [name, value] of new FormData(form, button)) {
+    fields[name] = value instanceof File ? await readFile(value) : value;
+  }
+  return fields;
 }
 
-async function apply(desk, pane, target, result) {
+function showError(resultArea, message) {
+  const banner = warningBanner(message);
+  banner.role = "alert";
+  resultArea.replaceChildren(banner);
+  resultArea.scrollIntoView({ block: "nearest" });
+}
+
+/** Do all that a result asks for. */
+async function applyResult(desk, pane, resultArea, result) {
   // A result that only fills the composer, or only says to ask again, leaves what is on show.
-  if ("html" in result || !(result.again || result.draft)) target.replaceChildren(parse(result.html ?? ""));
-  if (result.sent) pane.composer.retire();
+  const keepsWhatIsShown = !("html" in result) && (result.again || result.draft);
+  if (!keepsWhatIsShown) resultArea.replaceChildren(parseHtml(result.html ?? ""));
+  if (result.sent) pane.composer.closeAsSent();
   if (result.download) download(result.download);
-  if (result.select) await desk.clicked({ select: result.select });
-  if (result.draft) (desk.panes.get(result.select) ?? pane).composer.take(result.draft);
-}
-
-async function submit(desk, form, submitter) {
-  const [pane, target] = [desk.current, form.querySelector("[data-result]")];
-  const latest = {};
-  const send = async (details) => (await desk.act(form.dataset.action, { turn: pane?.number, ...details })) ?? {};
-  form.latest = latest;
-  form.ariaBusy = "true";
-  try {
-    let result = await send({ fields: await fieldsOf(form, submitter), draft: pane?.composer?.read() });
-    while (form.latest === latest) {
-      await apply(desk, pane, target, result);
-      if (result.html && !("instant" in form.dataset)) target.scrollIntoView({ block: "nearest" });
-      form.removeAttribute("aria-busy");
-      if (!result.again) return;
-      do {
-        await new Promise((resolve) => setTimeout(resolve, FOLLOW_PAUSE));
-        if (form.latest !== latest || desk.closed || !pane.element.contains(form)) return;
-        if (desk.panes.get(pane.number) !== pane) return;
-      } while (!form.offsetParent); // nobody is looking
-      result = await send({ fields: result.again });
-    }
-  } catch (error) {
-    if (form.latest === latest) complain(target, error.message);
-  } finally {
-    if (form.latest === latest) form.removeAttribute("aria-busy");
+  if (result.select) await desk.selectTurn(result.select);
+  if (result.draft) {
+    const targetPane = desk.panes.get(result.select) ?? pane;
+    targetPane.composer.replaceDraft(result.draft);
   }
 }
 
+/** Send a form, and keep asking for as long as the results say to. A later submission of the form ends this one. */
+async function submit(desk, form, button) {
+  const pane = desk.currentPane;
+  const resultArea = form.querySelector("[data-result]");
+  const submission = Symbol();
+  const isLatest = () => form.latestSubmission === submission;
+  const isStillWanted = () =>
+    isLatest() && !desk.closed && pane.element.contains(form) && desk.panes.get(pane.number) === pane;
+  const send = async (details) => (await desk.act(form.dataset.action, { turn: pane?.number, ...details })) ?? {};
+  form.latestSubmission = submission;
+  form.ariaBusy = "true";
+  try {
+    let result = await send({ fields: await readFields(form, button), draft: pane?.composer?.readDraft() });
+    while (isLatest()) {
+      await applyResult(desk, pane, resultArea, result);
+      if (result.html && !("instant" in form.dataset)) resultArea.scrollIntoView({ block: "nearest" });
+      form.removeAttribute("aria-busy");
+      if (!result.again) return;
+      do {
+        await sleep(ASK_AGAIN_DELAY_MS);
+        if (!isStillWanted()) return;
+      } while (!form.offsetParent); // the form is hidden, so nobody is looking
+      result = await send({ fields: result.again });
+    }
+  } catch (error) {
+    if (isLatest()) showError(resultArea, error.message);
+  } finally {
+    if (isLatest()) form.removeAttribute("aria-busy");
+  }
+}
+
+/** Make every form in a desk work, including those that are added later. */
 export function enableForms(desk) {
   desk.root.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!event.target.ariaBusy || "instant" in event.target.dataset) submit(desk, event.target, event.submitter);
+    const form = event.target;
+    if (!form.ariaBusy || "instant" in form.dataset) submit(desk, form, event.submitter);
   });
-  desk.root.addEventListener("input", ({ target: { form } }) => {
+  desk.root.addEventListener("input", (event) => {
+    const form = event.target.form;
     if (!form || !("instant" in form.dataset)) return;
-    clearTimeout(form.timer);
-    form.timer = setTimeout(() => submit(desk, form), 120);
+    clearTimeout(form.typingTimer);
+    form.typingTimer = setTimeout(() => submit(desk, form), TYPING_DELAY_MS);
   });
 }

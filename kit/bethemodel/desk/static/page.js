@@ -1,10 +1,10 @@
-// The desk as a web page.
+// Starts the desk as a web page.
 import { Desk } from "./desk.js";
 import { xsrfHeader } from "./lab.js";
-import { link, overHttp } from "./link.js";
+import { connect, httpTransport } from "./transport.js";
 
 const token = new URLSearchParams(location.search).get("desk_token");
+const texts = JSON.parse(document.body.dataset.texts);
 const root = document.body.appendChild(document.createElement("main"));
-const advice =
-  "The desk cannot be reached: it has stopped, or its kernel was restarted. Start it again for a new link.";
-new Desk(root, link([overHttp("act", token, xsrfHeader)]), advice).follow(0);
+const act = connect([httpTransport("act", token, xsrfHeader)], texts);
+new Desk(root, act, texts).startPolling();

@@ -1,65 +1,71 @@
 // One turn on screen. Its DOM is made once, so folds, scrolling and the draft outlast every update.
 import { Composer } from "./composer.js";
-import { parse } from "./folds.js";
+import { isComposing, parseHtml } from "./dom.js";
 
-const liveParts = (root) => [...root.querySelectorAll("[data-live]")];
+/** Return the parts that an update may replace, by name. */
+function liveParts(root) {
+  return new Map([...root.querySelectorAll("[data-live]")].map((part) => [part.dataset.live, part]));
+}
 
 export class Pane {
-  constructor(drawn, act, onSent) {
-    this.number = drawn.number;
-    this.element = parse(drawn.html).querySelector("[data-turn]");
+  /** `rendered` is what render_pane, in views.py, returns. `onSent` is given the snapshot that follows a reply. */
+  constructor(rendered, act, onSent) {
+    this.number = rendered.number;
+    this.element = parseHtml(rendered.html).querySelector("[data-turn]");
     this.scroller = this.element.querySelector("[data-scroll]");
-    this.sources = new Map(liveParts(this.element).map((part) => [part.dataset.live, part.innerHTML]));
-    const composer = this.element.querySelector("[data-composer]");
-    this.composer = composer && new Composer(composer, this.number, act, onSent);
-    this.note(drawn);
-    this.element.addEventListener("keydown", (event) => {
-      // Enter also confirms a conversion in a Japanese input method; Safari reports that only as key code 229.
-      if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (event.repeat) return;
-      if (event.target.form) event.target.form.requestSubmit();
-      else this.composer?.send();
-    });
+    // Each live part as Python sent it. The page's own copy changes when a fold in it is opened.
+    this.liveHtml = new Map();
+    for (const [name, part] of liveParts(this.element)) this.liveHtml.set(name, part.innerHTML);
+    const composerElement = this.element.querySelector("[data-composer]");
+    this.composer = composerElement ? new Composer(composerElement, this.number, act, onSent) : null;
+    this.setState(rendered);
+    this.element.addEventListener("keydown", (event) => this.onKeyDown(event));
   }
 
-  update(drawn) {
-    if (drawn.revision <= this.revision) return;
-    const shown = new Map(liveParts(this.element).map((part) => [part.dataset.live, part]));
-    for (const part of liveParts(parse(drawn.html))) {
-      const [name, source] = [part.dataset.live, part.innerHTML];
-      if (this.sources.get(name) === source) continue;
-      this.sources.set(name, source);
-      shown.get(name)?.replaceWith(part);
+  /** Whether the learner has written something here that has not been sent. */
+  get hasUnsentDraft() {
+    return this.composer?.hasUnsentDraft ?? false;
+  }
+
+  /** Replace the live parts that differ in a later rendering. */
+  update(rendered) {
+    if (rendered.revision <= this.revision) return;
+    const shownParts = liveParts(this.element);
+    for (const [name, part] of liveParts(parseHtml(rendered.html))) {
+      if (this.liveHtml.get(name) === part.innerHTML) continue;
+      this.liveHtml.set(name, part.innerHTML);
+      shownParts.get(name)?.replaceWith(part);
     }
-    this.note(drawn);
+    this.setState(rendered);
   }
 
-  note({ revision, state }) {
-    Object.assign(this, { revision, state });
+  setState({ revision, state }) {
+    this.revision = revision;
+    this.state = state;
     this.element.dataset.state = state;
-    if (!this.composer || !["answered", "failed"].includes(state)) return;
-    // Steps in flight settle first, since one of them may be the very reply that closed the turn.
-    this.composer.steps.then(() => {
-      if (this.composer.written) this.composer.complain("This turn was answered elsewhere. Your text was not sent.");
-      else this.composer.element.hidden = true;
-    });
+    if (state === "answered" || state === "failed") this.composer?.onTurnEnded();
   }
 
-  get written() {
-    return !!this.composer?.written;
+  /** Ctrl+Enter or Cmd+Enter submits the panel's form that has the focus, or else sends the reply. */
+  onKeyDown(event) {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.repeat) return;
+    if (event.target.form) event.target.form.requestSubmit();
+    else this.composer?.send();
   }
 
+  /** Take the pane off the screen, and remember how far it was scrolled. */
   detach() {
-    this.scrolled = this.scroller.scrollTop;
-    this.composer?.flush();
+    this.scrollTop = this.scroller.scrollTop;
+    this.composer?.saveIfChanged();
     this.element.remove();
   }
 
-  attach(stage) {
-    stage.append(this.element);
-    if (this.scrolled) this.scroller.scrollTop = this.scrolled;
+  attach(parent) {
+    parent.append(this.element);
+    if (this.scrollTop) this.scroller.scrollTop = this.scrollTop;
   }
 }

@@ -1,72 +1,108 @@
-// The searchable list of tools.
-import { fill } from "./folds.js";
+// The searchable list of tools under "Call a tool".
+import { isComposing } from "./dom.js";
+import { loadFragment } from "./folds.js";
 
-export function enablePicker(composer, act, add) {
-  const [picker, opener, search] = ["picker", "pick", "search"].map((name) => composer.querySelector(`[data-${name}]`));
-  const matches = () =>
-    [...picker.querySelectorAll("[data-add]:not([hidden])")].sort((a, b) => a.style.order - b.style.order);
-  let loaded;
+const NO_MATCH = -1;
 
-  function show(open) {
+/** Rank an option for a query, from 0 for the best. "Another name" always matches, and comes last. */
+function rank(option, query) {
+  if ("other" in option.dataset) return 3;
+  const name = option.dataset.add.toLowerCase();
+  if (name === query) return 0;
+  if (name.includes(query)) return 1;
+  return option.textContent.toLowerCase().includes(query) ? 2 : NO_MATCH;
+}
+
+/** Make a composer's picker work. `addCall(name)` adds the card, and resolves once its form has the focus. */
+export function enablePicker(composer, act, addCall) {
+  const picker = composer.querySelector("[data-picker]");
+  const openButton = composer.querySelector("[data-pick]");
+  const search = composer.querySelector("[data-search]");
+  let optionsLoaded;
+
+  function setOpen(open) {
     picker.hidden = !open;
-    opener.setAttribute("aria-expanded", open);
-    search.value = "";
-    (open ? search : opener).focus();
-    if (open) loaded = fill(picker, act).then(filter);
+    openButton.setAttribute("aria-expanded", open);
   }
 
-  function filter() {
+  function open() {
+    setOpen(true);
+    search.value = "";
+    search.focus();
+    optionsLoaded = loadFragment(picker, act).then(filterOptions);
+  }
+
+  function close() {
+    setOpen(false);
+    search.value = "";
+    openButton.focus();
+  }
+
+  function filterOptions() {
     const query = search.value.trim().toLowerCase();
     for (const option of picker.querySelectorAll("[data-add]")) {
-      const name = option.dataset.add.toLowerCase();
-      const tests = [name === query, name.includes(query), option.textContent.toLowerCase().includes(query)];
-      const rank = "other" in option.dataset ? 3 : tests.indexOf(true);
-      option.hidden = rank < 0;
-      option.style.order = rank;
+      const order = rank(option, query);
+      option.hidden = order === NO_MATCH;
+      option.style.order = order;
     }
   }
 
-  // The form takes a moment to arrive. Until then the search box keeps the focus, and passes on what was typed.
-  async function choose(option, typed = "") {
+  function matchingOptions() {
+    return [...picker.querySelectorAll("[data-add]:not([hidden])")].sort((a, b) => a.style.order - b.style.order);
+  }
+
+  /** Add a call. Until its form arrives the search box keeps the focus, and then it passes on what was typed. */
+  async function choose(option, typedAhead = "") {
     if (picker.ariaBusy) return;
     const name = "other" in option.dataset ? search.value.trim() : option.dataset.add;
     picker.ariaBusy = "true";
-    search.value = typed;
+    search.value = typedAhead;
     search.focus();
-    await add(name);
+    await addCall(name);
     picker.removeAttribute("aria-busy");
-    const [early, field] = [search.value, document.activeElement];
-    if (field === search) return show(false);
-    picker.hidden = true;
-    opener.setAttribute("aria-expanded", false);
-    if (early && field.setRangeText) {
-      field.setRangeText(early, 0, field.value.length, "end");
+    const field = document.activeElement;
+    if (field === search) return close(); // no card came
+    setOpen(false);
+    if (search.value && field.setRangeText) {
+      field.setRangeText(search.value, 0, field.value.length, "end");
       field.dispatchEvent(new Event("input", { bubbles: true }));
     }
   }
 
-  opener.addEventListener("click", () => show(picker.hidden));
-  search.addEventListener("input", () => picker.ariaBusy || filter());
+  /** Choose the best match. The options may still be on their way, and keys typed meanwhile are for the form. */
+  async function chooseBestMatch() {
+    const query = search.value;
+    await optionsLoaded;
+    const typedAhead = search.value.startsWith(query) ? search.value.slice(query.length) : "";
+    search.value = query;
+    filterOptions();
+    const [best] = matchingOptions();
+    if (best) choose(best, typedAhead);
+  }
+
+  function moveFocus(from, step) {
+    const order = [search, ...matchingOptions()];
+    order[order.indexOf(from) + step]?.focus();
+  }
+
+  openButton.addEventListener("click", () => (picker.hidden ? open() : close()));
+  search.addEventListener("input", () => {
+    if (!picker.ariaBusy) filterOptions();
+  });
   picker.addEventListener("click", (event) => {
     const option = event.target.closest("[data-add]");
     if (option) choose(option);
   });
-  picker.addEventListener("keydown", async (event) => {
-    if (event.isComposing || event.keyCode === 229) return;
-    if (event.key === "Escape") show(false);
+  picker.addEventListener("keydown", (event) => {
+    if (isComposing(event)) return;
+    if (event.key === "Escape") close();
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
-      const order = [search, ...matches()];
-      order[order.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+      moveFocus(event.target, event.key === "ArrowDown" ? 1 : -1);
     }
     if (event.key === "Enter" && event.target === search && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
-      const query = search.value;
-      await loaded;
-      const early = search.value.startsWith(query) ? search.value.slice(query.length) : "";
-      search.value = query;
-      filter();
-      if (matches().length) choose(matches()[0], early);
+      chooseBestMatch();
     }
   });
 }

@@ -1,14 +1,17 @@
-// The projector. Only regions that changed are drawn again, so a button never moves under a click.
-import { parse } from "./folds.js";
-import { overHttp } from "./link.js";
+// The projector. Only regions that changed are replaced, so a button never moves under a click.
+import { parseHtml, sleep } from "./dom.js";
+import { httpTransport } from "./transport.js";
+
+const REFRESH_INTERVAL_MS = 400;
 
 const root = document.querySelector("main");
-const send = overHttp("projector-act", new URLSearchParams(location.search).get("desk_token"));
+const send = httpTransport("projector-act", new URLSearchParams(location.search).get("desk_token"));
 
-async function draw(message = {}) {
-  const answer = await send(message).catch(() => null);
-  root.toggleAttribute("data-lost", !answer);
-  for (const region of [...parse(answer?.result ?? "").children]) {
+/** Send a button's press, if there is one, and show the room as it then is. */
+async function refresh(buttonPress = {}) {
+  const answer = await send(buttonPress).catch(() => null);
+  root.toggleAttribute("data-closed", !answer);
+  for (const region of [...parseHtml(answer?.result ?? "").children]) {
     const shown = root.querySelector(`[data-region="${region.dataset.region}"]`);
     if (!shown) root.append(region);
     else if (shown.innerHTML !== region.innerHTML) shown.replaceWith(region);
@@ -16,10 +19,10 @@ async function draw(message = {}) {
 }
 
 root.addEventListener("click", ({ target }) => {
-  if (target.dataset.action) draw({ action: target.dataset.action, turn: Number(target.value) });
+  if (target.dataset.action) refresh({ action: target.dataset.action, turn: Number(target.value) });
 });
 
-for (;;) {
-  await draw();
-  await new Promise((resolve) => setTimeout(resolve, 400));
+while (true) {
+  await refresh();
+  await sleep(REFRESH_INTERVAL_MS);
 }

@@ -1,44 +1,67 @@
-// An attendee's page: a name, then the desk. The seat's token is kept, so that a phone that reconnects keeps its seat.
+// An attendee's page: it asks for a name, and then shows a desk.
 import { Desk } from "./desk.js";
-import { link, overHttp } from "./link.js";
+import { connect, httpTransport } from "./transport.js";
 
-const code = new URLSearchParams(location.search).get("code");
-const form = document.querySelector("form");
+const RECONNECT_INTERVAL_MS = 1500;
 
-function remembered(token) {
+const joinCode = new URLSearchParams(location.search).get("code");
+const storageKey = `seat-${joinCode}`;
+const texts = JSON.parse(document.body.dataset.texts);
+const joinForm = document.querySelector("form");
+
+/** Keep the seat's token, so that a phone that reloads or reconnects keeps its seat. */
+function storeToken(token) {
   try {
-    if (token) localStorage.setItem(`seat-${code}`, token);
-    return localStorage.getItem(`seat-${code}`);
+    localStorage.setItem(storageKey, token);
   } catch {
-    return token; // storage is off, so the seat lasts as long as the page
+    // Storage is off, so the seat lasts as long as the page.
   }
 }
 
-function sit(token) {
-  form.remove();
-  const [root, act] = [document.body.appendChild(document.createElement("main")), link([overHttp("act", token)])];
-  const desk = new Desk(root, act, "The room cannot be reached. Trying again; you keep your seat.");
-  desk.follow(0);
-  const retries = setInterval(() => desk.snapshot?.stopped || desk.follow(0), 1500);
+function storedToken() {
+  try {
+    return localStorage.getItem(storageKey);
+  } catch {
+    return null;
+  }
+}
+
+/** Replace the form with the seat's desk, which reconnects by itself until the attendee leaves. */
+function showSeat(token) {
+  joinForm.remove();
+  const root = document.body.appendChild(document.createElement("main"));
+  const act = connect([httpTransport("act", token)], texts);
+  const desk = new Desk(root, act, texts);
+  desk.startPolling();
+  const reconnectTimer = setInterval(() => {
+    if (!desk.snapshot?.stopped) desk.startPolling();
+  }, RECONNECT_INTERVAL_MS);
   root.addEventListener("click", async ({ target }) => {
     if (!target.closest("[data-leave]")) return;
-    clearInterval(retries);
+    clearInterval(reconnectTimer);
     desk.close();
-    await act("leave").catch(() => {});
-    root.replaceChildren(Object.assign(document.createElement("p"), { className: "btm-centre" }));
-    root.firstChild.textContent = "You have left. Reload this page to come back.";
+    await act("leave").catch(() => {}); // if this is lost, the seat's silence soon says the same
+    const farewell = document.createElement("p");
+    farewell.className = "btm-centre";
+    farewell.textContent = texts.left;
+    root.replaceChildren(farewell);
   });
 }
 
-form.addEventListener("submit", async (event) => {
+joinForm.addEventListener("submit", async (event) => {
   event.preventDefault();
-  form.inert = true;
-  const failed = () => ({ error: "The room cannot be reached. Check your network, and try again." });
-  const answer = await overHttp("join", code)({ name: form.elements.name.value }).catch(failed);
-  form.inert = false;
-  if (answer.error) form.querySelector("[role=alert]").textContent = answer.error;
-  else sit(remembered(answer.result));
+  joinForm.inert = true;
+  const join = httpTransport("join", joinCode);
+  const answer = await join({ name: joinForm.elements.name.value }).catch(() => ({ error: texts.cannotJoin }));
+  joinForm.inert = false;
+  if (answer.error) {
+    joinForm.querySelector("[role=alert]").textContent = answer.error;
+    return;
+  }
+  storeToken(answer.result);
+  showSeat(answer.result);
 });
 
-if (remembered()) sit(remembered());
-else form.hidden = false;
+const earlierToken = storedToken();
+if (earlierToken) showSeat(earlierToken);
+else joinForm.hidden = false;

@@ -1,0 +1,25 @@
+// Small helpers that the other scripts share.
+
+/** Turn HTML from Python, which has escaped everything in it, into nodes. */
+export function parseHtml(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+/** Make a banner that shows a message as plain text. */
+export function warningBanner(message) {
+  const banner = document.createElement("p");
+  banner.className = "btm-banner btm-warn";
+  banner.textContent = message;
+  return banner;
+}
+
+/** Say whether a key belongs to an input method, as for Japanese. Safari reports that only as key code 229. */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
