@@ -50,11 +50,15 @@ class VisibleText(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.texts, self.fragments, self.skipped = [], [], []
+        self.last_classes = ""
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
-        is_skipped = tag in ("code", "pre", "textarea") or re.search("btm-(see|sides)", attributes.get("class") or "")
+        classes = attributes.get("class") or ""
+        is_bill_view = classes == self.last_classes == "btm-bill"  # the panel wraps the view in the same class
+        is_skipped = tag in ("code", "pre", "textarea") or is_bill_view or re.search("btm-(see|sides)", classes)
+        self.last_classes = classes
         if not self.skipped:
             for name, value in attributes.items():
                 if value and (name in ("title", "aria-label", "placeholder", "alt") or name.endswith("-text")):
