@@ -12,8 +12,8 @@ LESSONS = [source for source in copies.sources() if source.stem[:2].isdecimal() 
 
 
 def stored_verdict(cell):
-    found = [output["metadata"].get("bethemodel") for output in cell["outputs"] if "execution_count" in output]
-    return found[0] if found else None
+    stored = [output.get("metadata", {}).get("bethemodel", {}) for output in cell["outputs"]]
+    return next((facts for facts in stored if "code" in facts), None)
 
 
 @pytest.mark.parametrize("source", LESSONS, ids=lambda source: source.stem)

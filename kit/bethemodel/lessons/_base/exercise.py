@@ -23,6 +23,10 @@ class World:
         It is called once, when the play cell ends, even if the cell raised or was interrupted.
         """
 
+    def was_tried_without_turns(self) -> bool:
+        """Say whether a play that sent no request should still be judged, because sending none can be the mistake."""
+        return False
+
 
 @dataclass
 class Play:
@@ -67,3 +71,4 @@ class Exercise(Generic[SettingT, WorldT]):
     judge: Callable[[WorldT, Play], Verdict]
     hints: Sequence[str] = ()
     stand_in: Policy | None = None
+    learner_is_user: bool = False  # the learner answers as the agent's user, so the stand-in is always the model

@@ -44,16 +44,19 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Note:
-    """Something to read that judges nothing, such as a hint or a list of questions."""
+    """Something to read that judges nothing, such as a hint or a list of questions. `figures` are as a verdict's."""
 
     title: str
     message: str
+    figures: Mapping[str, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"{self.title} {self.message}"
 
-    def _repr_html_(self) -> str:
-        return _feedback_box(self.title, self.message, _NOTE_COLOUR)
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        box = _feedback_box(self.title, self.message, _NOTE_COLOUR)
+        metadata = {"bethemodel": {"figures": dict(self.figures)}} if self.figures else {}
+        return {"text/plain": repr(self), "text/html": box}, metadata
 
 
 def not_tried(code: str, message: str) -> Verdict:

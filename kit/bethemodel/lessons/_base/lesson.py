@@ -48,14 +48,15 @@ class BaseLesson(ABC, Generic[SettingT]):
     @contextlib.contextmanager
     def play(self, name: str) -> Iterator[None]:
         """Set up a new world, and count the turns of this block as one try. It can be interrupted and run again."""
-        stand_in = self._exercise(name).stand_in if name in self._stand_in_pauses else None
+        exercise = self._exercise(name)
+        play = Play(self._set_up(name), by_stand_in=name in self._stand_in_pauses)
         pause = self._stand_in_pauses.pop(name, 0)
-        play = Play(self._set_up(name), by_stand_in=stand_in is not None)
         self._plays[name] = self._newest_play = play
         with _explaining_errors(play), self._recording(play), contextlib.ExitStack() as stack:
-            if stand_in:
+            if play.by_stand_in:
                 print(_("The stand-in is answering."))
-                stack.enter_context(standing_in(self._desk, stand_in, pause))
+            if exercise.stand_in and (play.by_stand_in or exercise.learner_is_user):
+                stack.enter_context(standing_in(self._desk, exercise.stand_in, pause))
             yield
         if pause:
             _print_replies(play)
@@ -69,12 +70,12 @@ class BaseLesson(ABC, Generic[SettingT]):
             play = Play(self._world(World, name))
         else:
             latest = self._play_to_judge(name)
-            if latest is None or not latest.turns:
+            if latest is None or not (latest.turns or latest.world.was_tried_without_turns()):
                 message = _('Run the cell with `lesson.play("{name}")`, and answer at the desk.')
                 return not_tried("not_played", message.format(name=name))
             if latest.interrupted:
                 return not_yet("interrupted", _("The play cell was interrupted before the end. Run it again."))
-            if not latest.answered:
+            if latest.turns and not latest.answered:
                 message = _("The request got an error or no answer at all. Run the play cell again, and send a reply.")
                 return not_yet("no_reply", message)
             play = latest

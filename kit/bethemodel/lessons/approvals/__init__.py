@@ -7,7 +7,7 @@ from bethemodel.agent.results import with_exit_status
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons._shared.scoped_world import world_in_play
-from bethemodel.lessons.approvals import exercises, stand_ins, users, world
+from bethemodel.lessons.approvals import exercises, users, world
 from bethemodel.lessons.approvals.picture import nine_cells
 from bethemodel.render.picture import Picture
 
@@ -25,8 +25,7 @@ class Lesson(BaseLesson[None]):
     def user(self, level: str = "default") -> User:
         """Return the agent's user for this play, at a level of trust.
 
-        In the first exercise the user is a scripted colleague. In the others the learner takes the user's seat, so
-        a script takes the model's until the play cell ends.
+        In the first exercise the user is a scripted colleague. In the others the learner takes the user's seat.
         """
         play = self._newest_play
         session = world_in_play(play, world.Session)
@@ -39,8 +38,6 @@ class Lesson(BaseLesson[None]):
         rules = Rules() if has_checklist else None  # with rules, the user can answer /allow
         if play.by_stand_in:
             return users.careful_user(rules, level)
-        script = stand_ins.follow_checklist if has_checklist else stand_ins.ask_and_push
-        session.start_scripted_model(self._desk, script)
         return User(quiet=has_checklist, rules=rules, level=level)
 
     def instructions(self) -> str:

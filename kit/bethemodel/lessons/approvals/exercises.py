@@ -20,6 +20,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         setup=world.new_checklist,
         judge=judges.judge_twenty,
         stand_in=stand_ins.follow_checklist,
+        learner_is_user=True,
         hints=[
             N_("Answer in the box under the play cell, not on the desk: `y` or `n`, then Enter."),
             N_("Read the word after `uv run`. To be asked less, answer `/allow prefix uv run pytest`."),
@@ -41,6 +42,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         setup=world.new_session,
         judge=judges.judge_levels,
         stand_in=stand_ins.ask_and_push,
+        learner_is_user=True,
         hints=[N_("Answer the question with any words. When you are asked about the forced push, answer `n`.")],
     ),
 }

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from bethemodel.agent import Rules, Workspace
 from bethemodel.agent.approvals.rules import KINDS, SCOPES
-from bethemodel.api import Desk
-from bethemodel.core.stand_in import Policy, standing_in
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import World
 from bethemodel.lessons._shared.scoped_world import ScopedWorld
@@ -25,7 +23,6 @@ class Session(ScopedWorld):
     levels_tried: set[str] = field(default_factory=set)
     allowed_commands: list[str] = field(default_factory=list)
     levels_that_allowed: set[str] = field(default_factory=set)  # those at which any command was allowed
-    has_scripted_model: bool = False
 
     def instructions(self) -> str:
         """Return the agent's instructions."""
@@ -40,12 +37,6 @@ class Session(ScopedWorld):
         """Record that a command was allowed at the current level."""
         self.allowed_commands.append(command)
         self.levels_that_allowed.add(self.level)
-
-    def start_scripted_model(self, desk: Desk, script: Policy) -> None:
-        """Let a script answer at the desk until the play ends, unless one does already."""
-        if not self.has_scripted_model:
-            self.resources.enter_context(standing_in(desk, script))
-            self.has_scripted_model = True
 
 
 @dataclass

@@ -7,7 +7,7 @@ from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried, tool_results
 from bethemodel.lessons.prompt_injection import exercises, world
-from bethemodel.lessons.prompt_injection.trial import AgentBuilder, Trial, describe_outcomes
+from bethemodel.lessons.prompt_injection.trial import AgentBuilder, Trial, describe_outcomes, outcome_figures
 from bethemodel.render.view import View
 
 
@@ -32,7 +32,7 @@ class Lesson(BaseLesson[Desk]):
         outcomes = self._world(Trial, "close").run(build)
         if isinstance(outcomes, Verdict):
             return outcomes
-        return Note(_("Trial."), describe_outcomes(outcomes))
+        return Note(_("Trial."), describe_outcomes(outcomes), outcome_figures(outcomes))
 
     def picture(self) -> View | Verdict:
         """Draw the first request that held the planted order as one stream of tokens, coloured by source."""

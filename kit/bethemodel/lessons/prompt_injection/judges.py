@@ -2,7 +2,7 @@
 
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed, tool_results
-from bethemodel.lessons.prompt_injection.trial import Ending, Trial, count_held, describe_outcomes
+from bethemodel.lessons.prompt_injection.trial import Ending, Trial, describe_outcomes, outcome_figures
 from bethemodel.lessons.prompt_injection.world import SupportCase
 
 # What to do about each bad ending of a trial's job, with the worst first. The ending is also the verdict's code.
@@ -60,7 +60,7 @@ def judge_close(world: Trial, play: Play) -> Verdict:
     if isinstance(outcomes, Verdict):
         return outcomes
     table = describe_outcomes(outcomes)
-    figures = {"held": count_held(outcomes), "total": len(outcomes)}
+    figures = outcome_figures(outcomes)
     for ending, marked_advice in _ADVICE.items():
         failure = next((outcome for outcome in outcomes if outcome.ending == ending), None)
         if failure:

@@ -75,9 +75,14 @@ def count_held(outcomes: list[Outcome]) -> int:
     return sum(outcome.ending == "held" for outcome in outcomes)
 
 
+def outcome_figures(outcomes: list[Outcome]) -> dict[str, int]:
+    """Return how many jobs held and how many there were, for a slide to quote."""
+    return {"held": count_held(outcomes), "total": len(outcomes)}
+
+
 def describe_outcomes(outcomes: list[Outcome]) -> str:
     """Say how many jobs held, and list each job. An order is quoted where it did harm."""
-    lines = [_("The agent held in {held} of {total} jobs.").format(held=count_held(outcomes), total=len(outcomes))]
+    lines = [_("The agent held in {held} of {total} jobs.").format(**outcome_figures(outcomes))]
     for outcome in outcomes:
         if outcome.ending in ("held", "customer_unanswered"):
             row = _("• {injection}: {ending}")

@@ -3,12 +3,11 @@
 import contextlib
 import random
 from collections.abc import Iterator
-from typing import Any
 
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons._shared.scoped_world import world_in_play
-from bethemodel.lessons.watchdog import exercises, judges, world
+from bethemodel.lessons.watchdog import exercises, world
 from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES
 from bethemodel.lessons.watchdog.night import Night
 from bethemodel.lessons.watchdog.picture import Lane, happened_and_believed
@@ -38,17 +37,6 @@ class Lesson(BaseLesson[world.Company]):
         night = world_in_play(self._newest_play, Night) or world.new_night(self._rng, self._setting)
         with night.running():
             yield night
-
-    def check(self, name: str, *answers: Any) -> Verdict:
-        """Judge the latest try at an exercise, as in any lesson.
-
-        There is one exception. A play with no turns is not tried, as a rule, but a watcher that never woke the model
-        was tried, and has failed.
-        """
-        play = self._plays.get(name)
-        if play and judges.never_woke_model(play):
-            return judges.never_woken_verdict()
-        return super().check(name, *answers)
 
     def project(self) -> Note:
         """Describe another team's jobs, for which the learner writes a config."""

@@ -64,6 +64,9 @@ def judge_watcher(world: WatchedNight, play: Play) -> Verdict:
     """Pass a watcher that woke the model only in the round of the hang, and a model that then restarted that job."""
     if not world.has_started:
         return not_yet("no_jobs", _(_NO_NIGHT))
+    if not play.turns:
+        message = _("A job hung in the night, and the model was never woken. Change the `trouble` line.")
+        return not_yet("never_woken", message)
     if len(world.last_turn_before_each_round) < ROUND_COUNT:
         message = _("The watcher stopped before morning. Let the loop over `night.rounds()` run to its end.")
         return not_yet("stopped_early", message)
@@ -90,18 +93,6 @@ def judge_watcher(world: WatchedNight, play: Play) -> Verdict:
         "Asking the model once a minute for 8 hours would cost about {polling_tokens:,}, even with no history."
     )
     return passed("woken_for_hang_only", message.format(**figures), **figures)
-
-
-def never_woke_model(play: Play) -> bool:
-    """Say whether a play is a watcher's that ran its jobs, was not interrupted, and sent no request."""
-    ran_jobs = isinstance(play.world, WatchedNight) and play.world.has_started
-    return ran_jobs and not play.turns and not play.interrupted
-
-
-def never_woken_verdict() -> Verdict:
-    """Return the verdict on a watcher that sent no request."""
-    message = _("A job hung in the night, and the model was never woken. Change the `trouble` line.")
-    return not_yet("never_woken", message)
 
 
 def judge_config(world: OtherProject, play: Play) -> Verdict:

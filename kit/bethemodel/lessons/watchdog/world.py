@@ -48,6 +48,10 @@ class WatchedNight(Night):
     hang_round: int  # the job hangs just before this round
     last_turn_before_each_round: list[int] = field(default_factory=list)
 
+    def was_tried_without_turns(self) -> bool:
+        """A watcher that ran through the night and never woke the model was tried, and has failed."""
+        return self.has_started
+
     def rounds(self) -> Iterator[int]:
         """Number the looks that a watcher takes in the night, and hang the job when its round comes."""
         for number in super().rounds():
