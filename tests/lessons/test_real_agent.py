@@ -213,3 +213,10 @@ def test_side_requests_are_no_try_and_the_latest_route_counts(desk, bug, monkeyp
     assert_verdict(notebook.lesson.check("fix"), "not tried", "not_played")
     converse(desk, "opencode-chat")
     assert_verdict(attempt(notebook, "fix"), "passed", "fixed_in_notebook")
+
+
+def test_a_check_says_so_while_a_real_agents_first_request_waits(desk, bug, background, monkeypatch):
+    notebook = Notebook("08_real_agent", desk, 1, monkeypatch)
+    background(post, desk, *sample("opencode-chat", "first"))
+    desk.next_turn(20)
+    assert_verdict(notebook.lesson.check("fix"), "not yet", "waiting")

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from bethemodel.core.reply import Reply
 from bethemodel.core.stand_in import Policy
 from bethemodel.core.turn import Turn, internal
+from bethemodel.i18n import N_
 from bethemodel.lessons._base.feedback import Verdict
 
 
@@ -71,4 +72,5 @@ class Exercise(Generic[SettingT, WorldT]):
     judge: Callable[[WorldT, Play], Verdict]
     hints: Sequence[str] = ()
     stand_in: Policy | None = None
+    how_to_start: str = N_('Run the cell with `lesson.play("{name}")`, and answer at the desk.')
     learner_is_user: bool = False  # the learner answers as the agent's user, so the stand-in is always the model

@@ -71,13 +71,9 @@ class BaseLesson(ABC, Generic[SettingT]):
         else:
             latest = self._play_to_judge(name)
             if latest is None or not (latest.turns or latest.world.was_tried_without_turns()):
-                message = _('Run the cell with `lesson.play("{name}")`, and answer at the desk.')
-                return not_tried("not_played", message.format(name=name))
-            if latest.interrupted:
-                return not_yet("interrupted", _("The play cell was interrupted before the end. Run it again."))
-            if latest.turns and not latest.answered:
-                message = _("The request got an error or no answer at all. Run the play cell again, and send a reply.")
-                return not_yet("no_reply", message)
+                return not_tried("not_played", _(exercise.how_to_start).format(name=name))
+            if verdict := _check_finished(latest):
+                return verdict
             play = latest
         verdict = exercise.judge(play.world, replace(play, answers=answers, all_plays=self._plays))
         if verdict.status != "passed":
@@ -182,6 +178,18 @@ class BaseLesson(ABC, Generic[SettingT]):
     def _describe_unknown(self, name: str) -> str:
         message = _("This lesson has no exercise {name!r}. It has: {names}.")
         return message.format(name=name, names=join_list(list(self.EXERCISES)))
+
+
+def _check_finished(play: Play) -> Verdict | None:
+    """Return the verdict on a play that did not get far enough to be judged, if this is one."""
+    if play.interrupted:
+        return not_yet("interrupted", _("The play cell was interrupted before the end. Run it again."))
+    if play.answered or not play.turns:
+        return None
+    if all(turn.state == "waiting" for turn in play.turns):
+        return not_yet("waiting", _("The agent's first request is waiting for you at the desk."))
+    message = _("The request got an error or no answer at all. Run the play cell again, and send a reply.")
+    return not_yet("no_reply", message)
 
 
 @contextlib.contextmanager

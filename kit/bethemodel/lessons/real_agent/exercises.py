@@ -11,6 +11,7 @@ EXERCISES: dict[str, Exercise[world.Session, Any]] = {
         setup=world.new_full_size_job,
         judge=judges.judge_fix,
         stand_in=stand_ins.fix_the_bug,
+        how_to_start=N_('Ask a connected agent to fix the test, or run the cell with `lesson.play("{name}")`.'),
         hints=[
             N_("You need not read it all. Under Newest is the task, and Call a tool finds a tool by name."),
             N_("Run the tests: `run_tests` in the kit's agent, or Run a command with `python -m unittest` in another."),
