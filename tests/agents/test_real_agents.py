@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,8 @@ def test_an_agent_runs_a_shell_call_and_prints_the_answer(play, scratch, agent, 
 @pytest.mark.browser
 @pytest.mark.agents(name="copilot")
 def test_copilot_is_answered_through_the_form(play, missing):
+    if not find_spec("playwright"):
+        missing("playwright is not installed.")
     chromium = os.environ.get("BETHEMODEL_CHROMIUM") or shutil.which("chromium")
     if not chromium:
         missing("Chromium is not on PATH, and BETHEMODEL_CHROMIUM does not name it.")

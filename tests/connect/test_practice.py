@@ -32,6 +32,13 @@ def test_nothing_is_overwritten(tmp_path):
     assert (tmp_path / "README.md").read_text(encoding="utf-8") == "mine"
 
 
+@pytest.mark.parametrize("damage", [b"", b"[]", b"\xff", b'{"format": 1}', b'{"format": 1, "folder": 5}'])
+def test_a_damaged_note_is_passed_over(tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path))
+    (tmp_path / "practice.json").write_bytes(damage)
+    assert practice.latest() is None
+
+
 def test_the_latest_project_can_be_found_while_it_exists(tmp_path, monkeypatch):
     monkeypatch.setenv("BETHEMODEL_HOME", str(tmp_path))
     assert practice.latest() is None

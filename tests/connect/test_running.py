@@ -56,6 +56,14 @@ def test_a_damaged_record_is_passed_over(records, desk, damage):
     assert urls() == []
 
 
+def test_a_place_that_is_not_valid_unicode_is_kept(monkeypatch):
+    monkeypatch.setenv("JPY_SESSION_NAME", "caf\udce9.ipynb")
+    record = running.DeskRecord(1234)
+    found = running.desks()
+    record.remove()
+    assert [(desk.port, desk.place) for desk in found] == [(1234, "caf\udce9.ipynb")]
+
+
 def test_a_newer_format_says_so(records, desk):
     next(records.glob("*.json")).write_text(json.dumps({"format": 2}), encoding="utf-8")
     with pytest.raises(ValueError, match="newer release"):

@@ -69,6 +69,7 @@ def test_a_preflight_is_not_granted(desk):
         (b"{}", "br", 415, "'br'"),
         (b"{}", "gzip", 400, "gzip"),
         (b"{}", "zstd", 400, "zstd"),
+        (zstd.compress(b"{}")[:-1], "zstd", 400, "zstd"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -84,6 +85,18 @@ def test_the_size_limit_applies_after_decompression(desk, background, encoding, 
     assert post(desk, pack(b" " * (MAX_BODY + 1)), headers=headers).status_code == 413
     background(post, desk, pack(json.dumps(BODY).encode().ljust(MAX_BODY)), headers=headers)
     assert desk.next_turn(20).body == BODY
+
+
+def test_a_zstd_body_may_have_several_frames(desk, background):
+    data = json.dumps(BODY).encode()
+    background(post, desk, zstd.compress(data[:9]) + zstd.compress(data[9:]), headers={"content-encoding": "zstd"})
+    assert desk.next_turn(20).body == BODY
+
+
+def test_a_notice_is_translated_and_the_clients_error_is_not(pseudo_language, desk):
+    reason = post(desk, b"[]").json()["error"]["message"]
+    assert reason == "The request body must be a JSON object."
+    assert reason in desk.inbox.notice and "refused" not in desk.inbox.notice
 
 
 def test_a_full_queue_refuses(desk, background, monkeypatch):

@@ -4,11 +4,10 @@ import json
 import subprocess
 import sys
 import threading
+from importlib.util import find_spec
 
 import httpx2
 import pytest
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
 from bethemodel import Desk, ToolCall
 from bethemodel.core import inbox
@@ -19,8 +18,17 @@ TASK = {"task": "Name a <b>colour</b> 色", "context": "For a shed."}
 JSON = {"content-type": "application/json"}
 
 
+@pytest.fixture
+def mcp_extra(missing):
+    if not find_spec("mcp"):
+        missing("The mcp extra is not installed.")
+
+
 @pytest.fixture(params=["legacy", "2026-07-28"])
-def connect(request):
+def connect(request, mcp_extra):
+    from mcp import Client
+    from mcp.client.streamable_http import streamable_http_client
+
     @contextlib.asynccontextmanager
     async def connect(desk):
         headers = {"authorization": f"Bearer {desk.api_key}"}
@@ -118,7 +126,7 @@ def test_cancelling_a_ticket(desk, call):
     assert desk.history[0].state == "hung up"
 
 
-def test_a_dropped_socket_hangs_up_without_a_cancellation(desk):
+def test_a_dropped_socket_hangs_up_without_a_cancellation(mcp_extra, desk):
     headers = {"authorization": f"Bearer {desk.api_key}", "accept": "application/json, text/event-stream"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     rpc = {"jsonrpc": "2.0", "id": 1}

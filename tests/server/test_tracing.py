@@ -5,8 +5,6 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from opentelemetry import trace
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from bethemodel import Desk, ToolCall
 from bethemodel.core.turn import internal
@@ -20,6 +18,14 @@ desk = bethemodel.start(0)
 threading.Thread(target=lambda: desk.next_turn(30).reply("Hi.")).start()
 assert post(desk, {"model": "human", "messages": HELLO}).status_code == 200
 """
+
+
+@pytest.fixture
+def otel_extra(missing):
+    try:
+        import bethemodel.server.otel.spans  # noqa: F401
+    except ImportError:
+        missing("The otel extra is not installed.")
 
 
 @pytest.fixture
@@ -54,6 +60,8 @@ def tracing():
 
 
 def spans(collector):
+    from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
     batches = [
         batch for data in collector.payloads for batch in ExportTraceServiceRequest.FromString(data).resource_spans
     ]
@@ -73,7 +81,9 @@ def run(script):
     return done.stdout
 
 
-def test_each_turn_is_one_span_without_content(collector, desk, background):
+def test_each_turn_is_one_span_without_content(otel_extra, collector, desk, background):
+    from opentelemetry import trace
+
     for end in (
         lambda turn: turn.reply("SECRET answer"),
         lambda turn: turn.reply(calls=[ToolCall("SECRET", {"SECRET": 1})]),
@@ -111,7 +121,7 @@ def test_each_turn_is_one_span_without_content(collector, desk, background):
     assert isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
 
 
-def test_turns_and_stop_do_not_wait_for_a_collector(collector, monkeypatch, background):
+def test_turns_and_stop_do_not_wait_for_a_collector(otel_extra, collector, monkeypatch, background):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_TIMEOUT", "600")
     collector.awake.clear()
     desk = Desk(0)
@@ -126,7 +136,7 @@ def test_turns_and_stop_do_not_wait_for_a_collector(collector, monkeypatch, back
     until(lambda: len(spans(collector)) == 2)
 
 
-def test_a_failing_collector_gives_a_notice_and_prints_nothing(collector):
+def test_a_failing_collector_gives_a_notice_and_prints_nothing(otel_extra, collector):
     collector.status = 400
     assert run(ONE_TURN + "until(lambda: 'did not take' in desk.inbox.notice)") == ""
 
@@ -153,6 +163,6 @@ def test_tracing_can_be_off(collector, monkeypatch, name, value, notice):
     assert not started and notice in desk.inbox.notice
 
 
-def test_the_last_span_is_sent_when_a_script_ends(collector):
+def test_the_last_span_is_sent_when_a_script_ends(otel_extra, collector):
     run("import bethemodel.server.otel.spans" + ONE_TURN)
     assert len(spans(collector)) == 1

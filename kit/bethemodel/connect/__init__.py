@@ -1,1 +1,1 @@
-"""Putting a real agent in front of the desk."""
+"""Connecting clients to a desk: finding the desk, the settings that point at it, and starting a real agent."""

@@ -1,4 +1,4 @@
-"""The practice project: a few lines of Python with one failing test, whose bug is drawn for each run."""
+"""The practice project: a few lines of Python with one failing test, whose bug is chosen at random for each run."""
 
 import json
 import os
@@ -9,11 +9,13 @@ from pathlib import Path
 
 from bethemodel._system import home
 from bethemodel._system.files import write_atomically
+from bethemodel._system.stored_files import NewerFormatError, StoredFormat, load_json, read_versioned
+from bethemodel._system.text_files import read_text
+from bethemodel.i18n import _
 
-_FORMAT = 1
-_SHOPS = ("bakery", "bookshop", "florist", "grocer", "nursery", "teahouse")
+_SHOPS = ("bakery", "bookshop", "florist", "grocer", "nursery", "teahouse")  # each is the name of a module
 
-_MODULE = '''\
+_MODULE_TEMPLATE = '''\
 """What an order from the {shop} costs. Amounts are in cents."""
 
 DELIVERY = {delivery}
@@ -32,7 +34,7 @@ def after_voucher(amount, voucher):
     {after_voucher}
 '''
 
-_TESTS = """\
+_TESTS_TEMPLATE = """\
 import unittest
 
 import {shop}
@@ -51,20 +53,25 @@ class Orders(unittest.TestCase):
         self.assertEqual({shop}.after_voucher({price}, {cost}), 0)
 """
 
-_LINES = {  # for each function, the right line and then the wrong ones
-    "subtotal": ("return price * count", "return price + count", "return price * (count - 1)"),
+# The body of each function in the module, by its placeholder.
+_RIGHT_LINES = {
+    "subtotal": "return price * count",
+    "delivery_fee": "return 0 if amount >= FREE_DELIVERY_FROM else DELIVERY",
+    "after_voucher": "return max(amount - voucher, 0)",
+}
+_WRONG_LINES = {
+    "subtotal": ("return price + count", "return price * (count - 1)"),
     "delivery_fee": (
-        "return 0 if amount >= FREE_DELIVERY_FROM else DELIVERY",
         "return 0 if amount > FREE_DELIVERY_FROM else DELIVERY",
         "return DELIVERY if amount >= FREE_DELIVERY_FROM else 0",
     ),
-    "after_voucher": ("return max(amount - voucher, 0)", "return min(amount - voucher, 0)", "return amount - voucher"),
+    "after_voucher": ("return min(amount - voucher, 0)", "return amount - voucher"),
 }
 
 
 @dataclass(frozen=True)
 class Project:
-    """Replacing the line `wrong` with `right`, in the file `module`, makes `python -m unittest` pass."""
+    """A practice project. Replacing the line `wrong` with `right`, in the file `module`, makes its tests pass."""
 
     folder: Path
     module: str
@@ -72,43 +79,67 @@ class Project:
     right: str
 
 
+_NOTE_FORMAT = StoredFormat(Project)
+
+
 def build(folder: Path | None = None, seed: int | str | None = None) -> Project:
-    """Write a project, by default in a new temporary folder. No file is overwritten. BETHEMODEL_SEED fixes the draw."""
-    draw = random.Random(os.environ.get("BETHEMODEL_SEED") if seed is None else seed)
-    shop, broken = draw.choice(_SHOPS), draw.choice(list(_LINES))
-    price, count = draw.randrange(120, 900, 5), draw.randint(3, 9)
-    right, *mistakes = _LINES[broken]
-    wrong = draw.choice(mistakes)
-    facts = {name: lines[0] for name, lines in _LINES.items()} | {broken: wrong, "shop": shop}
-    numbers = {"price": price, "count": count, "cost": price * count, "rest": price * (count - 1)}
-    numbers |= {"delivery": draw.randrange(250, 700, 10), "threshold": draw.randrange(2000, 6000, 100)}
+    """Write a project, by default in a new temporary folder. No file is overwritten.
+
+    `seed`, or else BETHEMODEL_SEED, fixes the random choices.
+    """
+    rng = random.Random(os.environ.get("BETHEMODEL_SEED") if seed is None else seed)
+    shop = rng.choice(_SHOPS)
+    broken_function = rng.choice(list(_RIGHT_LINES))
+    price = rng.randrange(120, 900, 5)
+    count = rng.randint(3, 9)
+    wrong_line = rng.choice(_WRONG_LINES[broken_function])
+    values = {
+        **_RIGHT_LINES,
+        broken_function: wrong_line,
+        "shop": shop,
+        "price": price,
+        "count": count,
+        "cost": price * count,
+        "rest": price * (count - 1),
+        "delivery": rng.randrange(250, 700, 10),
+        "threshold": rng.randrange(2000, 6000, 100),
+    }
+    readme = _("# The {module}\n\nOne test fails. Run the tests with `python -m unittest`.").format(module=shop)
     files = {
-        f"{shop}.py": _MODULE.format(**facts, **numbers),
-        f"test_{shop}.py": _TESTS.format(**facts, **numbers),
-        "README.md": f"# The {shop}\n\nOne test fails. Run the tests with `python -m unittest`.\n",
+        f"{shop}.py": _MODULE_TEMPLATE.format(**values),
+        f"test_{shop}.py": _TESTS_TEMPLATE.format(**values),
+        "README.md": readme + "\n",
     }
     folder = (folder or Path(tempfile.mkdtemp(prefix="bethemodel-practice-"))).resolve()
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
-    return Project(folder, f"{shop}.py", wrong, right)
+    return Project(folder, f"{shop}.py", wrong_line, _RIGHT_LINES[broken_function])
 
 
 def save_latest(project: Project) -> None:
-    """Note the project for `latest()`. The note is kept outside the project, since it gives the answer away."""
+    """Write the note that `latest` reads. It is kept outside the project, since it gives the answer away."""
     home.private_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    note = {"format": _FORMAT, **asdict(project), "folder": str(project.folder)}
-    write_atomically(home.private_folder() / "practice.json", json.dumps(note))
+    note = {_NOTE_FORMAT.version_key: _NOTE_FORMAT.version, **asdict(project), "folder": str(project.folder)}
+    write_atomically(_note_path(), json.dumps(note))
 
 
 def latest() -> Project | None:
-    """The project that `bethemodel connect` built last, if it is still there."""
+    """Return the project that `bethemodel connect` built last, if it is still there.
+
+    Raises ValueError if a newer release built it.
+    """
+    path = _note_path()
     try:
-        note = json.loads((home.private_folder() / "practice.json").read_text(encoding="utf-8"))
-        if note["format"] <= _FORMAT:
-            project = Project(Path(note["folder"]), note["module"], note["wrong"], note["right"])
-            return project if project.folder.is_dir() else None
-    except (OSError, ValueError, LookupError, TypeError):
+        project = read_versioned(load_json(read_text(path), str(path)), _NOTE_FORMAT, str(path))
+        return project if project.folder.is_dir() else None
+    except NewerFormatError:
+        message = _("A newer release of bethemodel built the last practice project. Upgrade, or connect again.")
+        raise NewerFormatError(message) from None
+    except (OSError, ValueError):  # there is no note, or it is damaged
         return None
-    raise ValueError("A newer release of bethemodel built the last practice project. Upgrade, or connect again.")
+
+
+def _note_path() -> Path:
+    return home.private_folder() / "practice.json"

@@ -9,82 +9,99 @@ import json
 import os
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bethemodel._system import home
 from bethemodel._system.files import write_atomically
-
-_FORMAT = 1
+from bethemodel._system.stored_files import NewerFormatError, StoredFormat, load_json, read_versioned
+from bethemodel._system.text_files import read_text
+from bethemodel.i18n import _
 
 
 @dataclass(frozen=True)
 class RunningDesk:
+    """What a desk's record says. It holds no key and no token."""
+
     port: int
-    started: float
+    started: float  # a time.time()
     place: str  # the notebook or folder that it was started from
 
     @property
     def base_url(self) -> str:
+        """The address of its API."""
         return f"http://127.0.0.1:{self.port}/v1"
 
 
+_RECORD_FORMAT = StoredFormat(RunningDesk)
+
+
 class DeskRecord:
-    """Says that a desk is running, until `remove()` or the end of the process. It holds no key and no token."""
+    """A file that says that a desk is running, until `remove` or the end of the process."""
 
     def __init__(self, port: int) -> None:
-        from filelock import FileLock
+        from filelock import FileLock  # slow to import
 
         home.private_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        _folder().mkdir(mode=0o700, exist_ok=True)
-        self._path = _folder() / f"{port}-{secrets.token_hex(6)}.json"
+        _records_folder().mkdir(mode=0o700, exist_ok=True)
+        self._path = _records_folder() / f"{port}-{secrets.token_hex(6)}.json"
         # A desk may be stopped from any thread. A lock that is only a file would outlive a killed kernel.
-        self._lock = FileLock(self._path.with_suffix(".lock"), mode=0o600, thread_local=False, fallback_to_soft=False)
+        self._lock = FileLock(_lock_path(self._path), mode=0o600, thread_local=False, fallback_to_soft=False)
         self._lock.acquire()
         try:
-            place = os.environ.get("JPY_SESSION_NAME") or str(Path.cwd())
-            record = {"format": _FORMAT, "port": port, "started": time.time(), "place": place}
+            desk = RunningDesk(port, time.time(), os.environ.get("JPY_SESSION_NAME") or str(Path.cwd()))
+            record = {_RECORD_FORMAT.version_key: _RECORD_FORMAT.version, **asdict(desk)}
             write_atomically(self._path, json.dumps(record), durable=False)
         except OSError:
             self.remove()
             raise
 
     def remove(self) -> None:
+        """Delete the record and let go of its lock."""
         with contextlib.suppress(OSError):
             self._path.unlink(missing_ok=True)
         self._lock.release()
         with contextlib.suppress(OSError):
-            self._path.with_suffix(".lock").unlink(missing_ok=True)
+            _lock_path(self._path).unlink(missing_ok=True)
 
 
 def desks() -> list[RunningDesk]:
-    """The running desks, newest first. Stale records are removed. Raises ValueError if only newer releases run."""
-    found, newer = [], False
-    for path in filter(_is_live, _folder().glob("*.json")):
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):  # just stopped, or damaged
-            record = json.loads(path.read_text(encoding="utf-8"))
-            if record["format"] > _FORMAT:
-                newer = True
-            else:
-                found.append(RunningDesk(int(record["port"]), float(record["started"]), str(record["place"])))
-    if newer and not found:
-        raise ValueError("The running desk belongs to a newer release of bethemodel. Use that release's command.")
+    """Return the running desks, newest first, and remove stale records. Raises ValueError if all are newer releases."""
+    found = []
+    newer_release_is_running = False
+    for path in _records_folder().glob("*.json"):
+        if _remove_if_stale(path):
+            continue
+        try:
+            found.append(read_versioned(load_json(read_text(path), str(path)), _RECORD_FORMAT, str(path)))
+        except NewerFormatError:
+            newer_release_is_running = True
+        except (OSError, ValueError):
+            continue  # the desk has just stopped, or its record is damaged
+    if newer_release_is_running and not found:
+        message = _("The running desk belongs to a newer release of bethemodel. Use that release's command.")
+        raise NewerFormatError(message)
     return sorted(found, key=lambda desk: desk.started, reverse=True)
 
 
-def _folder() -> Path:
+def _remove_if_stale(record: Path) -> bool:
+    """Delete a record if no desk holds its lock, and return whether it was deleted."""
+    from filelock import FileLock, Timeout  # slow to import
+
+    # Searches take turns, or one would mistake the other's hold on a stale lock for a desk's.
+    with FileLock(_records_folder() / "searching.lock", mode=0o600):
+        try:
+            with FileLock(_lock_path(record), mode=0o600, blocking=False):
+                record.unlink(missing_ok=True)
+        except Timeout:
+            return False
+        _lock_path(record).unlink(missing_ok=True)
+    return True
+
+
+def _records_folder() -> Path:
     return home.private_folder() / "desks"
 
 
-def _is_live(path: Path) -> bool:
-    from filelock import FileLock, Timeout
-
-    # Searches take turns, or one would take the other's hold on a stale lock for a desk's.
-    with FileLock(_folder() / "searching.lock", mode=0o600):
-        try:
-            with FileLock(path.with_suffix(".lock"), mode=0o600, blocking=False):
-                path.unlink(missing_ok=True)
-        except Timeout:
-            return True
-        path.with_suffix(".lock").unlink(missing_ok=True)
-    return False
+def _lock_path(record: Path) -> Path:
+    return record.with_suffix(".lock")
