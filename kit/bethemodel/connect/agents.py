@@ -170,7 +170,12 @@ def endpoint_config(name: str, base_url: str, api_key: str, wire: str | None = N
         message = _("There are no settings for {name!r}. Choose from {choices}.")
         raise ValueError(message.format(name=name, choices=join_list(list(KNOWN))))
     agent = KNOWN[name]
+    default_wire, *other_wires = agent.wires
     if wire is not None and wire not in agent.wires:
-        message = _("{agent} cannot use --wire {wire} here. Choose from {choices}.")
-        raise ValueError(message.format(agent=agent.title, wire=wire, choices=join_list(list(agent.wires))))
-    return agent.endpoint_config(base_url, api_key, wire or agent.wires[0])
+        if other_wires:
+            message = _("{agent} cannot use --wire {wire} here. Choose {default} or {others}.")
+        else:
+            message = _("{agent} cannot use --wire {wire} here. Choose {default}.")
+        others = join_list(other_wires)
+        raise ValueError(message.format(agent=agent.title, wire=wire, default=default_wire, others=others))
+    return agent.endpoint_config(base_url, api_key, wire or default_wire)
