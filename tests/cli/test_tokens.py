@@ -3,13 +3,13 @@ import re
 from pathlib import Path
 
 import pytest
-from bethemodel.wire.registry import WIRES
 from click.testing import CliRunner
 
 from bethemodel import recording
 from bethemodel.cli.tokens import tokens
 from bethemodel.core.turn import internal
 from bethemodel.tokens.count import count_request
+from bethemodel.wire.registry import WIRES
 from tests.recording import tides
 from tests.support import sample
 

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("pseudo_language")
 # The made-up language's words, and the roles and the model's name that the requests carry.
 NOT_OURS = {*WORDS, "system", "user", "assistant", "human"}
 JSON_PATH = r"(messages|tools)\[\d+\][\w.\[\]]*"
-CACHED_TOOL = r"tool (?=道具)|(\\n)?null"  # as a break in the cache quotes it
+CACHED_TOOL = r"\[tool |(\\n)?null"  # as a break in the cache quotes it
 IMAGE = [{"type": "image_url", "image_url": {"url": "画像"}}]
 
 
