@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.agent import Call, Prompt, Reply, Result, compaction
-from bethemodel.agent.messages import unanswered
+from bethemodel.agent.messages import unanswered_calls
 from bethemodel.core.reply import Reply as Sent
 from bethemodel.core.turn import internal
 from bethemodel.lessons.stand_in import standing_in
@@ -33,7 +33,7 @@ def test_no_cut_parts_a_call_from_its_result(steps, size):
     for part in (history[:cut], history[cut:], truncated, *beginnings):
         calls = [c for message in part if isinstance(message, Reply) for c in message.calls]
         assert calls == [message.call for message in part if isinstance(message, Result)]
-        assert not unanswered(part)
+        assert not unanswered_calls(part)
 
 
 def test_at_the_threshold_only_the_summary_goes_on(desk, make, protocol):

@@ -165,5 +165,5 @@ def test_a_server_that_has_gone(desk, other, turn):
 )
 def test_what_was_typed_is_checked_before_anything_is_sent(base_url, model, key, words):
     with pytest.raises(ValueError, match=words) as caught:
-        Endpoint.named(base_url, model, key, "desk-key")
+        Endpoint.from_input(base_url, model, key, "desk-key")
     assert "sk-secret" not in str(caught.value)

@@ -51,10 +51,6 @@ def play(desk, lesson, name, cell, policy=None):
         cell()
 
 
-def outcome(verdict, status, says=""):
-    assert (verdict.status, says in verdict.message) == (status, True), verdict
-
-
 def assert_verdict(verdict, status, code, *values):
     """`values` are drawn facts or figures that the message must name. Its wording is never tested."""
     assert (verdict.status, verdict.code) == (status, code), verdict

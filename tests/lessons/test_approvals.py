@@ -120,7 +120,7 @@ def test_rules(notebook):
     assert_verdict(attempt(*GOOD[:3]), "not yet", "too_many_prompts", "uv run ruff check")
     assert_verdict(attempt(*(entry[:2] for entry in GOOD)), "not yet", "too_many_prompts_tomorrow")
     assert_verdict(lesson.check("rules", "safe"), "not yet", "other_rules", "new_rules")
-    assert not (rule_file.users_folder() / rule_file.NAME).exists()
+    assert not (rule_file.default_folder() / rule_file.FILE_NAME).exists()
 
 
 def test_levels(as_user):

@@ -1,10 +1,12 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from bethemodel.cli.reset import reset
 from bethemodel.lessons import copies, course, hello, progress
+from bethemodel.lessons.catalogue import LESSONS
 from tests.lessons.harness import assert_verdict, play
 from tests.support import HELLO
 
@@ -49,15 +51,28 @@ def test_version_1_opens_and_keeps_what_it_does_not_know(folder, encoding):
 def test_a_file_that_cannot_be_read_is_explained_and_left_alone(desk, folder, text, says):
     (folder / "progress.json").write_text(text, encoding="utf-8")
     assert_verdict(rename(desk), "passed", "model_renamed", says)
-    outcome(course.check_setup(desk), "not yet", says)
+    assert_verdict(course.check_setup(desk), "not yet", "progress_not_saved", says)
     assert says in repr(course.overview())
     assert (folder / "progress.json").read_text(encoding="utf-8") == text
 
 
+def test_the_setup_check_shows_an_error_from_the_desk(desk):
+    desk.context_window = 1
+    assert_verdict(course.check_setup(desk), "not yet", "desk_error", "context_length_exceeded")
+
+
+def test_the_map_has_every_lesson_with_the_minutes_that_its_notebook_states():
+    numbered = [source for source in copies.sources() if re.match(r"(?!00)\d\d_", source.name)]
+    assert [lesson.NAME for lesson in LESSONS] == [source.stem for source in numbered]
+    for source in numbered:
+        notebook = json.loads(source.read_bytes())
+        assert f"{notebook['metadata']['bethemodel']['minutes']} minutes" in "".join(notebook["cells"][0]["source"])
+
+
 def test_the_setup_check_needs_a_working_desk(desk):
-    outcome(course.check_setup(desk), "passed")
+    assert_verdict(course.check_setup(desk), "passed", "setup_works")
     desk.stop()
-    outcome(course.check_setup(desk), "not yet", "cannot reach")
+    assert_verdict(course.check_setup(desk), "not yet", "desk_unreachable")
 
 
 @pytest.mark.parametrize("name", ["1", "01", "hello", "01_hello.ipynb"])

@@ -80,7 +80,7 @@ def test_nothing_is_not_tried(book):
 def test_the_reference_passes_and_both_sides_are_counted(book):
     lesson = book.lesson
     assert_verdict(played(book, "split"), "passed", "fix_from_reports")
-    billed = book.names["parent"].model.spent
+    billed = book.names["parent"].model.usages
     assert_verdict(played(book, "alone"), "passed", "fixed_alone")
     assert_verdict(
         played(book, "why"), "passed", "cause_from_worker"

@@ -93,13 +93,13 @@ def test_version_1_opens_whole():
         "Green.",
     )
     # Nothing in the file is passed over: writing the turns again gives all that it had.
-    for old, new in zip(DATA.splitlines()[1:], lines.write(turns).splitlines()[1:], strict=True):
+    for old, new in zip(DATA.splitlines()[1:], lines.write_recording(turns).splitlines()[1:], strict=True):
         assert json.loads(old).items() <= json.loads(new).items()
 
 
 @pytest.mark.parametrize("path", [VERSION_1, Path(__file__).parents[1] / "released" / "0.1.0" / "recording.jsonl"])
 def test_each_key_is_written_in_its_place_and_spelling(path):
-    written = lines.write(load(path)).splitlines()
+    written = lines.write_recording(load(path)).splitlines()
     for old, new in zip(path.read_text(encoding="utf-8").splitlines(), written, strict=True):
         kept = {key: value for key, value in json.loads(new).items() if key in json.loads(old)}
         assert json.dumps(kept, separators=(",", ":")) == old
@@ -144,7 +144,7 @@ def test_the_deepest_body_that_a_desk_takes_survives():
         return new_turn(chat.parse({"model": "m", "messages": [{"role": "user", "content": "a"}], "metadata": nested}))
 
     turns = [turn_ending_in("1"), turn_ending_in("2")]
-    loaded, damage = lines.read(lines.write(turns).encode(), "a")
+    loaded, damage = lines.read_recording(lines.write_recording(turns).encode(), "a")
     assert ([turn.request for turn in loaded], damage) == ([turn.request for turn in turns], "")
 
 
@@ -156,14 +156,16 @@ def test_a_patch_gives_back_exactly_the_new_value(old, new):
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
 def test_any_text_survives(texts):
     turns = answered(*([{"role": "user", "content": text} for text in texts[: n + 1]] for n in range(len(texts))))
-    assert facts(lines.read(lines.write(turns).encode("ascii"), "a")[0]) == facts(turns)
+    assert facts(lines.read_recording(lines.write_recording(turns).encode("ascii"), "a")[0]) == facts(turns)
 
 
 def test_size_follows_the_conversation_even_if_its_prompt_keeps_changing():
     def size(length):
         said = [{"role": "user", "content": f"{n} " + "word " * 200} for n in range(length)]
         return len(
-            lines.write(answered(*([{"role": "system", "content": f"{n}"}, *said[: n + 1]] for n in range(length))))
+            lines.write_recording(
+                answered(*([{"role": "system", "content": f"{n}"}, *said[: n + 1]] for n in range(length)))
+            )
         )
 
     assert size(80) < 2.1 * size(40)
@@ -171,14 +173,14 @@ def test_size_follows_the_conversation_even_if_its_prompt_keeps_changing():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252", "shift_jis"])
 def test_an_editor_changes_nothing(encoding):
-    turns, damage = lines.read((DATA.decode().replace("\n", "\r\n\r\n")).encode(encoding), "a")
+    turns, damage = lines.read_recording((DATA.decode().replace("\n", "\r\n\r\n")).encode(encoding), "a")
     assert (facts(turns), damage) == (facts(load(VERSION_1)), "")
 
 
 @given(st.integers(len(b"".join(DATA.splitlines(True)[:2])), len(DATA) - 3), st.sampled_from(["utf-8", "utf-16-le"]))
 def test_a_file_that_was_cut_keeps_its_whole_lines(length, encoding):
     data = DATA.decode().encode(encoding)[: length if encoding == "utf-8" else length * 2 + 1]
-    turns, damage = lines.read(data, "a.jsonl")
+    turns, damage = lines.read_recording(data, "a.jsonl")
     assert len(turns) - (DATA[:length].count(b"\n") - 1) in (0, 1)
     assert damage.startswith("a.jsonl, line ") and damage.endswith(f"Turns read: {len(turns)} of 12.")
 
@@ -193,9 +195,9 @@ def test_a_wrong_value_anywhere_is_read_or_named(number, data, value):
             break
         node = node[key]
     node[key] = value
-    turns, damage = lines.read("\n".join(map(json.dumps, records)).encode(), "a")
+    turns, damage = lines.read_recording("\n".join(map(json.dumps, records)).encode(), "a")
     assert len(turns) >= 10 and (len(turns) == 12 or damage.startswith("a, line "))
-    assert page.write(turns).count("<section") == len(turns)
+    assert page.render_page(turns).count("<section") == len(turns)
 
 
 @pytest.mark.parametrize(
@@ -209,13 +211,13 @@ def test_a_wrong_value_anywhere_is_read_or_named(number, data, value):
     ],
 )
 def test_damage_names_the_line_and_the_key(old, new, said):
-    turns, damage = lines.read(DATA.replace(old, new), "a")
+    turns, damage = lines.read_recording(DATA.replace(old, new), "a")
     assert len(turns) == 11
     assert damage.startswith(f"a, {said}")
 
 
 def test_an_end_of_file_mark_costs_no_turn():
-    turns, damage = lines.read(DATA + b"\x1a", "a")
+    turns, damage = lines.read_recording(DATA + b"\x1a", "a")
     assert facts(turns) == facts(load(VERSION_1))
     assert damage.startswith("a, line 14: it is not valid JSON")
 
@@ -238,7 +240,7 @@ def test_a_damaged_line_costs_only_the_turns_built_on_it(tmp_path):
 )
 def test_what_cannot_be_opened_says_why(data, said):
     with pytest.raises(ValueError, match=said):
-        lines.read(data, "a")
+        lines.read_recording(data, "a")
 
 
 @pytest.mark.parametrize("write", [recording.save, recording.export])
@@ -254,7 +256,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch, write, code):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 
-@pytest.mark.parametrize("write", [lines.write, page.write])
+@pytest.mark.parametrize("write", [lines.write_recording, page.render_page])
 def test_no_credential_is_written(desk, write):
     server = {"type": "mcp", "server_label": "x", "server_url": "https://me:S3CRET@x.test/?k=S3CRET"}
     server |= {"authorization": "S3CRET-oauth", "headers": {"X-Pass": "S3CRET"}}
@@ -278,9 +280,9 @@ def test_the_page_shows_each_thing_once_and_as_text():
         {"type": "image_url", "image_url": {"url": url}}
         for url in ("https://x.test/a", f"data:image/png;base64,{hostile}")
     ]
-    html = page.write(
+    html = page.render_page(
         answered([{"role": hostile, "content": parts}, {"role": "user", "name": hostile, "content": hostile}])
     )
     assert "<script" not in html and "<img" not in html and "&lt;script&gt;" in html
-    html = page.write(load(VERSION_1)[:2])
+    html = page.render_page(load(VERSION_1)[:2])
     assert [html.count(text) for text in ("Let me look.", "At 06:42", "Be brief.\n")] == [1, 1, 1]

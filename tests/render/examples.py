@@ -7,18 +7,18 @@ from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.core.reply import ToolCall, Usage
 from bethemodel.core.request import Item, Request
 from bethemodel.lessons.agent_loop.picture import path_round_the_loop
-from bethemodel.lessons.approvals.picture import nine_cells
+from bethemodel.lessons.approvals.picture import rule_grid
 from bethemodel.lessons.briefs_and_tools.picture import cost_to_completion
-from bethemodel.lessons.claims.picture import true_false_unchecked
+from bethemodel.lessons.claims.picture import claim_squares
 from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
 from bethemodel.lessons.hello.picture import message_to_scale
 from bethemodel.lessons.locks.picture import Panel, gantt
 from bethemodel.lessons.stateless_history.picture import stacked_requests
 from bethemodel.lessons.subagents.picture import break_even_curve
-from bethemodel.lessons.the_bill.picture import staircase
+from bethemodel.lessons.the_bill.picture import tokens_and_cost_by_turn
 from bethemodel.lessons.tokens.picture import tokens_against_characters
-from bethemodel.lessons.tool_calls.picture import who_did_what
-from bethemodel.lessons.watchdog.picture import Lane, happened_and_believed
+from bethemodel.lessons.tool_calls.picture import sequence_diagram
+from bethemodel.lessons.watchdog.picture import Lane, job_timelines
 from tests.support import new_turn
 
 TEXTS = {
@@ -51,7 +51,7 @@ def tool_calls(text, count):
     results = [Item("result", "tool", "", "fine", call_id=call.id) for call in calls[1:]]
     results.append(Item("result", "tool", "", ERROR + text, call_id=calls[0].id))
     turns = [turn_with([said("user", text)], "", calls), turn_with(results, text)]
-    return who_did_what({"misspell": turns, "unanswered": [turn_with([said("user", text)])]})
+    return sequence_diagram({"misspell": turns, "unanswered": [turn_with([said("user", text)])]})
 
 
 def agent_loop(text, count):
@@ -72,7 +72,7 @@ def tokens(text, count):
 def the_bill(text, count):
     run = [Usage(9_000 * (index + 1), 40, cache_read=9_000 * index) for index in range(count**2)]
     runs = {text: run, f"1 {text}": run[:1], f"2 {text}": [Usage(0, 0)], f"3 {text}": run[:count]}
-    return staircase(runs, EXAMPLE_PRICES)
+    return tokens_and_cost_by_turn(runs, EXAMPLE_PRICES)
 
 
 def compaction_window(text, count):
@@ -94,7 +94,7 @@ def briefs_and_tools(text, count):
 def approvals(text, count):
     cell = [[True] * count, [False] * count, [index % 2 == 0 for index in range(count)]]
     scopes = ("session", "workspace", "always")
-    return nine_cells(
+    return rule_grid(
         {(kind, scope): cell for kind in ("exact", "prefix", "all") for scope in scopes}, [text] * 3, 0, text
     )
 
@@ -107,11 +107,11 @@ def subagents(text, count):
 def watchdog(text, count):
     busy = Lane(text, text, 0, range(61), range(61), "leave", "leave")
     dead = Lane("backup", text, 60, [], [], "restart", "escalate")
-    return happened_and_believed([busy, dead][:count], 60)
+    return job_timelines([busy, dead][:count], 60)
 
 
 def claims(text, count):
-    return true_false_unchecked({text: ["false", "unchecked", "true"] * count, "Unchecked": ["unchecked"]})
+    return claim_squares({text: ["false", "unchecked", "true"] * count, "Unchecked": ["unchecked"]})
 
 
 def locks(text, count):

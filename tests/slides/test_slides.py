@@ -8,12 +8,12 @@ import pytest
 from click.testing import CliRunner
 
 from bethemodel.cli.slides import slides
-from bethemodel.lessons import course
+from bethemodel.lessons.catalogue import LESSONS
 from bethemodel.slides import build, decks
 
 
 def test_every_lesson_has_a_deck_and_every_route_is_made_of_decks():
-    assert {entry.name for entry in course.entries()} <= decks.decks().keys()
+    assert {lesson.NAME for lesson in LESSONS} <= decks.decks().keys()
     assert {deck for route in decks.routes().values() for deck in route} <= decks.decks().keys()
 
 
@@ -82,7 +82,7 @@ def test_a_browser_that_cannot_be_run_is_named_and_an_earlier_pdf_is_kept(tmp_pa
     pdf = tmp_path / "deck.pdf"
     pdf.write_bytes(b"earlier")
     with pytest.raises(build.SlidesError, match="no-such-browser"):
-        build.export(tmp_path / "deck.html", pdf)
+        build.export_pdf(tmp_path / "deck.html", pdf)
     assert pdf.read_bytes() == b"earlier"
 
 

@@ -8,8 +8,8 @@ import openai
 
 from bethemodel.agent import compaction, prompts
 from bethemodel.agent.estimate import Context, estimate_context
-from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, unanswered
-from bethemodel.agent.model import Model, too_long
+from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, unanswered_calls
+from bethemodel.agent.model import Model, is_too_long_error
 from bethemodel.agent.toolbox import choose_tools
 from bethemodel.agent.tools import Tool, error_result, run_call
 from bethemodel.agent.user import User
@@ -74,7 +74,7 @@ class Agent:
             return self.loop()
         finally:
             # After an interrupt, some calls have no result, and a provider would refuse such a history.
-            for call in unanswered(self.history):
+            for call in unanswered_calls(self.history):
                 reason = _("The run was interrupted. This call may have been done in part, or not at all.")
                 self.history.append(error_result(call, reason))
 
@@ -107,7 +107,7 @@ class Agent:
             try:
                 reply = self.model.ask(self.system_prompt(), self.history, self.tools.values())
             except openai.APIError as error:
-                if not too_long(error) or retries_left == 0:
+                if not is_too_long_error(error) or retries_left == 0:
                     raise
                 retries_left -= 1
                 self.user.show("note", _("The provider says that the request is too long."))

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 import openai
 
-from bethemodel.agent.messages import Message, Prompt, Reply, Result, sendable
-from bethemodel.agent.model import Model, too_long
+from bethemodel.agent.messages import Message, Prompt, Reply, Result, utf8_safe
+from bethemodel.agent.model import Model, is_too_long_error
 from bethemodel.i18n import N_, _
 
 # The lines of a summary: each label, and what belongs after it. A program may look for a label, so none is translated.
@@ -38,7 +38,7 @@ def summary_request(focus: str = "") -> Prompt:
     )
     lines = [f"{label}: {_(meaning)}" for label, meaning in SUMMARY_LINES.items()]
     if focus.strip():
-        meaning = _("only what the user wants kept above all, which is: {focus}").format(focus=sendable(focus.strip()))
+        meaning = _("only what the user wants kept above all, which is: {focus}").format(focus=utf8_safe(focus.strip()))
         lines.append(f"{FOCUS_LABEL}: {meaning}")
     return Prompt("\n".join([opening, *lines]))
 
@@ -90,7 +90,7 @@ def compact(model: Model, instructions: str, history: Sequence[Message], focus: 
         except openai.APIError as error:
             # What was too long to answer may be too long to summarise. Then take the older half, and keep the rest.
             earlier_cuts = [index for index in cut_points(history) if index < cut and _has_reply(history[:index])]
-            if not too_long(error) or not earlier_cuts:
+            if not is_too_long_error(error) or not earlier_cuts:
                 problem = _("The request for a summary failed. {reason}").format(reason=error.message)
                 raise NoSummary(problem) from error
             cut = earlier_cuts[(len(earlier_cuts) - 1) // 2]

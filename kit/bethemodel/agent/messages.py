@@ -56,7 +56,7 @@ class Result:
 Message = Prompt | Reply | Result
 
 
-def unanswered(history: Sequence[Message]) -> tuple[Call, ...]:
+def unanswered_calls(history: Sequence[Message]) -> tuple[Call, ...]:
     """Return the calls of the latest reply that have no result yet. Results follow their calls in order."""
     answered = 0
     for message in reversed(history):
@@ -70,6 +70,6 @@ def unanswered(history: Sequence[Message]) -> tuple[Call, ...]:
     return ()
 
 
-def sendable(text: str) -> str:
+def utf8_safe(text: str) -> str:
     """Replace each unpaired surrogate with "?". A file name or a terminal can give one, and UTF-8 cannot encode it."""
     return text.encode("utf-8", "replace").decode("utf-8")

@@ -31,7 +31,7 @@ class Model:
     # A worker uses these to say who its parent is and what role it has.
     extra_headers: Mapping[str, str] = field(default_factory=dict, compare=False)
     # The tokens of each answered request, in order.
-    spent: list[Usage] = field(default_factory=list, init=False, repr=False, compare=False)
+    usages: list[Usage] = field(default_factory=list, init=False, repr=False, compare=False)
     # Each of this agent's workers takes the next number for its own session id.
     worker_numbers: Iterator[int] = field(
         default_factory=lambda: itertools.count(1), init=False, repr=False, compare=False
@@ -49,9 +49,9 @@ class Model:
         send = WIRES[self.wire]
         contents = self.request_contents(instructions, history, tools)
         reply = send(self.client, self.name, contents, self._headers(purpose))
-        self.spent.append(reply.usage)
+        self.usages.append(reply.usage)
         if self.protocol == "text" and tools:
-            return text_protocol.read(reply, tools)
+            return text_protocol.parse_reply(reply, tools)
         return reply
 
     def request_contents(self, instructions: str, history: Sequence[Message], tools: Iterable[Tool]) -> RequestContents:
@@ -71,7 +71,7 @@ class Model:
         return headers
 
 
-def too_long(error: openai.APIError) -> bool:
+def is_too_long_error(error: openai.APIError) -> bool:
     """Say whether an error means that the request did not fit in the context window.
 
     OpenAI has an error code for this. Other providers say it only in the message.

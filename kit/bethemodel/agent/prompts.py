@@ -5,7 +5,7 @@ The model sees no file that is not pasted into the request.
 
 import re
 
-from bethemodel.agent.messages import sendable
+from bethemodel.agent.messages import utf8_safe
 from bethemodel.agent.tools import ToolError, clip
 from bethemodel.agent.user import User
 from bethemodel.agent.workspace import Workspace
@@ -58,7 +58,7 @@ def attach_files(task: str, workspace: Workspace, user: User) -> str:
         if attachment not in attachments:
             attachments.append(attachment)
             user.show("note", _("Attached {reference}").format(reference=reference.group()))
-    return sendable("\n\n".join([task, *attachments]))
+    return utf8_safe("\n\n".join([task, *attachments]))
 
 
 def _make_attachment(workspace: Workspace, path: str, start: str | None, end: str | None) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, sendable
+from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, utf8_safe
 from bethemodel.agent.results import result_heading
 from bethemodel.agent.tools import Tool
 from bethemodel.i18n import _
@@ -40,7 +40,7 @@ def history_as_text(history: Sequence[Message]) -> list[Message]:
     return [_message_as_text(message) for message in history]
 
 
-def read(reply: Reply, tools: Sequence[Tool]) -> Reply:
+def parse_reply(reply: Reply, tools: Sequence[Tool]) -> Reply:
     """Parse a reply's text into a thought and one call.
 
     Text that holds no call becomes a call with a `problem`, so that the model is told of its mistake.
@@ -73,7 +73,7 @@ def _parse_step(text: str) -> tuple[str, str, str]:
         arguments = json.dumps(step.get("parameters", {}), ensure_ascii=False)
     except (ValueError, RecursionError) as error:
         raise _UnreadableStep(_("Your reply could not be read: {error}.").format(error=error)) from None
-    return sendable(thought), sendable(step["tool"]), sendable(arguments)
+    return utf8_safe(thought), utf8_safe(step["tool"]), utf8_safe(arguments)
 
 
 def _check_step(step: Any) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import pydantic
 
-from bethemodel.agent.messages import Call, Result, sendable
+from bethemodel.agent.messages import Call, Result, utf8_safe
 from bethemodel.agent.results import ERROR
 from bethemodel.agent.schema import Arguments
 from bethemodel.i18n import _, join_list, ngettext
@@ -98,13 +98,13 @@ def run_call(call: Call, tools: Mapping[str, Tool]) -> Result:
     except (Exception, SystemExit) as error:
         return error_result(call, f"{type(error).__name__}: {error}")
     if tool.final:
-        return Result(call, sendable(text), final=True)
-    return Result(call, sendable(clip(text or _("(empty)"))))
+        return Result(call, utf8_safe(text), final=True)
+    return Result(call, utf8_safe(clip(text or _("(empty)"))))
 
 
 def error_result(call: Call, reason: str) -> Result:
     """Make the result that tells the model why its call failed."""
-    return Result(call, sendable(clip(ERROR + reason)), failed=True)
+    return Result(call, utf8_safe(clip(ERROR + reason)), failed=True)
 
 
 def clip(text: str, limit: int = MAX_RESULT_CHARACTERS) -> str:

@@ -43,7 +43,7 @@ class Workspace:
             raise ValueError(_("Give files or a folder, not both: the files could overwrite yours."))
         self.root = Path(folder).expanduser().resolve()
         self.timeout = timeout
-        self.rule_folders = [rule_file.users_folder()]  # never written to, in case one is inside the project
+        self.rule_folders = [rule_file.default_folder()]  # never written to, in case one is inside the project
         if not self.root.is_dir():
             raise ValueError(_("{path} is not a folder.").format(path=self.root))
         for name, text in (files or {}).items():
@@ -172,7 +172,7 @@ class Workspace:
             raise ToolError(_("{path} is Git's own, and the file tools do not change it.").format(path=name))
         for folder in self.rule_folders:
             # The file is checked apart from its folder, since it may be a link to somewhere else.
-            if _is_within(target, folder) or _is_within(target, folder / rule_file.NAME):
+            if _is_within(target, folder) or _is_within(target, folder / rule_file.FILE_NAME):
                 message = _("{path} is where approval rules are kept, and the file tools do not change it.")
                 raise ToolError(message.format(path=name))
         return target

@@ -68,7 +68,7 @@ def agent(
     if base_url is None:
         if api_key_env:
             raise click.UsageError(_("--api-key-env goes with --base-url. The desk's key is found for you."))
-        client = desk_client(*desks.choose(port))
+        client = desk_client(*desks.choose_desk(port))
     else:
         if port or not model:
             raise click.UsageError(_("--base-url needs --model, and does not go with --port."))
@@ -83,7 +83,7 @@ def agent(
             click.echo(_('Ask it to "fix the failing test".'), err=True)
         workspace = Workspace(folder=folder)
         try:
-            rules = Rules(workspace, rule_file.users_folder())
+            rules = Rules(workspace, rule_file.default_folder())
         except ValueError as error:
             raise click.UsageError(_("{error} Choose another --project.").format(error=error)) from None
         coding_agent = Agent(

@@ -39,7 +39,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
     if program is None:
         message = _("{agent} is not installed: `{program}` is not on PATH. Get it with `{command}`.")
         raise click.ClickException(message.format(agent=agent.title, program=name, command=install_command))
-    base_url, api_key = desks.choose(port)
+    base_url, api_key = desks.choose_desk(port)
     try:
         config = agents.endpoint_config(name, base_url, api_key, wire)
     except ValueError as error:

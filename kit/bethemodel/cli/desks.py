@@ -16,7 +16,7 @@ port_option = click.option(
 )
 
 
-def choose(port: int | None) -> tuple[str, str]:
+def choose_desk(port: int | None) -> tuple[str, str]:
     """Return the base URL and the key of the desk on `port`, or of the newest one.
 
     Any note goes to stderr, since a shell may be reading stdout.

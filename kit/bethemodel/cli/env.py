@@ -29,7 +29,7 @@ def env(agent: str | None, shell: str | None, wire: str | None, port: int | None
     """
     if wire and not agent:
         raise click.UsageError(_("--wire needs an agent, as in `bethemodel env copilot --wire responses`."))
-    base_url, api_key = desks.choose(port)
+    base_url, api_key = desks.choose_desk(port)
     try:
         script = settings.script(base_url, api_key, shell or _default_shell(), agent, wire)
     except ValueError as error:

@@ -44,7 +44,7 @@ def _names_to_build(deck: str | None, pdf: bool) -> list[str]:
 def _write_pdfs(names: list[str], built_folder: Path) -> None:
     for name in names:
         pdf = Path(f"{name}.pdf")
-        build.export(built_folder / f"{name}.html", pdf)
+        build.export_pdf(built_folder / f"{name}.html", pdf)
         click.echo(_("Wrote {file}").format(file=pdf))
 
 

@@ -94,7 +94,7 @@ def _count_request(request: Request) -> Json:
 def _count_recording(data: bytes, name: str) -> Json:
     from bethemodel.recording import lines  # here, so that --help does not wait for it
 
-    turns, damage = lines.read(data, name)
+    turns, damage = lines.read_recording(data, name)
     rows = [{"number": turn.number, **_request_counts(turn.request)} for turn in turns]
     return {
         "kind": "recording",

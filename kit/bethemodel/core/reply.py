@@ -1,12 +1,12 @@
 """What goes back to the agent: a reply, or a failure."""
 
-from bethemodel.i18n import _
 import json
 import secrets
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bethemodel.core.json_text import replace_surrogates
+from bethemodel.i18n import _
 
 
 @dataclass(frozen=True, slots=True)

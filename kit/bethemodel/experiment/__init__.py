@@ -24,7 +24,7 @@ def second_opinion(desk: RunningDesk, turn: Turn, base_url: str, model: str, *, 
 
     The turn is left as it is. Raises ValueError for a bad argument, and NoOpinion if the endpoint gives no reply.
     """
-    endpoint = Endpoint.named(base_url, model, api_key, desk.api_key)
+    endpoint = Endpoint.from_input(base_url, model, api_key, desk.api_key)
     asked = internal(turn)
     reply = PendingOpinion(desk, asked.request, endpoint).wait()
     return Opinion(asked, endpoint.model, reply)

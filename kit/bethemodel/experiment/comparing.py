@@ -28,7 +28,7 @@ class Side:
     note: str
 
     @classmethod
-    def of(cls, title: str, reply: Reply) -> "Side":
+    def for_reply(cls, title: str, reply: Reply) -> "Side":
         """Make the column for a reply."""
         return cls(title, reply, _(_STOP_NOTES[reply.stop]))
 
@@ -87,7 +87,7 @@ class Opinion:
         return self._view().standalone_html()
 
     def _view(self) -> View:
-        return side_by_side(side_of(self._turn, _("You")), Side.of(self._model, self._reply))
+        return side_by_side(side_of(self._turn, _("You")), Side.for_reply(self._model, self._reply))
 
 
 def compare(a: Turn, b: Turn) -> View:
@@ -108,7 +108,7 @@ def compare(a: Turn, b: Turn) -> View:
 def side_of(turn: InternalTurn, title: str) -> Side:
     """Make the column for a turn, whether it was answered, has failed, or has no outcome."""
     if isinstance(turn.outcome, Reply):
-        return Side.of(title, turn.outcome)
+        return Side.for_reply(title, turn.outcome)
     if isinstance(turn.outcome, Failure):
         return Side(title, None, _describe_failure(turn.outcome))
     return Side(title, None, _("The client hung up.") if turn.state == "hung up" else _("Not answered yet."))

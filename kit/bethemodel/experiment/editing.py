@@ -29,7 +29,7 @@ class _Slot:
         del self.container[self.key]
 
 
-def editable(item: Item) -> bool:
+def is_editable(item: Item) -> bool:
     """Say whether text alone can stand for the item. Any other item can still be dropped, or edited as JSON."""
     return item.kind != "unknown" and not item.images
 
@@ -37,7 +37,7 @@ def editable(item: Item) -> bool:
 def with_item_text(request: Request, index: int, text: str) -> Json:
     """Return a copy of the body in which one item has new text. Raises ValueError if that item cannot take it."""
     item = request.items[index]
-    if not editable(item):
+    if not is_editable(item):
         raise ValueError(_(_NOT_ONLY_TEXT))
     body = copy.deepcopy(request.body)
     if text == re.sub(r"\r\n?", "\n", item.text):  # it is unchanged: a text box knows only one kind of line end

@@ -40,7 +40,7 @@ class Endpoint:
     key: str = field(repr=False)
 
     @classmethod
-    def named(cls, base_url: str, model: str, key: str, desk_key: str) -> "Endpoint":
+    def from_input(cls, base_url: str, model: str, key: str, desk_key: str) -> "Endpoint":
         """Check what the learner typed, and raise ValueError if it cannot be used.
 
         No message repeats what was typed, since a key may have been pasted into the wrong box.

@@ -15,7 +15,7 @@ FilePath = str | os.PathLike[str]
 
 def save(turns: Iterable[Turn], path: FilePath) -> None:
     """Write turns, such as `desk.history`, as JSON Lines. Credentials are left out, but prompts and code are not."""
-    _write(path, lines.write(internal_turns(turns)))
+    _write(path, lines.write_recording(internal_turns(turns)))
 
 
 def load(path: FilePath) -> list[Turn]:
@@ -28,12 +28,12 @@ def load(path: FilePath) -> list[Turn]:
 
 def export(turns: Iterable[Turn], path: FilePath) -> None:
     """Write turns as one HTML page that needs nothing else."""
-    _write(path, page.write(internal_turns(turns)))
+    _write(path, page.render_page(internal_turns(turns)))
 
 
 def read(path: FilePath) -> tuple[list[InternalTurn], str]:
     """Return the turns that can be read from a file, and a message about the rest, which is empty for a sound file."""
-    return lines.read(Path(path).expanduser().read_bytes(), os.fspath(path))
+    return lines.read_recording(Path(path).expanduser().read_bytes(), os.fspath(path))
 
 
 def _write(path: FilePath, text: str) -> None:

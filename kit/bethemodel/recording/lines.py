@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from bethemodel.core.turn import InternalTurn
 
 
-def write(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
+def write_recording(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
     """Return the text of a recording, without credentials or any of `secrets`. Raises ValueError for no turns."""
     from bethemodel.recording.writer import write_recording
 
     return write_recording(turns, secrets)
 
 
-def read(data: bytes, name: str) -> tuple[list[InternalTurn], str]:
+def read_recording(data: bytes, name: str) -> tuple[list[InternalTurn], str]:
     """Return the turns that can be read, and a message about the rest, which is empty for a sound file.
 
     Raises ValueError if no turn can be read. `name` is what messages call the file.

@@ -112,7 +112,7 @@ def find_chromium() -> str | None:
     return None
 
 
-def export(page: Path, pdf: Path) -> None:
+def export_pdf(page: Path, pdf: Path) -> None:
     """Print a deck that `build` wrote at `page` to a PDF, with one slide on each page."""
     chromium = find_chromium()
     if not chromium:

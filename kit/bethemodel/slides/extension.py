@@ -1,6 +1,5 @@
 """The Sphinx extension that adds our blocks and the `{figure}` role to Markdown, and writes the pages for printing."""
 
-import re
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -9,7 +8,6 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from bethemodel.core.json_text import Json
-from bethemodel.i18n import _
 from bethemodel.slides import blocks
 from bethemodel.slides.notebook_cells import find_cell
 from bethemodel.slides.resources import PRINT_SUFFIX, TEMPLATES
@@ -42,17 +40,6 @@ class BlockDirective(SphinxDirective):
         return [nodes.raw("", html, format="html")]
 
 
-class ValueRole(SphinxRole):
-    """`NOTEBOOK | TEXT | PATTERN` is the pattern's first group in that cell's stored output."""
-
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        reference, _separator, pattern = self.text.rpartition("|")
-        found = re.search(pattern.strip(), find_cell(reference).plain_text())
-        if not found:
-            raise LookupError(_("The output for {reference!r} does not match.").format(reference=self.text))
-        return [nodes.Text(found[1])], []
-
-
 class FigureRole(SphinxRole):
     """Quotes a number from a stored verdict. Its text is `NOTEBOOK | TEXT | NAME`, and `NAME:FORMAT` sets a format."""
 
@@ -80,7 +67,6 @@ def setup(app: Sphinx) -> Json:
     """Register the extension. Sphinx calls this."""
     for name in _BLOCKS:
         app.add_directive(name, BlockDirective)
-    app.add_role("value", ValueRole())
     app.add_role("figure", FigureRole())
     app.connect("html-page-context", write_page_for_printing)
     return {"parallel_read_safe": True}

@@ -11,7 +11,7 @@ from bethemodel._system.files import write_atomically
 from bethemodel._system.stored_files import StoredFormat, load_json, read_versioned
 from bethemodel._system.text_files import read_text
 
-NAME = "rules.json"
+FILE_NAME = "rules.json"
 
 
 # An unknown key is refused, because it might have been meant to narrow the rule.
@@ -30,7 +30,7 @@ class _RuleFile(pydantic.BaseModel):
 _FORMAT = StoredFormat(_RuleFile, version_key="version")
 
 
-def users_folder() -> Path:
+def default_folder() -> Path:
     """Return the folder where `bethemodel agent` keeps the user's real rules."""
     return home.private_folder() / "approvals"
 

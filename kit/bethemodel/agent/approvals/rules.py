@@ -66,7 +66,7 @@ class Rules:
         if folder is None:
             return
         folder = Path(folder).expanduser().resolve()
-        self._file = folder / rule_file.NAME
+        self._file = folder / rule_file.FILE_NAME
         if workspace:
             if workspace.root.is_relative_to(folder):
                 raise ValueError(_("The rules need a folder of their own, which does not hold the workspace."))

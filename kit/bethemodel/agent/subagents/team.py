@@ -52,9 +52,9 @@ class Team:
 
     def ledger(self) -> Ledger:
         """Return the tokens that the parent and each worker have used."""
-        parent = Account("parent", depth=0, status="", requests=tuple(self.parent.model.spent))
+        parent = Account("parent", depth=0, status="", requests=tuple(self.parent.model.usages))
         workers = [
-            Account(worker.name, worker.depth, worker.status, tuple(worker.model.spent)) for worker in self.workers
+            Account(worker.name, worker.depth, worker.status, tuple(worker.model.usages)) for worker in self.workers
         ]
         return Ledger(parent, tuple(workers))
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import openai
 
 from bethemodel.agent.agent import Agent
-from bethemodel.agent.messages import Call, Prompt, Reply, Result, sendable
+from bethemodel.agent.messages import Call, Prompt, Reply, Result, utf8_safe
 from bethemodel.agent.subagents.cancellable_client import CancellableClient, Cancelled
 from bethemodel.agent.subagents.worker_pool import WorkerPool
 from bethemodel.agent.user import User
@@ -107,7 +107,7 @@ class Worker(Agent):
     def work(self) -> None:
         """Do the task, and set `status` and `reply`. However it ends, the delegator has something to read."""
         # Not run(brief), which would attach any #file in it, even for a parent that has no tool to read files.
-        self.history.append(Prompt(sendable(self.brief)))
+        self.history.append(Prompt(utf8_safe(self.brief)))
         self.user.show("brief", self.brief)
         try:
             self._record_answer(self.run())

@@ -84,7 +84,7 @@ class OpinionStep(Action):
 def _ask_model(state: DeskState, turn: InternalTurn, fields: OpinionFields) -> None:
     """Send the turn's request to the endpoint in the form, and stop waiting for any earlier reply to it."""
     try:
-        endpoint = Endpoint.named(fields.base_url, fields.model, fields.key, state.api_key)
+        endpoint = Endpoint.from_input(fields.base_url, fields.model, fields.key, state.api_key)
         opinion = PendingOpinion(state, turn.request, endpoint)
     except ValueError as error:
         raise UserError(str(error)) from None
@@ -106,7 +106,7 @@ def _reply_of(opinion: PendingOpinion) -> Reply:
 
 def _render_both_replies(turn: InternalTurn, opinion: PendingOpinion) -> str:
     learners = comparing.side_of(turn, _("You"))
-    models = comparing.Side.of(opinion.model, _reply_of(opinion))
+    models = comparing.Side.for_reply(opinion.model, _reply_of(opinion))
     sides_html = comparing.side_by_side(learners, models).html
     return TEMPLATES.macro("opinion.html", "answered", sides_html, turn.state == "waiting")
 

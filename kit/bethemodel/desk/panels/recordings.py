@@ -42,7 +42,7 @@ class DownloadConversation(Action):
 
     def perform(self, state: DeskState) -> FormResult:
         turns = related_turns(state.inbox.turns(), state.turn(self.turn))
-        write = page.write if self.fields.kind == "html" else lines.write
+        write = page.render_page if self.fields.kind == "html" else lines.write_recording
         started = time.strftime("%Y%m%d-%H%M%S", time.localtime(turns[0].arrived))
         name = f"conversation-{started}.{self.fields.kind}"
         return {
@@ -73,9 +73,9 @@ class OpenRecording(Action):
         file = self.fields.file
         try:
             if isinstance(file, UploadedFile):
-                turns, damage = lines.read(file.base64, file.name)
+                turns, damage = lines.read_recording(file.base64, file.name)
             else:
-                turns, damage = lines.read(file.encode(), "recording.jsonl")
+                turns, damage = lines.read_recording(file.encode(), "recording.jsonl")
         except ValueError as error:
             raise UserError(str(error)) from None
         for turn in turns:

@@ -49,7 +49,7 @@ class ItemEditor(Action):
 
     def perform(self, state: DeskState) -> str:
         item = element_at(_editable_request(state.turn(self.turn)).items, self.index)
-        return TEMPLATES.macro("rewind.html", "item_editor", self.index, item, editing.editable(item))
+        return TEMPLATES.macro("rewind.html", "item_editor", self.index, item, editing.is_editable(item))
 
 
 class JsonEditor(Action):

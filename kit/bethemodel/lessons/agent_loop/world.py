@@ -52,7 +52,7 @@ class Project(World):
     def parse_call(self, text: str) -> Call:
         """Return the call in a reply's text, just as the agent reads it. Text with none gives a call with a problem."""
         tools = list(standard_tools(self.workspace).values())
-        return text_protocol.read(Reply(text), tools).calls[0]
+        return text_protocol.parse_reply(Reply(text), tools).calls[0]
 
 
 @dataclass

@@ -8,7 +8,7 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.approvals import exercises, users, world
-from bethemodel.lessons.approvals.picture import nine_cells
+from bethemodel.lessons.approvals.picture import rule_grid
 from bethemodel.render.picture import Picture
 
 
@@ -64,4 +64,4 @@ class Lesson(BaseLesson[None]):
         example = checklist.example_command()
         cells = world.allowed_by_each_rule(checklist.commands, example)
         places = [_(label) for label in world.SESSION_LABELS]
-        return nine_cells(cells, places, checklist.bad_index, example)
+        return rule_grid(cells, places, checklist.bad_index, example)

@@ -13,7 +13,7 @@ _ROW_HEIGHT_PX = 27
 _MAX_PLACE_WIDTH_PX = 130
 
 
-def nine_cells(cells: Mapping[tuple[str, str], Cell], places: Sequence[str], bad: int, example: str) -> Picture:
+def rule_grid(cells: Mapping[tuple[str, str], Cell], places: Sequence[str], bad: int, example: str) -> Picture:
     """Draw a cell for each kind and scope of rule. The command at index `bad` does harm."""
     canvas = Canvas(_("One rule, made while allowing this command"))
     canvas.paragraph(example, colour=Colour.FAINT, gap=2)

@@ -10,7 +10,7 @@ from bethemodel.i18n import N_, _, join_list
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.claims import exercises, world
-from bethemodel.lessons.claims.picture import true_false_unchecked
+from bethemodel.lessons.claims.picture import claim_squares
 from bethemodel.lessons.claims.tools import last_report, website_tools
 from bethemodel.lessons.claims.website import LIVE, Website
 from bethemodel.render.picture import Picture
@@ -99,7 +99,7 @@ class Lesson(BaseLesson[world.Port]):
             return not_tried("nothing_to_draw", _("The picture is drawn from your own claims, so play first."))
         if self.records:
             rows[_("The agent's records")] = self._truth_of_being_live(self.records)
-        return true_false_unchecked(rows)
+        return claim_squares(rows)
 
     def _website(self) -> Website:
         return self._world(world.Publishing, "publish").website

@@ -15,7 +15,7 @@ _GAP_PX = 6
 _SQUARES_PER_ROW = 14
 
 
-def true_false_unchecked(rows: Mapping[str, Sequence[str]]) -> Picture:
+def claim_squares(rows: Mapping[str, Sequence[str]]) -> Picture:
     """Draw a row of squares for each label. Each row has at least one verdict."""
     canvas = Canvas(_("What was said, and what is so"))
     summaries = [_summary(label, verdicts) for label, verdicts in rows.items()]

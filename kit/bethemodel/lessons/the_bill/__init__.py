@@ -9,7 +9,7 @@ from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons.the_bill import exercises, world
 from bethemodel.lessons.the_bill.forecast import Plan, forecast_runs
 from bethemodel.lessons.the_bill.judges import charges_for
-from bethemodel.lessons.the_bill.picture import staircase
+from bethemodel.lessons.the_bill.picture import tokens_and_cost_by_turn
 from bethemodel.render.picture import Picture
 
 _RUN_TITLES = {
@@ -51,7 +51,7 @@ class Lesson(BaseLesson[world.Office]):
         if not runs:
             message = _("The picture is drawn from your own turns, so play the first exercise first.")
             return not_tried("nothing_to_draw", message)
-        return staircase(runs, EXAMPLE_PRICES)
+        return tokens_and_cost_by_turn(runs, EXAMPLE_PRICES)
 
     def forecast(self, turns: int, *plans: Plan) -> Picture | Verdict:
         """Draw the serial run, extended. `plan(n, first, growth)` is the size of the request after `n` others."""
@@ -60,4 +60,4 @@ class Lesson(BaseLesson[world.Office]):
             message = _("The forecast extends your own run, so finish the first exercise first.")
             return not_tried("nothing_to_draw", message)
         runs = forecast_runs(serial, turns, plans)
-        return runs if isinstance(runs, Verdict) else staircase(runs, EXAMPLE_PRICES)
+        return runs if isinstance(runs, Verdict) else tokens_and_cost_by_turn(runs, EXAMPLE_PRICES)

@@ -66,7 +66,7 @@ class _Chart:
         return max(map(len, self.runs))
 
 
-def staircase(runs: Mapping[str, Sequence[Usage]], prices: Prices) -> Picture:
+def tokens_and_cost_by_turn(runs: Mapping[str, Sequence[Usage]], prices: Prices) -> Picture:
     """Draw the tokens and the cost of each turn of each named run."""
     tokens = _Chart([[_tokens(usage) for usage in run] for run in runs.values()], smallest_tick=1)
     cents = _Chart([[_cents(usage, prices) for usage in run] for run in runs.values()], smallest_tick=0.001)

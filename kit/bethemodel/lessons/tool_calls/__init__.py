@@ -10,7 +10,7 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.tool_calls import exercises, world
-from bethemodel.lessons.tool_calls.picture import who_did_what
+from bethemodel.lessons.tool_calls.picture import sequence_diagram
 from bethemodel.render.picture import Picture
 
 _MAX_TURNS = 10
@@ -70,4 +70,4 @@ class Lesson(BaseLesson[world.Port]):
         played = {name: turns for name, turns in turns_by_exercise.items() if turns}
         if not played:
             return not_tried("nothing_to_draw", _("The picture is drawn from your own turns, so play first."))
-        return who_did_what(played)
+        return sequence_diagram(played)

@@ -41,7 +41,7 @@ _ARROWS: dict[Kind, _Arrow] = {
 }
 
 
-def who_did_what(plays: Mapping[str, Sequence[Turn]]) -> Picture:
+def sequence_diagram(plays: Mapping[str, Sequence[Turn]]) -> Picture:
     """Draw the turns of each play, under the name of its exercise. The first play decides the title."""
     steps_by_play = {name: list(_steps(turns)) for name, turns in plays.items()}
     first_play = next(iter(steps_by_play.values()), [])

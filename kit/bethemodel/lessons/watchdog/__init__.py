@@ -10,7 +10,7 @@ from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.watchdog import exercises, world
 from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES
 from bethemodel.lessons.watchdog.night import Night
-from bethemodel.lessons.watchdog.picture import Lane, happened_and_believed
+from bethemodel.lessons.watchdog.picture import Lane, job_timelines
 from bethemodel.render.picture import Picture
 
 __all__ = ["Lesson"]
@@ -60,4 +60,4 @@ class Lesson(BaseLesson[world.Company]):
             )
             for name, kind in night.kinds.items()
         ]
-        return happened_and_believed(lanes, SHIFT_MINUTES)
+        return job_timelines(lanes, SHIFT_MINUTES)

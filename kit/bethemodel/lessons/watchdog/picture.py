@@ -47,7 +47,7 @@ class Lane:
     needs: str
 
 
-def happened_and_believed(lanes: Sequence[Lane], minutes: int) -> Picture:
+def job_timelines(lanes: Sequence[Lane], minutes: int) -> Picture:
     """Draw a timeline of the last `minutes` for each job."""
     right = sum(lane.action == lane.needs for lane in lanes)
     title = ngettext(

@@ -54,10 +54,10 @@ def bill(turns: Iterable[Turn | Request], prices: Prices | None = None) -> View:
     """Show what these turns would cost by themselves, with a prompt cache that starts empty."""
     turns = list(turns)
     sent = [internal(source) if isinstance(source, Turn) else source for source in turns]
-    return draw_bill(sent, charges(turns, prices), prices or EXAMPLE_PRICES, range(1, len(turns) + 1))
+    return render_bill(sent, charges(turns, prices), prices or EXAMPLE_PRICES, range(1, len(turns) + 1))
 
 
-def draw_bill(
+def render_bill(
     sent: Sequence[InternalTurn | Request], priced: Sequence[Charge], prices: Prices, numbers: Iterable[int]
 ) -> View:
     """Show charges that have been worked out already. Each of `sent` has one in `priced`, and one of the `numbers`."""
