@@ -94,8 +94,8 @@ def test_a_zstd_body_may_have_several_frames(desk, background):
 
 
 def test_a_notice_is_translated_and_the_clients_error_is_not(pseudo_language, desk):
-    reason = post(desk, b"[]").json()["error"]["message"]
-    assert reason == "The request body must be a JSON object."
+    reason = post(desk, b"").json()["error"]["message"]
+    assert reason == "The request body is not valid JSON: Expecting value at line 1, column 1."
     assert reason in desk.inbox.notice and "refused" not in desk.inbox.notice
 
 

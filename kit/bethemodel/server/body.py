@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.reply import RequestError
+from bethemodel.i18n import SOURCE_LANGUAGE, using_language
 
 MAX_BODY = 32 * 1024 * 1024  # bytes, both as they are sent and after decompression
 
@@ -32,7 +33,8 @@ def decode(data: bytes, content_encoding: str = "") -> Json:
     if len(data) > MAX_BODY:
         raise _too_large(MAX_BODY)
     try:
-        body = parse_json(data.decode("utf-8-sig"))
+        with using_language(SOURCE_LANGUAGE):  # the reason for an error goes to the client
+            body = parse_json(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise RequestError(400, "The request body is not UTF-8 text.") from None
     except ValueError as error:
