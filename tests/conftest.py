@@ -44,7 +44,7 @@ def desk():
 @pytest.fixture
 def hasty_desk():
     """A desk whose heartbeats start almost at once."""
-    desk = Desk(0, _heartbeats=HeartbeatConfig(grace=0.05, heartbeat=0.02))
+    desk = Desk(0, _heartbeats=HeartbeatConfig(grace_s=0.05, interval_s=0.02))
     yield desk
     desk.stop()
 

@@ -1,12 +1,18 @@
 """Small helpers that many tests use."""
 
 import json
+import os
+import random
 import socket
+import struct
 import time
+import zlib
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import httpx2
+import pytest
 
 from bethemodel.core.turn import InternalTurn
 from bethemodel.tokens.tokenizer import TOKENIZER
@@ -78,3 +84,21 @@ def sample(file, name):
 def new_turn(request):
     """A turn that no client waits for. It is the internal one, and its `public` is what a user would hold."""
     return InternalTurn(request, TOKENIZER, context_too_long)
+
+
+def png(width, height):
+    """A grey picture of noise, so that its file is large."""
+
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    rng = random.Random(1)
+    rows = b"".join(b"\0" + rng.randbytes(width) for _ in range(height))
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 0)) + chunk(b"IEND", b"")
+
+
+def require(module, install):
+    """Skip the calling test module if a library is absent. In CI, where nothing may be skipped, its import fails."""
+    if not find_spec(module) and not os.environ.get("BETHEMODEL_NO_SKIPS"):
+        pytest.skip(f"{module} is not installed. `{install}` adds it.", allow_module_level=True)

@@ -42,7 +42,7 @@ def test_a_taken_port_gives_another_and_says_so():
         taken = holder.getsockname()[1]
         desk = Desk(taken)
         desk.stop()
-    assert desk.state.remarks == (f"Port {taken} is taken, so this desk is on port {port_of(desk)}.",)
+    assert desk.state.startup_notes == (f"Port {taken} is taken, so this desk is on port {port_of(desk)}.",)
 
 
 def test_stop_sends_waiting_clients_a_503(desk, background):
@@ -124,4 +124,4 @@ def test_a_desk_starts_even_if_the_key_cannot_be_stored(tmp_path, monkeypatch):
     desk = Desk(0)
     assert desk.client().models.list().data
     desk.stop()
-    assert "could not be stored" in desk.state.remarks[0]
+    assert "could not be stored" in desk.state.startup_notes[0]

@@ -69,23 +69,23 @@ class Desk:
         token = new_desk_token()
         self.page_url = f"http://{HOST}:{self.port}/desk/?{TOKEN_PARAMETER}={token}"
 
-        remarks = []
+        startup_notes = []
         if port not in (0, self.port):
-            remark = _("Port {wanted} is taken, so this desk is on port {port}.")
-            remarks.append(remark.format(wanted=port, port=self.port))
+            note = _("Port {wanted} is taken, so this desk is on port {port}.")
+            startup_notes.append(note.format(wanted=port, port=self.port))
         self._record: DeskRecord | None = None  # the file by which the kit's commands find this desk
         try:
             self.api_key = home.api_key()
         except OSError as error:
             self.api_key = home.new_api_key()
-            remark = _("The API key could not be stored, so it will change at the next start ({error}).")
-            remarks.append(remark.format(error=error))
+            note = _("The API key could not be stored, so it will change at the next start ({error}).")
+            startup_notes.append(note.format(error=error))
         else:
             try:
                 self._record = DeskRecord(self.port)
             except OSError as error:
-                remark = _("`bethemodel connect` and `bethemodel env` will not find this desk ({error}).")
-                remarks.append(remark.format(error=error))
+                note = _("`bethemodel connect` and `bethemodel env` will not find this desk ({error}).")
+                startup_notes.append(note.format(error=error))
 
         self.inbox = Inbox()
         self.state = DeskState(
@@ -95,7 +95,7 @@ class Desk:
             page_url=self.page_url,
             token=token,
             api_key=self.api_key,
-            remarks=tuple(remarks),
+            startup_notes=tuple(startup_notes),
         )
         self.room: Closable | None = None
         self._notebook_desk: NotebookDesk | None = None

@@ -10,10 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from bethemodel.connect.agents import KNOWN
+from bethemodel.connect.agents import KNOWN_AGENTS
 from tests.agents import apart
 
-PAIRS = [pytest.param(name, wire, marks=pytest.mark.agents(name=name)) for name in KNOWN for wire in KNOWN[name].wires]
+PAIRS = [
+    pytest.param(name, wire, marks=pytest.mark.agents(name=name))
+    for name in KNOWN_AGENTS
+    for wire in KNOWN_AGENTS[name].wires
+]
 USERS_SETTINGS = (
     ".copilot/config.json",
     ".codex/config.toml",
@@ -57,7 +61,7 @@ def test_an_agent_runs_a_shell_call_and_prints_the_answer(play, scratch, agent, 
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(UNREADABLE, encoding="utf-8")
     report = play(agent, wire)
-    assert (report["agent"], report["wire"], report["model"]) == (KNOWN[agent].title, wire, "human")
+    assert (report["agent"], report["wire"], report["model"]) == (KNOWN_AGENTS[agent].title, wire, "human")
     files = {path.relative_to(home).as_posix(): path for path in home.rglob("*") if path.is_file()}
     kept = {name: path.read_bytes() for name, path in files.items() if not name.startswith(NOT_SETTINGS)}
     assert kept == dict.fromkeys(USERS_SETTINGS, UNREADABLE.encode())

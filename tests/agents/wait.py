@@ -10,12 +10,12 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bethemodel.connect.agents import KNOWN
+from bethemodel.connect.agents import KNOWN_AGENTS
 from tests.agents import apart
 
 
 def row(name, wire, seconds):
-    agent = KNOWN[name]
+    agent = KNOWN_AGENTS[name]
     package = json.loads((apart.programs().parent / agent.package / "package.json").read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as scratch:
         command = apart.command(Path(scratch), "-m", "tests.agents.play", name, wire, f"--wait={seconds}")
@@ -30,9 +30,9 @@ def row(name, wire, seconds):
 
 
 def main(minutes="20"):
-    if obstacle := next(filter(None, map(apart.obstacle, KNOWN)), None):
+    if obstacle := next(filter(None, map(apart.obstacle, KNOWN_AGENTS)), None):
         sys.exit(obstacle)
-    runs = [(name, wire, float(minutes) * 60) for name, agent in KNOWN.items() for wire in agent.wires]
+    runs = [(name, wire, float(minutes) * 60) for name, agent in KNOWN_AGENTS.items() for wire in agent.wires]
     with ThreadPoolExecutor(len(runs)) as pool:
         rows = list(pool.map(lambda run: row(*run), runs))
     headings = ["Agent", "Version", "Wire", "Waited", "Retries", "Ran the call", "Printed the answer"]

@@ -75,4 +75,4 @@ def test_a_desk_that_cannot_leave_a_record_starts_and_says_so(records):
     records.touch()
     desk = Desk(0)
     desk.stop()
-    assert "will not find this desk" in desk.state.remarks[0]
+    assert "will not find this desk" in desk.state.startup_notes[0]

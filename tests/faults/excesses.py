@@ -3,21 +3,21 @@
 import gzip
 import json
 
-from bethemodel.server.body import MAX_BODY
+from bethemodel.server.body import MAX_BODY_BYTES
 from tests import zstd
 from tests.support import HELLO, act, post, until
 
 GIGABYTE = 1024  # in members or frames of 1 MB each
-_PIECES = (MAX_BODY - 1000) // 3
+_PIECES = (MAX_BODY_BYTES - 1000) // 3
 
 # By name: what makes the body, its encoding, and the status that refuses it.
 BODIES = {
-    "one byte too many": (lambda: b" " * (MAX_BODY + 1), "", 413),
+    "one byte too many": (lambda: b" " * (MAX_BODY_BYTES + 1), "", 413),
     "chunked, with no length": (lambda: iter([bytes(1 << 20)] * 40), "", 413),
     "1 GB in gzip": (lambda: gzip.compress(bytes(1 << 20)) * GIGABYTE, "gzip", 413),
     "1 GB in zstd": (lambda: zstd.compress(bytes(1 << 20)) * GIGABYTE, "zstd", 413),
     "201 levels": (lambda: b'{"a":' + b"[" * 200 + b"]" * 200 + b"}", "", 400),
-    "32 MB of levels": (lambda: b"[" * MAX_BODY, "", 400),
+    "32 MB of levels": (lambda: b"[" * MAX_BODY_BYTES, "", 400),
     "201 levels after 32 MB": (lambda: b'{"a":[' + b"[]," * _PIECES + b"[" * 199 + b"]" * 200 + b"}", "", 400),
 }
 

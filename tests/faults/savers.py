@@ -30,7 +30,7 @@ def start():
     desk = bethemodel.start(port=0)
     assert desk.client().models.list().data
     desk.stop()
-    return " ".join(desk.state.remarks)
+    return " ".join(desk.state.startup_notes)
 
 
 def savers(name):

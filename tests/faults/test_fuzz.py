@@ -15,7 +15,7 @@ from bethemodel.core.reply import Call, Reply, RequestError, Usage
 from bethemodel.core.turn import internal
 from bethemodel.server.body import decode
 from bethemodel.tokens.count import count_request
-from bethemodel.wire import chat, messages, responses
+from bethemodel.wire.registry import WIRES
 from tests.faults.mutations import mutate
 from tests.support import HELLO, PATHS, act, new_turn, post, until
 from tests.wire.samples import CASES, CLIENTS, opened
@@ -68,21 +68,21 @@ def done(desk, action, **details):
     return answer.get("result")
 
 
-@pytest.mark.parametrize("wire", [chat, responses, messages], ids=lambda wire: wire.NAME)
+@pytest.mark.parametrize("wire", WIRES.values(), ids=lambda wire: wire.name)
 @seeded
 @given(SEEDS)
 def test_a_parser_refuses_a_body_or_its_wire_can_answer_it(wire, seed):
     draw, answered = random.Random(seed), 0
     for _ in range(30):
         try:
-            request = wire.parse(decode(json.dumps(damaged(BODIES[wire.NAME], draw)).encode()))
+            request = wire.parse(decode(json.dumps(damaged(BODIES[wire.name], draw)).encode()))
         except RequestError as refused:
             assert refused.failure.status in (400, 404)
             continue
-        stamp, usage = new_turn(request), Usage(count_request(request).total, 1)
+        turn, usage = new_turn(request), Usage(count_request(request).total, 1)
         reply = Reply("Hi", tuple(Call("c", tool.name, "{}") for tool in request.tools[-3:]))
-        assert "Hi" in ascii_json(wire.response(stamp, reply, usage))
-        assert "Hi" in "".join(map(str, wire.Stream(stamp).finish(reply, "Hi", usage)))
+        assert "Hi" in ascii_json(wire.write_response(turn, reply, usage))
+        assert "Hi" in "".join(map(str, wire.new_stream(turn).finish(reply, "Hi", usage)))
         answered += 1
     assert answered
 

@@ -30,7 +30,7 @@ def held():
         "comms": len(get_ipython().kernel.comm_manager.comms),
         "desks": kinds.count(bethemodel.Desk),
         "turns": kinds.count(bethemodel.Turn),
-        "files": len(list(bethemodel._system.home.folder().rglob("*"))),
+        "files": len(list(bethemodel._system.home.private_folder().rglob("*"))),
     }
 
 one_round()

@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 from bethemodel.core import inbox
-from bethemodel.server.body import MAX_BODY
+from bethemodel.server.body import MAX_BODY_BYTES
 from tests import zstd
 from tests.support import HELLO, act, origin, post, token
 
@@ -82,8 +82,8 @@ def test_a_bad_body_gets_an_error_that_names_the_cause(desk, data, encoding, sta
 @pytest.mark.parametrize(("encoding", "pack"), [("", bytes), ("gzip", gzip.compress), ("zstd", zstd.compress)])
 def test_the_size_limit_applies_after_decompression(desk, background, encoding, pack):
     headers = {"content-encoding": encoding}
-    assert post(desk, pack(b" " * (MAX_BODY + 1)), headers=headers).status_code == 413
-    background(post, desk, pack(json.dumps(BODY).encode().ljust(MAX_BODY)), headers=headers)
+    assert post(desk, pack(b" " * (MAX_BODY_BYTES + 1)), headers=headers).status_code == 413
+    background(post, desk, pack(json.dumps(BODY).encode().ljust(MAX_BODY_BYTES)), headers=headers)
     assert desk.next_turn(20).body == BODY
 
 

@@ -39,7 +39,7 @@ def test_a_chain_carries_items_but_not_instructions(talk, client):
     last, _ = talk(**request)
     stored = [(text, True) for text in ("First?", "One.", "Second?", "Two.")]
     assert context(last) == [("Be long.", False), *stored, ("Third?", False)]
-    assert last.request.items[2].place == f"{first.id}.output[0].content[0]"
+    assert last.request.items[2].json_path == f"{first.id}.output[0].content[0]"
     assert last.request.items[1] is middle.request.items[0]  # shared, and not copied
     assert last.request.conversation_id == middle.request.conversation_id == first.id
     assert client.responses.input_tokens.count(**request).input_tokens == last.tokens.total

@@ -40,7 +40,7 @@ def marked(text):
 def test_a_growing_conversation_reads_what_it_wrote():
     first, second = simulate([said("a"), said("a", "b", "c")])
     assert (first.read, first.written + REPLY_OPENING_TOKENS) == (0, count_request(said("a")).total)
-    assert (second.read, second.written, second.uncached, second.broke) == (
+    assert (second.read, second.written, second.uncached, second.cache_break) == (
         first.written,
         10,
         REPLY_OPENING_TOKENS,
@@ -50,24 +50,24 @@ def test_a_growing_conversation_reads_what_it_wrote():
 
 def test_the_time_on_top_loses_everything_and_at_the_end_almost_nothing():
     top = simulate([said("a", system=f"It is 10:0{minute}. {LONG}") for minute in (1, 2)])[1]
-    assert (top.read, top.broke) == (
+    assert (top.read, top.cache_break) == (
         0,
         CacheBreak("messages[0]", 10, "It is 10:0", f"1. {LONG}"[:40], f"2. {LONG}"[:40]),
     )
     end = simulate([said("a", system=f"{LONG}It is 10:0{minute}") for minute in (1, 2)])[1]
-    assert end.read > 1500 and end.written < 15 and end.broke.character == len(LONG) + 10
+    assert end.read > 1500 and end.written < 15 and end.cache_break.character == len(LONG) + 10
 
 
 def test_tools_come_first_and_each_model_has_its_own_cache():
     a, b = function("a"), function("b")
     _, swapped, other = simulate([said("x", tools=[a, b]), said("x", tools=[b, a]), said("x", tools=[a, b], model="n")])
-    assert (swapped.read, swapped.broke.place, swapped.broke.new[:8]) == (0, "tools[0]", "[tool b]")
-    assert other.read == 0 and "Each model" in other.remark
+    assert (swapped.read, swapped.cache_break.json_path, swapped.cache_break.new[:8]) == (0, "tools[0]", "[tool b]")
+    assert other.read == 0 and "Each model" in other.note
 
 
 def test_conversations_that_take_turns_do_not_break_each_other():
     uses = simulate([said("a"), said("b"), said("a", "x", "y"), said("b", "x", "y")])
-    assert [(use.written, use.broke) for use in uses[2:]] == [(10, None)] * 2
+    assert [(use.written, use.cache_break) for use in uses[2:]] == [(10, None)] * 2
 
 
 def test_the_numbers_can_be_changed():
@@ -99,7 +99,7 @@ def test_a_mark_that_moves_and_the_billing_block_break_nothing():
         blocks(paper, marked("b"), system=["x-anthropic-billing-header: cch=2;", LONG]),
     ]
     first, second = simulate(run)
-    assert second.read == first.written > 0 and second.broke is None
+    assert second.read == first.written > 0 and second.cache_break is None
 
 
 def test_a_failed_turn_leaves_nothing_for_those_that_arrive_later():
@@ -143,4 +143,4 @@ def test_the_parts_add_up_in_whatever_order_the_work_is_done(run, seed):
 def test_the_break_is_at_the_first_character_that_differs(old, new):
     same = max((old[:end] for end in range(len(old) + 1) if new.startswith(old[:end])), key=len)
     expected = CacheBreak("messages[1]", len(same), same, old[len(same) :], new[len(same) :]) if old != new else None
-    assert simulate([said(old), said(new)])[1].broke == expected
+    assert simulate([said(old), said(new)])[1].cache_break == expected

@@ -1,18 +1,19 @@
 import base64
 import gzip
-import io
 import random
+import struct
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 from tiktoken_ext import openai_public
 
+from bethemodel.core.request import Image
 from bethemodel.tokens import namespace, vocabulary
 from bethemodel.tokens.count import count_request, count_text
+from bethemodel.tokens.images import count_image
 from bethemodel.wire import chat
-from tests.support import HELLO, function
+from tests.support import HELLO, function, png
 
 
 def count(messages, **fields):
@@ -67,8 +68,7 @@ def test_each_part_is_counted_apart():
 
 @pytest.mark.parametrize(("size", "expected"), [((100, 100), 255), ((1024, 1024), 765), ((2048, 4096), 1105)])
 def test_an_image_is_priced_by_its_dimensions(size, expected):
-    Image.new("L", size).save(png := io.BytesIO(), "PNG")
-    url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    url = "data:image/png;base64," + base64.b64encode(png(*size)).decode()
     assert (
         count([{"role": "user", "content": [{"type": "image_url", "image_url": {"url": url}}]}]).total == 7 + expected
     )
@@ -76,4 +76,30 @@ def test_an_image_is_priced_by_its_dimensions(size, expected):
 
 @given(st.lists(st.text() | st.sampled_from(["", " ", "\n", "a ", "<|endoftext|>", "word " * 30_000]), max_size=6))
 def test_counting_texts_together_is_counting_them_apart(texts):
-    assert vocabulary.lengths(texts) == [len(vocabulary.encode(text)) for text in texts]
+    assert vocabulary.count_each(texts) == [len(vocabulary.encode(text)) for text in texts]
+
+
+# The start of a file of 1,500 by 100 pixels, which three tiles cover, in each of the other formats that providers take.
+HEADERS = {
+    "gif": b"GIF89a" + struct.pack("<HH", 1500, 100),
+    "jpeg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB", 11, 8, 100, 1500, 1),
+    "webp": b"RIFF\0\0\0\0WEBPVP8X\x0a" + bytes(7) + (1499).to_bytes(3, "little") + (99).to_bytes(3, "little"),
+}
+
+
+def image_of(data):
+    return Image(data=base64.b64encode(data).decode())
+
+
+@pytest.mark.parametrize("kind", HEADERS)
+def test_each_format_of_image_is_measured(kind):
+    assert count_image(image_of(HEADERS[kind] + bytes(64))) == 85 + 3 * 170
+
+
+@given(st.sampled_from([*HEADERS.values(), png(1, 1), b"<svg ", b"II*\0"]), st.integers(0, 30), st.binary(max_size=60))
+def test_a_damaged_image_still_has_a_count(header, length, rest):
+    assert 255 <= count_image(image_of(header[:length] + rest)) <= 85 + 8 * 170
+
+
+def test_an_image_that_cannot_be_read_counts_as_1024_pixels_square():
+    assert [count_image(image) for image in (Image(data="é"), image_of(b"text"), Image(url="x"))] == [765] * 3

@@ -46,7 +46,7 @@ def test_each_item_knows_its_part_and_place():
             {"role": "tool", "tool_call_id": "c1", "content": "A gull."},
         ]
     )
-    assert [(item.kind, item.part, item.place) for item in request.items] == [
+    assert [(item.kind, item.part, item.json_path) for item in request.items] == [
         ("text", "instructions", "messages[0]"),
         ("text", "messages", "messages[1].content[0]"),
         ("unknown", "messages", "messages[1].content[1]"),

@@ -1,16 +1,12 @@
 import base64
-import io
-import random
 
 import pytest
-from PIL import Image
 
 from bethemodel.tokens.count import count_request
 from bethemodel.wire import chat, messages, responses
+from tests.support import png
 
-NOISE = random.Random(1).randbytes(30_000)
-Image.frombytes("RGB", (100, 100), NOISE).save(_file := io.BytesIO(), "PNG")
-DATA = base64.b64encode(_file.getvalue()).decode()
+DATA = base64.b64encode(png(170, 170)).decode()
 URL = f"data:image/png;base64,{DATA}"
 BLOCK = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": DATA}}
 

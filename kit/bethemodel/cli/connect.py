@@ -23,7 +23,7 @@ project_option = click.option(
 
 
 @click.command()
-@click.argument("name", type=click.Choice(list(agents.KNOWN)))
+@click.argument("name", type=click.Choice(list(agents.KNOWN_AGENTS)))
 @wire_option
 @desks.port_option
 @project_option
@@ -33,7 +33,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
 
     It needs no login, and your own settings for that agent are not changed.
     """
-    agent = agents.KNOWN[name]
+    agent = agents.KNOWN_AGENTS[name]
     install_command = f"npm install --global {agent.package}"
     program = shutil.which(name)
     if program is None:

@@ -98,8 +98,8 @@ def _agent_environment(desk: "bethemodel.Desk") -> dict[str, str]:
 def _serve_until_stopped(desk: "bethemodel.Desk") -> None:
     foreground.treat_termination_as_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt):
-        for remark in desk.state.remarks:
-            click.echo(remark)
+        for note in desk.state.startup_notes:
+            click.echo(note)
         click.echo(_("Replaying at {url}").format(url=desk.base_url))
         click.echo(_("Watch it at  {url}").format(url=desk.page_url))
         click.echo(_("`bethemodel env` prints the settings for your agent. Press Ctrl+C to stop and see the result."))

@@ -22,8 +22,8 @@ def serve(port: int | None, no_browser: bool) -> None:
     foreground.treat_termination_as_ctrl_c()
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
         cleanup.callback(desk.stop)
-        for remark in desk.state.remarks:
-            click.echo(remark)
+        for note in desk.state.startup_notes:
+            click.echo(note)
         click.echo(_("Your desk: {url}").format(url=desk.page_url))
         click.echo(_("Its API:   {url}").format(url=desk.base_url))
         click.echo(

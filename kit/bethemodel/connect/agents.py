@@ -152,7 +152,7 @@ def _opencode_isolated_config(endpoint: AgentConfig, folder: Path, trusted_proje
 
 
 # By the name of each agent's command.
-KNOWN = {
+KNOWN_AGENTS = {
     "copilot": Agent(
         "Copilot CLI", "@github/copilot", ("chat", "responses"), _copilot_endpoint_config, _copilot_isolated_config
     ),
@@ -166,10 +166,10 @@ KNOWN = {
 
 def endpoint_config(name: str, base_url: str, api_key: str, wire: str | None = None) -> AgentConfig:
     """Return what points an agent at the desk. Raises ValueError for an agent or a wire that is not known."""
-    if name not in KNOWN:
+    if name not in KNOWN_AGENTS:
         message = _("There are no settings for {name!r}. Choose from {choices}.")
-        raise ValueError(message.format(name=name, choices=join_list(list(KNOWN))))
-    agent = KNOWN[name]
+        raise ValueError(message.format(name=name, choices=join_list(list(KNOWN_AGENTS))))
+    agent = KNOWN_AGENTS[name]
     default_wire, *other_wires = agent.wires
     if wire is not None and wire not in agent.wires:
         if other_wires:

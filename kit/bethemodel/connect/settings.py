@@ -52,7 +52,7 @@ _SYNTAX_BY_SHELL = {
     "cmd": _ShellSyntax(_set_in_cmd, "rem", 'set "NO_PROXY=127.0.0.1,%NO_PROXY%"'),
 }
 SHELLS = tuple(_SYNTAX_BY_SHELL)
-AGENTS = tuple(agents.KNOWN)
+AGENTS = tuple(agents.KNOWN_AGENTS)
 
 
 def script(base_url: str, api_key: str, shell: str, agent: str | None = None, wire: str | None = None) -> str:

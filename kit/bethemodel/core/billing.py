@@ -86,7 +86,7 @@ def card_title(prices: Prices) -> str:
 class CacheBreak:
     """Where a request stops matching the earlier one that it is most like."""
 
-    place: str  # on the wire, such as messages[0] or tools[3]
+    json_path: str  # on the wire, such as messages[0] or tools[3]
     character: int  # how many characters of that item's text still match
     before: str  # the last few of them
     old: str  # what came next in the earlier request
@@ -100,8 +100,8 @@ class CacheUse:
     read: int
     written: int
     uncached: int
-    broke: CacheBreak | None = None
-    remark: str = ""  # why the cache did less than it might have, when a break is not the reason
+    cache_break: CacheBreak | None = None
+    note: str = ""  # why the cache did less than it might have, when a break is not the reason
 
     def usage(self, output: int = 0) -> Usage:
         """Return the usage of a turn that has this input, and `output` tokens in its reply."""

@@ -1,5 +1,6 @@
 """Parsing JSON that somebody else wrote, and writing JSON for people and for the wire."""
 
+import itertools
 import json
 import math
 import re
@@ -13,6 +14,8 @@ MAX_NESTING = 200
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ALL_BUT_BRACKETS_AND_QUOTES = bytes(byte for byte in range(256) if byte not in b'[]{}"')
+_BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes, these are 1 and -1
 
 
 def parse_json(text: str) -> Any:
@@ -20,16 +23,14 @@ def parse_json(text: str) -> Any:
 
     Raises ValueError with the reason, such as "Expecting value at line 1, column 1", for the caller to put in context.
     """
+    if _nesting_depth(text) > MAX_NESTING:
+        raise ValueError(_("it is nested more than {limit} levels deep").format(limit=MAX_NESTING))
     try:
         value = json.loads(text, parse_constant=parse_finite_float, parse_float=parse_finite_float)
     except json.JSONDecodeError as error:
         message = _("{problem} at line {line}, column {column}")
         problem = error.msg.removesuffix(" at")
         raise ValueError(message.format(problem=problem, line=error.lineno, column=error.colno)) from None
-    except RecursionError:
-        raise _too_deep() from None
-    if _nesting_depth(value) > MAX_NESTING:
-        raise _too_deep()
     return replace_surrogates_in(value) if _ESCAPED_SURROGATE.search(text) else value
 
 
@@ -72,15 +73,10 @@ def parse_finite_float(text: str) -> float:
     return number
 
 
-def _nesting_depth(value: Any) -> int:
-    """Count the levels of lists and objects, one level at a time, so that depth cannot overflow the stack."""
-    depth = 0
-    level = [value]
-    while containers := [node for node in level if isinstance(node, (dict, list))]:
-        depth += 1
-        level = [child for node in containers for child in (node.values() if isinstance(node, dict) else node)]
-    return depth
-
-
-def _too_deep() -> ValueError:
-    return ValueError(_("it is nested more than {limit} levels deep").format(limit=MAX_NESTING))
+def _nesting_depth(text: str) -> int:
+    """Count the levels of brackets outside strings. It needs no parsing, which can take 25 times a text's size."""
+    without_escapes = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = without_escapes.translate(_BRACKETS_AS_STEPS, delete=_ALL_BUT_BRACKETS_AND_QUOTES)
+    marks = marks.replace(b'""', b"")  # most strings hold no bracket, and this is quicker than the pattern below
+    steps = re.sub(rb'"[^"]*"?', b"", marks)
+    return max(itertools.accumulate(memoryview(steps).cast("b")), default=0)

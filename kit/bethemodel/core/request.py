@@ -33,7 +33,7 @@ class Item:
 
     kind: Literal["text", "call", "result", "unknown"]
     role: str
-    place: str  # where it is on the wire, such as messages[3].tool_calls[0]
+    json_path: str  # where it is on the wire, such as messages[3].tool_calls[0]
     text: str = ""
     name: str = ""  # the tool that is called, or the speaker
     call_id: str = ""
@@ -55,7 +55,7 @@ class ToolDefinition:
     """A tool on offer. A `custom` one takes plain text; a `hosted` one is run by a provider, so it cannot be called."""
 
     name: str
-    place: str
+    json_path: str
     description: str = ""
     schema: Any = None
     kind: Literal["function", "custom", "hosted"] = "function"

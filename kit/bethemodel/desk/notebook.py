@@ -60,7 +60,7 @@ class NotebookDesk:
 
 def _start_text(state: DeskState) -> str:
     """Return the start cell's output, for a host that shows no HTML."""
-    return "\n".join([_("The desk is listening at {url}").format(url=state.base_url), *state.remarks])
+    return "\n".join([_("The desk is listening at {url}").format(url=state.base_url), *state.startup_notes])
 
 
 def _start_html(state: DeskState) -> str:
@@ -69,7 +69,7 @@ def _start_html(state: DeskState) -> str:
     This is not a template, so that start() does not wait for Jinja.
     """
     listening = _("The desk is listening at <code>{url}</code>.").format(url=escape(state.base_url))
-    remarks = "".join(f"<strong>{escape(remark)}</strong>\n" for remark in state.remarks)
+    startup_notes = "".join(f"<strong>{escape(note)}</strong>\n" for note in state.startup_notes)
     proxied_url = _proxied_url(state)
     if proxied_url:
         way_back = _(
@@ -79,7 +79,7 @@ def _start_html(state: DeskState) -> str:
     else:
         message = _("Lost it after a reload? <a {direct}>Open the desk in its own tab</a>.")
         way_back = message.format(direct=_link_attributes(state.page_url))
-    return f"<p>\n{listening}\n{remarks}</p>\n<p>\n{way_back}\n</p>"
+    return f"<p>\n{listening}\n{startup_notes}</p>\n<p>\n{way_back}\n</p>"
 
 
 def _link_attributes(url: str) -> str:

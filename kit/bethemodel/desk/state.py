@@ -44,7 +44,7 @@ class DeskState(BaseState):
     page_url: str = field(repr=False)
     token: str = field(repr=False)
     api_key: str = field(repr=False)
-    remarks: tuple[str, ...]  # what the learner should know about how this desk started
+    startup_notes: tuple[str, ...]  # what the learner should know about how this desk started
 
     # The Second opinion panel remembers the last endpoint that was asked, but never its key.
     opinions: "dict[int, PendingOpinion]" = field(default_factory=dict, repr=False)  # the latest, by turn number

@@ -11,7 +11,7 @@ from bethemodel.desk.form import Field, build_form
 from bethemodel.desk.outline import Outline
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import BaseState, SeatState
-from bethemodel.wire.titles import WIRE_TITLES
+from bethemodel.wire.titles import wire_title
 
 MAX_TURNS_IN_QUEUE = 30
 
@@ -57,7 +57,7 @@ def render_pane(state: BaseState, turn: InternalTurn) -> Json:
         turn=turn,
         request=request,
         tokens=turn.tokens_if_ready,
-        wire_title=WIRE_TITLES[request.wire],
+        wire_title=wire_title(request.wire),
         outline=Outline.of(request),
         is_seat=isinstance(state, SeatState),
         draft=draft,

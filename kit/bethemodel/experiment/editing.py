@@ -42,7 +42,7 @@ def with_item_text(request: Request, index: int, text: str) -> Json:
     body = copy.deepcopy(request.body)
     if text == re.sub(r"\r\n?", "\n", item.text):  # it is unchanged: a text box knows only one kind of line end
         return body
-    slot = _slots_along(body, item.place)[-1]
+    slot = _slots_along(body, item.json_path)[-1]
     node = slot.get()
     if not isinstance(node, dict):
         slot.set(text)
@@ -57,7 +57,7 @@ def without_item(request: Request, index: int) -> Json:
     """Return a copy of the body without one item, and without any list or message that this leaves empty."""
     item = request.items[index]
     body = copy.deepcopy(request.body)
-    slots = _slots_along(body, item.place)
+    slots = _slots_along(body, item.json_path)
     slot = slots.pop()
     node = slot.get()
     if item.kind == "text" and isinstance(node, dict) and _has_calls(node):

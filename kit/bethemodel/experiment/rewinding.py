@@ -42,7 +42,7 @@ def self_contained(request: Request) -> Request:
     if not _history_keys_in(request.body) and not any(item.stored for item in request.items):
         return request
     rewritten_keys = ["instructions", "input"]
-    if not all(tool.place.startswith("tools[") for tool in request.tools):  # some tools were declared by items
+    if not all(tool.json_path.startswith("tools[") for tool in request.tools):  # some tools were declared by items
         rewritten_keys.append("tools")
     written_out = as_body(request, responses.NAME)
     body = {key: value for key, value in request.body.items() if key not in (*_HISTORY_KEYS, *rewritten_keys)}
@@ -67,7 +67,7 @@ def _parse_with_stored_history(original: Request, body: Json) -> Request:
             raise RequestError(400, problem.format(key=key))
     request = responses.WIRE.parse_context(body)
     stored_items = [item for item in original.items if item.stored]
-    stored_tools = [tool for tool in original.tools if not tool.place.startswith(("tools[", "input["))]
+    stored_tools = [tool for tool in original.tools if not tool.json_path.startswith(("tools[", "input["))]
     input_start = 1 if body.get("instructions") else 0
     items = (*request.items[:input_start], *stored_items, *request.items[input_start:])
     return self_contained(replace(request, items=items, tools=(*request.tools, *stored_tools)))

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from bethemodel.core.turn import InternalTurn
 
 
-def write_recording(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
-    """Return the text of a recording, without credentials or any of `secrets`. Raises ValueError for no turns."""
+def write_recording(turns: Iterable[InternalTurn]) -> str:
+    """Return the text of a recording, without credentials. Raises ValueError for no turns."""
     from bethemodel.recording.writer import write_recording
 
-    return write_recording(turns, secrets)
+    return write_recording(turns)
 
 
 def read_recording(data: bytes, name: str) -> tuple[list[InternalTurn], str]:

@@ -33,10 +33,10 @@ class Section:
     dropped_tool_names: list[str]
 
 
-def render_page(turns: Iterable[InternalTurn], secrets: Iterable[str] = ()) -> str:
-    """Return the page's HTML, without credentials or any of `secrets`."""
+def render_page(turns: Iterable[InternalTurn]) -> str:
+    """Return the page's HTML, without credentials."""
     # The turns go through a recording, so that one piece of code decides what may leave the desk.
-    redacted, _damage = lines.read_recording(lines.write_recording(turns, secrets).encode(), "recording.jsonl")
+    redacted, _damage = lines.read_recording(lines.write_recording(turns).encode(), "recording.jsonl")
     return TEMPLATES.render(
         "page.html",
         title=_title(redacted),

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -32,8 +31,8 @@ _UNLIKE_A_WORD = re.compile(r"(?=.*\d).{8}|.{20}")
 class Redactor:
     """Learns secrets from the fields that carry them, and then removes them from any text as well."""
 
-    def __init__(self, known_secrets: Iterable[str] = ()) -> None:
-        self._secrets = {secret for secret in known_secrets if secret}
+    def __init__(self) -> None:
+        self._secrets: set[str] = set()
         self._redacted_fields: dict[tuple[str, str], str] = {}  # what each key and value was changed to
 
     def redact_fields(self, request: Request) -> Request:

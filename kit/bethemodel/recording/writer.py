@@ -22,12 +22,12 @@ from bethemodel.recording.patch import make_patch
 from bethemodel.recording.redaction import Redactor
 
 
-def write_recording(turns: Iterable[InternalTurn], secrets: Iterable[str]) -> str:
+def write_recording(turns: Iterable[InternalTurn]) -> str:
     """Return the header, and a line for each turn. A request is written as a patch to its conversation's last one."""
     positions = {turn: position for position, turn in enumerate(dict.fromkeys(turns), 1)}
     if not positions:
         raise ValueError(_("There are no turns to save. desk.history has a turn once it has been answered."))
-    redactor = Redactor(secrets)
+    redactor = Redactor()
     # The redactor sees every request before any text is written, since an early turn may quote a later one's secret.
     requests = {turn: redactor.redact_fields(turn.request) for turn in positions}
 
@@ -87,8 +87,8 @@ def _cache_use(turn: InternalTurn, redactor: Redactor, *, previous_is_saved: boo
     cache = turn.cache
     if cache is None:
         return None
-    if cache.broke:
+    if cache.cache_break:
         quoted = [turn.request, turn.previous.request] if turn.previous else [turn.request]
         if not previous_is_saved or any(map(redactor.has_secrets, quoted)):
-            cache = replace(cache, broke=None)
+            cache = replace(cache, cache_break=None)
     return StoredCacheUse.from_core(cache)

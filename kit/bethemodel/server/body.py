@@ -11,10 +11,10 @@ from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.reply import RequestError
 from bethemodel.i18n import SOURCE_LANGUAGE, using_language
 
-MAX_BODY = 32 * 1024 * 1024  # bytes, both as they are sent and after decompression
+MAX_BODY_BYTES = 32 * 1024 * 1024  # bytes, both as they are sent and after decompression
 
 
-async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
+async def receive(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     """Return the body's bytes. Raises RequestError as soon as there are known to be more than `limit`."""
     declared_length = request.headers.get("content-length", "")
     if declared_length.isdecimal() and int(declared_length) > limit:
@@ -30,8 +30,8 @@ async def receive(request: Request, limit: int = MAX_BODY) -> bytes:
 def decode(data: bytes, content_encoding: str = "") -> Json:
     """Decompress a body and parse it. Raises RequestError unless it is a JSON object."""
     data = _decompress(data, content_encoding.strip().lower())
-    if len(data) > MAX_BODY:
-        raise _too_large(MAX_BODY)
+    if len(data) > MAX_BODY_BYTES:
+        raise _too_large(MAX_BODY_BYTES)
     try:
         with using_language(SOURCE_LANGUAGE):  # the reason for an error goes to the client
             body = parse_json(data.decode("utf-8-sig"))
@@ -50,7 +50,7 @@ def _decompress(data: bytes, encoding: str) -> bytes:
         return data
     if encoding in ("gzip", "x-gzip"):
         try:
-            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY + 1)
+            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise _damaged(encoding) from None
     if encoding == "zstd":
@@ -66,7 +66,7 @@ def _decompress_zstd(data: bytes) -> bytes:
         from backports import zstd
 
     try:
-        return zstd.ZstdFile(io.BytesIO(data)).read(MAX_BODY + 1)
+        return zstd.ZstdFile(io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
     except (EOFError, zstd.ZstdError):
         raise _damaged("zstd") from None
 

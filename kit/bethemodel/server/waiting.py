@@ -30,8 +30,8 @@ class HeartbeatConfig:
     The first byte fixes the status at 200, so headers are held for as long as the least patient agent allows.
     """
 
-    grace: float = 60
-    heartbeat: float = 5
+    grace_s: float = 60
+    interval_s: float = 5
 
 
 class ThreadSafeEvent:
@@ -157,7 +157,7 @@ class WaitingClient:
 
     async def _keep_alive_until_ended(self) -> None:
         """Send the learner's progress as it comes, and a heartbeat whenever the client has heard nothing for long."""
-        heartbeat_due = _now() + self._heartbeats.grace if self._heartbeats else None
+        heartbeat_due = _now() + self._heartbeats.grace_s if self._heartbeats else None
         while self.turn.outcome is None and not self.has_hung_up:
             if self._sender.has_unsent_progress():
                 await self._sender.send_progress()
@@ -166,7 +166,7 @@ class WaitingClient:
             else:
                 await self._sender.send_heartbeat()
             if self._heartbeats:
-                heartbeat_due = _now() + self._heartbeats.heartbeat
+                heartbeat_due = _now() + self._heartbeats.interval_s
 
 
 def _now() -> float:

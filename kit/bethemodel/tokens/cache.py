@@ -68,7 +68,7 @@ class CacheEntry:
         request = self.prompt.request
         tokens = self._source.tokens if isinstance(self._source, InternalTurn) else count_request(request)
         if request.wire == "mcp":
-            return CacheUse(0, 0, tokens.total, remark=_("A task that came by MCP has no prompt cache."))
+            return CacheUse(0, 0, tokens.total, note=_("A task that came by MCP has no prompt cache."))
 
         earlier = self._earlier_prompts()
         same_cache = [it for it in earlier if it.request.model == request.model and it.request.wire == request.wire]

@@ -17,7 +17,7 @@ _BILLING_HEADER = "x-anthropic-billing-header:"
 class Block:
     """One tool or item. Two blocks match if all but their places are equal."""
 
-    place: str
+    json_path: str
     label: str  # all that must match before the text can, such as the role
     text: str
     images: tuple[Image, ...] = ()
@@ -39,9 +39,9 @@ class Prompt:
     @cached_property
     def marks(self) -> tuple[int, ...]:
         """The length, in blocks, of each prefix that a Messages request asks to have cached, shortest first."""
-        marked_places = set(_marked_places(self.request.body))
+        marked_paths = set(_marked_paths(self.request.body))
         sources = self._sources()
-        lengths = {length for length, source in enumerate(sources, start=1) if source.place in marked_places}
+        lengths = {length for length, source in enumerate(sources, start=1) if source.json_path in marked_paths}
         if self.request.body.get("cache_control") and sources:  # at the top of a request, it marks the last block
             lengths.add(len(sources))
         return tuple(sorted(lengths))
@@ -77,7 +77,7 @@ class Prompt:
 
 def _make_block(source: ToolDefinition | Item) -> Block:
     if isinstance(source, ToolDefinition):
-        return Block(source.place, f"tool {source.name}", f"{source.description}\n{compact_json(source.schema)}")
+        return Block(source.json_path, f"tool {source.name}", f"{source.description}\n{compact_json(source.schema)}")
     words = [source.role] if source.role else []
     if source.failed:
         words.append("error")
@@ -89,17 +89,17 @@ def _make_block(source: ToolDefinition | Item) -> Block:
         words.append(source.call_id)
     if source.continues:
         words.append("continued")
-    return Block(source.place, " ".join(words), source.text, source.images)
+    return Block(source.json_path, " ".join(words), source.text, source.images)
 
 
-def _marked_places(body: Json) -> Iterator[str]:
+def _marked_paths(body: Json) -> Iterator[str]:
     """Yield the place of each tool and block of a Messages body that has a `cache_control` mark."""
     arrays = {"tools": body.get("tools"), "system": body.get("system")}
     for index, message in enumerate(body.get("messages", ())):
         arrays[f"messages[{index}].content"] = message.get("content")
-    for place, nodes in arrays.items():
+    for json_path, nodes in arrays.items():
         if isinstance(nodes, list):
-            yield from (f"{place}[{index}]" for index, node in enumerate(nodes) if _has_mark(node))
+            yield from (f"{json_path}[{index}]" for index, node in enumerate(nodes) if _has_mark(node))
 
 
 def _has_mark(node: Json) -> bool:

@@ -70,7 +70,7 @@ def _shared_characters(old: Block, new: Block) -> int:
 def _describe_break(old: Block, new: Block, characters: int) -> CacheBreak:
     """Quote what differs between two blocks: their labels, their text, or else their images."""
     if old.label != new.label:
-        return CacheBreak(new.place, 0, "", _labelled_excerpt(old), _labelled_excerpt(new))
+        return CacheBreak(new.json_path, 0, "", _labelled_excerpt(old), _labelled_excerpt(new))
     if old.text == new.text:
         old_excerpt = _("[images: {count}]").format(count=len(old.images))
         new_excerpt = _("[other images: {count}]").format(count=len(new.images))
@@ -78,7 +78,7 @@ def _describe_break(old: Block, new: Block, characters: int) -> CacheBreak:
         old_excerpt = old.text[characters : characters + _EXCERPT_CHARACTERS]
         new_excerpt = new.text[characters : characters + _EXCERPT_CHARACTERS]
     before = new.text[max(0, characters - _EXCERPT_CHARACTERS) : characters]
-    return CacheBreak(new.place, characters, before, old_excerpt, new_excerpt)
+    return CacheBreak(new.json_path, characters, before, old_excerpt, new_excerpt)
 
 
 def _labelled_excerpt(block: Block) -> str:

@@ -37,7 +37,7 @@ def charges(sent: Iterable[Turn | Request], prices: Prices | None = None) -> lis
     return list(_price_each(sources, simulate(sources, prices.cache), prices))
 
 
-def as_reported(turns: Sequence[InternalTurn], prices: Prices) -> list[Charge]:
+def reported_charges(turns: Sequence[InternalTurn], prices: Prices) -> list[Charge]:
     """Return a charge for each turn from the desk's own cache, which other conversations share.
 
     A turn that the desk's cache never saw, such as one from a recording, is simulated.

@@ -7,7 +7,7 @@ from bethemodel.core.reply import Call, Reply
 from bethemodel.core.request import PARTS, Item, Request, Tokens
 from bethemodel.tokens import namespace
 from bethemodel.tokens.images import count_image
-from bethemodel.tokens.vocabulary import lengths
+from bethemodel.tokens.vocabulary import count_each
 
 MESSAGE_MARKER_TOKENS = 3  # start, separator and end
 REPLY_OPENING_TOKENS = 3
@@ -82,7 +82,7 @@ def count_texts(texts: Sequence[str]) -> list[int]:
     keys = [(len(text), hash(text)) for text in texts]
     known = [_known_counts.get(key) for key in keys]
     new_texts = {key: text for key, text, count in zip(keys, texts, known, strict=True) if count is None}
-    new_counts = dict(zip(new_texts, lengths(list(new_texts.values())), strict=True))
+    new_counts = dict(zip(new_texts, count_each(list(new_texts.values())), strict=True))
     if len(_known_counts) >= _MAX_KNOWN_COUNTS:
         _known_counts.clear()
     _known_counts.update(new_counts)

@@ -3,7 +3,6 @@
 import base64
 import io
 import math
-import warnings
 
 from bethemodel.core.request import Image
 
@@ -28,12 +27,11 @@ def _tiles_along(pixels: float) -> int:
 
 
 def _size_in_pixels(image: Image) -> tuple[int, int]:
-    from PIL import Image as Pillow  # slow to import, and most requests have no picture
+    """Read a picture's width and height from its header."""
+    import imagesize  # most requests have no picture
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # only the header is read, so a huge picture is no danger
-            data = io.BytesIO(base64.b64decode(image.data))
-            width, height = Pillow.open(data, formats=["PNG", "JPEG", "GIF", "WEBP"]).size
-    except (OSError, ValueError, Pillow.DecompressionBombError):
+        width, height = imagesize.get(io.BytesIO(base64.b64decode(image.data)), exif_rotation=False)
+    except ValueError:  # it is not base64
         return _ASSUMED_SIZE_PIXELS
-    return (width, height) if width and height else _ASSUMED_SIZE_PIXELS
+    return (width, height) if width > 0 and height > 0 else _ASSUMED_SIZE_PIXELS

@@ -63,7 +63,7 @@ def encode(text: str) -> list[int]:
     return [token for piece in _slices(text) for token in encode_slice(piece)]
 
 
-def lengths(texts: Sequence[str]) -> list[int]:
+def count_each(texts: Sequence[str]) -> list[int]:
     """Return `len(encode(text))` for each text.
 
     They are counted in batches, because a call for each text would spend most of its time waiting for the GIL.

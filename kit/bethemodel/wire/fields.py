@@ -1,6 +1,6 @@
 """Reading the fields of a request's JSON.
 
-Null means absent, and a wrong type is a 400 that names the place. A `place` is a JSON path, such as messages[3].
+Null means absent, and a wrong type is a 400 that names the place. A `json_path` is a JSON path, such as messages[3].
 """
 
 import contextlib
@@ -25,52 +25,52 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
-def invalid(place: str, problem: str) -> RequestError:
+def invalid(json_path: str, problem: str) -> RequestError:
     """Return the 400 for a wrong field, for the caller to raise."""
-    return RequestError(400, f"'{place}' {problem}", param=place)
+    return RequestError(400, f"'{json_path}' {problem}", param=json_path)
 
 
-def optional(node: Json, key: str, expected_type: type[T], place: str = "") -> T | None:
+def optional(node: Json, key: str, expected_type: type[T], json_path: str = "") -> T | None:
     """Return a field of the expected type, or None if it is absent."""
     value = node.get(key)
     if value is None or type(value) is expected_type:
         return value
-    raise invalid(_child_place(place, key), f"must be {_TYPE_NAMES[expected_type]}.")
+    raise invalid(_child_path(json_path, key), f"must be {_TYPE_NAMES[expected_type]}.")
 
 
-def required(node: Json, key: str, expected_type: type[T], place: str = "") -> T:
+def required(node: Json, key: str, expected_type: type[T], json_path: str = "") -> T:
     """Return a field that must be present, and of the expected type."""
-    value = optional(node, key, expected_type, place)
+    value = optional(node, key, expected_type, json_path)
     if value is None:
-        raise invalid(_child_place(place, key), "is required.")
+        raise invalid(_child_path(json_path, key), "is required.")
     return value
 
 
-def string(node: Json, key: str, place: str = "") -> str:
+def string(node: Json, key: str, json_path: str = "") -> str:
     """Return a string field, or "" if it is absent."""
-    return optional(node, key, str, place) or ""
+    return optional(node, key, str, json_path) or ""
 
 
-def objects(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json]]:
+def objects(node: Json, key: str, json_path: str = "") -> Iterator[tuple[str, Json]]:
     """Yield each object in an array field, after its place."""
-    array_place = _child_place(place, key)
-    for index, child in enumerate(optional(node, key, list, place) or ()):
-        child_place = f"{array_place}[{index}]"
+    array_path = _child_path(json_path, key)
+    for index, child in enumerate(optional(node, key, list, json_path) or ()):
+        child_path = f"{array_path}[{index}]"
         if not isinstance(child, dict):
-            raise invalid(child_place, "must be an object.")
-        yield child_place, child
+            raise invalid(child_path, "must be an object.")
+        yield child_path, child
 
 
-def content_parts(node: Json, key: str, place: str = "") -> Iterator[tuple[str, Json | str]]:
+def content_parts(node: Json, key: str, json_path: str = "") -> Iterator[tuple[str, Json | str]]:
     """Yield each part of a message's content, after its place. Content is an array of objects, or one string."""
     content = node.get(key)
     if isinstance(content, str):
         if content:
-            yield place or key, content
+            yield json_path or key, content
     elif content is None or isinstance(content, list):
-        yield from objects(node, key, place)
+        yield from objects(node, key, json_path)
     else:
-        raise invalid(_child_place(place, key), "must be a string or an array.")
+        raise invalid(_child_path(json_path, key), "must be a string or an array.")
 
 
 def as_one_message(items: Iterable[Item]) -> list[Item]:
@@ -78,12 +78,12 @@ def as_one_message(items: Iterable[Item]) -> list[Item]:
     return [replace(item, continues=True) if index else item for index, item in enumerate(items)]
 
 
-def as_one_result(content: Iterable[Item], role: str, place: str, call_id: str) -> Item:
+def as_one_result(content: Iterable[Item], role: str, json_path: str, call_id: str) -> Item:
     """Join the parts of a tool's result into one item."""
     parts = list(content)
     text = "\n".join(part.text for part in parts if part.text)
     images = tuple(image for part in parts for image in part.images)
-    return Item("result", role, place, text, call_id=call_id, images=images)
+    return Item("result", role, json_path, text, call_id=call_id, images=images)
 
 
 def as_object(arguments: str) -> Json:
@@ -105,11 +105,11 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else compact_json(value)
 
 
-def unknown_item(node: Any, role: str, place: str) -> Item:
+def unknown_item(node: Any, role: str, json_path: str) -> Item:
     """Return an item that shows the JSON of something that the wire does not know."""
     images: list[Image] = []
     text = compact_json(without_blobs(node, images))
-    return Item("unknown", role, place, text, images=tuple(images))
+    return Item("unknown", role, json_path, text, images=tuple(images))
 
 
 def without_nulls(node: Json) -> Json:
@@ -117,5 +117,5 @@ def without_nulls(node: Json) -> Json:
     return {key: value for key, value in node.items() if value is not None}
 
 
-def _child_place(place: str, key: str) -> str:
-    return f"{place}.{key}" if place else key
+def _child_path(json_path: str, key: str) -> str:
+    return f"{json_path}.{key}" if json_path else key

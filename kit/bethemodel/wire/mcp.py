@@ -90,7 +90,9 @@ def parse(arguments: Json, *, stream: bool) -> Request:
     if not task.strip():
         raise fields.invalid("task", "is empty. Say what the person should do.")
     texts = {"arguments.context": context, "arguments.task": task}
-    items = tuple(Item("text", "user", place, replace_surrogates(text)) for place, text in texts.items() if text)
+    items = tuple(
+        Item("text", "user", json_path, replace_surrogates(text)) for json_path, text in texts.items() if text
+    )
     return Request(NAME, MODEL, {"name": DELEGATE_TOOL, "arguments": arguments}, items, stream=stream)
 
 

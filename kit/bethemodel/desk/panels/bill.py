@@ -8,7 +8,7 @@ from bethemodel.desk.messages import Action, FormResult, Panel
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.see.views.bill import render_bill
-from bethemodel.tokens.charges import as_reported
+from bethemodel.tokens.charges import reported_charges
 from bethemodel.tokens.prices import parse_prices, write_prices
 
 
@@ -47,7 +47,7 @@ def _render_bill(state: DeskState, last: InternalTurn) -> str:
     """Render the bill of a conversation, up to and including the turn `last`."""
     turns = [turn for turn in state.inbox.turns()[: last.number] if turn.conversation == last.conversation]
     prices = state.inbox.prices
-    return render_bill(turns, as_reported(turns, prices), prices, [turn.number for turn in turns]).html
+    return render_bill(turns, reported_charges(turns, prices), prices, [turn.number for turn in turns]).html
 
 
 PANEL = Panel("bill", fragments={"panel": BillPanel}, actions={"prices": SetPrices})

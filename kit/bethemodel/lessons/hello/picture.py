@@ -42,14 +42,14 @@ def message_to_scale(turn: Turn, guess: int | None = None) -> Picture:
         "The new message is {typed:,} of {total:,} tokens ({share:.1%})",
         total,
     ).format(typed=typed, total=total, share=typed / total)
-    remarks = [] if guess is None else [_("The guess was {guess:,}.").format(guess=guess)]
+    startup_notes = [] if guess is None else [_("The guess was {guess:,}.").format(guess=guess)]
 
     canvas = Canvas(title)
-    canvas.paragraph(" ".join([_("One square is one token, estimated."), *remarks]), colour=Colour.FAINT, gap=4)
+    canvas.paragraph(" ".join([_("One square is one token, estimated."), *startup_notes]), colour=Colour.FAINT, gap=4)
     _draw_squares(canvas, groups)
     draw_legend(canvas, [LegendEntry(group.label, group.colour) for group in groups])
     figures = as_sentences(title, join_list([group.label for group in groups]))
-    return canvas.finish(" ".join([figures, *remarks]))
+    return canvas.finish(" ".join([figures, *startup_notes]))
 
 
 def _draw_squares(canvas: Canvas, groups: Sequence[_Group]) -> None:

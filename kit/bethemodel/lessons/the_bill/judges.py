@@ -82,7 +82,7 @@ def judge_repaired(morning: Morning, play: Play) -> Verdict:
         )
         return not_yet("handbook_not_cached", message)
     message = _("The model knew the time, and the handbook came from the cache.")
-    if not any(charge.cache.broke for charge in charges_for(play)):
+    if not any(charge.cache.cache_break for charge in charges_for(play)):
         return _pass_and_compare("cache_repaired", message, play, earlier="stamped")
     warning = _(
         "The time still changes above the history, though. In a long run, all of that would miss the cache. "

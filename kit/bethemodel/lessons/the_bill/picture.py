@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bethemodel.core.billing import Prices
+from bethemodel.core.billing import Prices, card_title
 from bethemodel.core.reply import Usage
 from bethemodel.i18n import N_, _, ngettext
 from bethemodel.render.picture import Picture
@@ -94,7 +94,9 @@ def tokens_and_cost_by_turn(runs: Mapping[str, Sequence[Usage]], prices: Prices)
         canvas.text(box, _("Turn"), Font.SMALL, Colour.FAINT, "middle")
 
     draw_legend(canvas, [LegendEntry(_(layer.label), layer.colour) for layer in _LAYERS.values()])
-    basis = _("Estimated tokens, simulated cache. {prices} of {date}.").format(prices=prices.name, date=prices.date)
+    basis = _("Estimated tokens, simulated cache. {prices} of {date}.").format(
+        prices=card_title(prices), date=prices.date
+    )
     canvas.paragraph(basis, Font.SMALL, Colour.FAINT, gap=2)
     return canvas.finish(" ".join([*(_describe(name, run, prices) for name, run in runs.items()), basis]))
 

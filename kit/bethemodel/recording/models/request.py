@@ -48,7 +48,7 @@ class StoredItem(StoredObject):
         return cls(
             kind=item.kind,
             role=item.role,
-            place=item.place,
+            place=item.json_path,
             text=item.text,
             name=item.name,
             call_id=item.call_id,
@@ -63,7 +63,7 @@ class StoredItem(StoredObject):
         return Item(
             kind=self.kind,
             role=self.role,
-            place=self.place,
+            json_path=self.place,
             text=self.text,
             name=self.name,
             call_id=self.call_id,
@@ -89,7 +89,7 @@ class StoredTool(StoredObject):
         """Make the stored form of the core's `ToolDefinition`."""
         return cls(
             name=tool.name,
-            place=tool.place,
+            place=tool.json_path,
             description=tool.description,
             namespace=tool.namespace,
             schema=tool.schema,
@@ -100,7 +100,7 @@ class StoredTool(StoredObject):
         """Make the core's `ToolDefinition` again."""
         return ToolDefinition(
             name=self.name,
-            place=self.place,
+            json_path=self.place,
             description=self.description,
             namespace=self.namespace,
             schema=self.json_schema,

@@ -109,7 +109,7 @@ class StoredCacheBreak(StoredObject):
     def from_core(cls, cache_break: CacheBreak) -> Self:
         """Make the stored form of the core's `CacheBreak`."""
         return cls(
-            place=cache_break.place,
+            place=cache_break.json_path,
             character=cache_break.character,
             before=cache_break.before,
             old=cache_break.old,
@@ -118,7 +118,9 @@ class StoredCacheBreak(StoredObject):
 
     def to_core(self) -> CacheBreak:
         """Make the core's `CacheBreak` again."""
-        return CacheBreak(place=self.place, character=self.character, before=self.before, old=self.old, new=self.new)
+        return CacheBreak(
+            json_path=self.place, character=self.character, before=self.before, old=self.old, new=self.new
+        )
 
 
 class StoredCacheUse(StoredObject):
@@ -137,8 +139,8 @@ class StoredCacheUse(StoredObject):
             read=cache.read,
             written=cache.written,
             uncached=cache.uncached,
-            broke=StoredCacheBreak.from_core(cache.broke) if cache.broke else None,
-            remark=cache.remark,
+            broke=StoredCacheBreak.from_core(cache.cache_break) if cache.cache_break else None,
+            remark=cache.note,
         )
 
     def to_core(self) -> CacheUse:
@@ -147,8 +149,8 @@ class StoredCacheUse(StoredObject):
             read=self.read,
             written=self.written,
             uncached=self.uncached,
-            broke=self.broke.to_core() if self.broke else None,
-            remark=self.remark,
+            cache_break=self.broke.to_core() if self.broke else None,
+            note=self.remark,
         )
 
 

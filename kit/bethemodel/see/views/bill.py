@@ -93,18 +93,18 @@ def render_bill(
 
 def _rows(sent: Sequence[InternalTurn | Request], priced: Sequence[Charge], numbers: Iterable[int]) -> list[Row]:
     rows: list[Row] = []
-    previous_remark = ""
+    previous_note = ""
     for number, source, charge in zip(numbers, sent, priced, strict=True):
         request = source.request if isinstance(source, InternalTurn) else source
         notes = []
         if isinstance(source, InternalTurn) and source.state in _STATE_NOTES:
             notes.append(_(_STATE_NOTES[source.state]))
-        if charge.cache.remark and charge.cache.remark != previous_remark:
-            notes.append(charge.cache.remark)
-        previous_remark = charge.cache.remark
+        if charge.cache.note and charge.cache.note != previous_note:
+            notes.append(charge.cache.note)
+        previous_note = charge.cache.note
         # A first request, or one for a title, is meant to differ from whatever came before it.
         is_meant_to_differ = not rows or request.purpose == "title"
-        cache_break = None if is_meant_to_differ else charge.cache.broke
+        cache_break = None if is_meant_to_differ else charge.cache.cache_break
         rows.append(Row(number, charge, cache_break, " ".join(notes)))
     return rows
 
@@ -129,7 +129,7 @@ def _tokens_by_rate(usage: Usage) -> dict[str, int]:
 
 def _describe_break(cache_break: CacheBreak) -> str:
     return _("The prefix broke at {path}, character {character:,}: after {before!r}, {old!r} became {new!r}.").format(
-        path=cache_break.place,
+        path=cache_break.json_path,
         character=cache_break.character,
         before=cache_break.before,
         old=cache_break.old,

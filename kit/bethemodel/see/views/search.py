@@ -107,10 +107,10 @@ def _sources(request: Request) -> Iterator[Source]:
         text = item_text(item) if "\\u" in item.text else item.text
         if item.name:
             text = f"{item.name} {text}"
-        yield Source(item.part, item_label(item), item.place, text)
+        yield Source(item.part, item_label(item), item.json_path, text)
     for tool in request.tools:
         label = _("tool {name}").format(name=one_line(tool.name, 40))
-        yield Source("tools", label, tool.place, f"{tool.name}\n{tool_text(tool)}")
+        yield Source("tools", label, tool.json_path, f"{tool.name}\n{tool_text(tool)}")
     if request.output_schema is not None:
         yield Source("instructions", _("output schema"), "schema", pretty_json(request.output_schema))
 

@@ -32,7 +32,7 @@ class McpRoute:
     def __init__(self, inbox: Inbox, api_key: str, heartbeats: HeartbeatConfig) -> None:
         self._inbox = inbox
         self._api_key = api_key
-        self._tasks = McpTasks(inbox, heartbeats.heartbeat)
+        self._tasks = McpTasks(inbox, heartbeats.interval_s)
         self._loading_lock = asyncio.Lock()
         self._sdk: SdkServer | None = None
 

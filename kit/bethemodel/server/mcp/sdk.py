@@ -12,7 +12,7 @@ from mcp.server.lowlevel.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
-from bethemodel.server.body import MAX_BODY
+from bethemodel.server.body import MAX_BODY_BYTES
 from bethemodel.server.mcp.tasks import CONNECTION_KEY, McpTasks
 from bethemodel.wire.mcp import TOOLS
 
@@ -32,7 +32,7 @@ class SdkServer:
             "bethemodel", version=version("bethemodel"), on_list_tools=self._list_tools, on_call_tool=self._call_tool
         )
         server.middleware.clear()  # the default one writes spans to the global tracer provider, which is the learner's
-        self._sessions = StreamableHTTPSessionManager(server, max_request_body_size=MAX_BODY)
+        self._sessions = StreamableHTTPSessionManager(server, max_request_body_size=MAX_BODY_BYTES)
         self._sessions_task: asyncio.Task[None] | None = None
 
     async def start(self) -> None:

@@ -120,7 +120,7 @@ class Store:
         if read_conversation_id(response.turn.request.body):
             return  # the items are the conversation's now
         for item in (*response.input.latest, *(response.output or ())):
-            is_its_own = item.place.startswith(response_id)  # and not one that it only referred to
+            is_its_own = item.json_path.startswith(response_id)  # and not one that it only referred to
             item_id = item.id
             if is_its_own and self._items.get(item_id) is item:
                 del self._items[item_id]
@@ -145,8 +145,8 @@ class Store:
     def read_items(self, body: Json, key: str, owner_id: str) -> list[StoredItem]:
         """Return the items under `key`, ready to be stored. The place of a new one starts with `owner_id`."""
         return [
-            node if isinstance(node, StoredItem) else StoredItem(node, f"{owner_id}.{place}")
-            for place, node in sent_items(body, key, self._items.get)
+            node if isinstance(node, StoredItem) else StoredItem(node, f"{owner_id}.{json_path}")
+            for json_path, node in sent_items(body, key, self._items.get)
         ]
 
     def add_items(self, items: list[StoredItem], conversation: StoredConversation | None) -> None:

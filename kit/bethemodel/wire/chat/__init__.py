@@ -7,7 +7,7 @@ from bethemodel.wire.chat.writing import context_too_long, write_response
 from bethemodel.wire.definition import Wire
 from bethemodel.wire.openai_errors import write_error
 
-__all__ = ["NAME", "WIRE", "Stream", "parse", "response"]
+__all__ = ["NAME", "WIRE", "parse"]
 
 WIRE = Wire(
     name=NAME,
@@ -22,5 +22,3 @@ WIRE = Wire(
     new_stream=ChatStream,
     context_too_long=context_too_long,
 )
-response = WIRE.write_response
-Stream = WIRE.new_stream

@@ -40,8 +40,10 @@ def parse(body: Json) -> Request:
         wire=NAME,
         model=model,
         body=body,
-        items=tuple(item for place, message in objects(body, "messages") for item in _read_message(message, place)),
-        tools=tuple(_read_tool(tool, place) for place, tool in objects(body, "tools")),
+        items=tuple(
+            item for json_path, message in objects(body, "messages") for item in _read_message(message, json_path)
+        ),
+        tools=tuple(_read_tool(tool, json_path) for json_path, tool in objects(body, "tools")),
         tool_choice=replace(_read_tool_choice(body), parallel=optional(body, "parallel_tool_calls", bool) is not False),
         output_schema=_read_output_schema(body),
         max_tokens=optional(body, "max_completion_tokens", int) or optional(body, "max_tokens", int),
@@ -55,42 +57,44 @@ def choice_count(body: Json) -> int:
     return 1 if count is None else count
 
 
-def _read_message(message: Json, place: str) -> list[Item]:
+def _read_message(message: Json, json_path: str) -> list[Item]:
     """Return a message's items: one for each part of its content and each tool call, or one for a tool's result."""
     role = message.get("role")
     content = message.get("content")
     if len(message) == 2 and role in ("user", "assistant") and isinstance(content, str):
-        return [Item("text", role, place, content)]  # most messages are this plain, and a request may have thousands
+        return [
+            Item("text", role, json_path, content)
+        ]  # most messages are this plain, and a request may have thousands
 
-    role = required(message, "role", str, place)
-    name = string(message, "name", place)
-    items = list(_read_content(message, role, place))
+    role = required(message, "role", str, json_path)
+    name = string(message, "name", json_path)
+    items = list(_read_content(message, role, json_path))
     if role in ("tool", "function"):
-        result = as_one_result(items, role, place, string(message, "tool_call_id", place))
+        result = as_one_result(items, role, json_path, string(message, "tool_call_id", json_path))
         return [replace(result, name=name)]
-    if refusal := string(message, "refusal", place):
-        items.append(Item("text", role, f"{place}.refusal", refusal))
-    items += [_read_call(call, role, call_place) for call_place, call in objects(message, "tool_calls", place)]
-    if legacy_call := optional(message, "function_call", dict, place):
-        items.append(_read_call({"function": legacy_call}, role, f"{place}.function_call"))
-    first, *rest = items or [Item("text", role, place)]
+    if refusal := string(message, "refusal", json_path):
+        items.append(Item("text", role, f"{json_path}.refusal", refusal))
+    items += [_read_call(call, role, call_path) for call_path, call in objects(message, "tool_calls", json_path)]
+    if legacy_call := optional(message, "function_call", dict, json_path):
+        items.append(_read_call({"function": legacy_call}, role, f"{json_path}.function_call"))
+    first, *rest = items or [Item("text", role, json_path)]
     if name and first.kind == "text":
         first = replace(first, name=name)
     return as_one_message([first, *rest])
 
 
-def _read_content(message: Json, role: str, place: str) -> Iterator[Item]:
-    for part_place, part in content_parts(message, "content", place):
+def _read_content(message: Json, role: str, json_path: str) -> Iterator[Item]:
+    for part_path, part in content_parts(message, "content", json_path):
         match part:
             case str(text) | {"type": "text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
-                yield Item("text", role, part_place, text)
+                yield Item("text", role, part_path, text)
             case {"type": "image_url", "image_url": {"url": str(url)} | str(url)}:
-                yield Item("text", role, part_place, images=(image_from_url(url),))
+                yield Item("text", role, part_path, images=(image_from_url(url),))
             case _:
-                yield unknown_item(part, role, part_place)
+                yield unknown_item(part, role, part_path)
 
 
-def _read_call(call: Json, role: str, place: str) -> Item:
+def _read_call(call: Json, role: str, json_path: str) -> Item:
     """Read a tool call that the model made earlier in the conversation."""
     match call:
         case {"function": {"name": str(name)} as function}:
@@ -98,21 +102,21 @@ def _read_call(call: Json, role: str, place: str) -> Item:
         case {"custom": {"name": str(name)} as custom}:
             arguments = custom.get("input")
         case _:
-            return unknown_item(call, role, place)
-    return Item("call", role, place, as_text(arguments), name, string(call, "id", place))
+            return unknown_item(call, role, json_path)
+    return Item("call", role, json_path, as_text(arguments), name, string(call, "id", json_path))
 
 
-def _read_tool(tool: Json, place: str) -> ToolDefinition:
-    kind = string(tool, "type", place) or "function"
+def _read_tool(tool: Json, json_path: str) -> ToolDefinition:
+    kind = string(tool, "type", json_path) or "function"
     if kind not in ("function", "custom"):
-        return ToolDefinition(kind, place, schema=tool, kind="hosted")
-    details = required(tool, kind, dict, place)
-    details_place = f"{place}.{kind}"
-    name = required(details, "name", str, details_place)
-    description = string(details, "description", details_place)
+        return ToolDefinition(kind, json_path, schema=tool, kind="hosted")
+    details = required(tool, kind, dict, json_path)
+    details_path = f"{json_path}.{kind}"
+    name = required(details, "name", str, details_path)
+    description = string(details, "description", details_path)
     if kind == "custom":
-        return ToolDefinition(name, place, description, details.get("format"), "custom")
-    return ToolDefinition(name, place, description, optional(details, "parameters", dict, details_place))
+        return ToolDefinition(name, json_path, description, details.get("format"), "custom")
+    return ToolDefinition(name, json_path, description, optional(details, "parameters", dict, details_path))
 
 
 def _read_tool_choice(body: Json) -> ToolChoice:
@@ -125,7 +129,7 @@ def _read_tool_choice(body: Json) -> ToolChoice:
             return ToolChoice("required", (name,))
         case {"allowed_tools": {"mode": "auto" | "required" as mode} as allowed}:
             tools = objects(allowed, "tools", "tool_choice.allowed_tools")
-            return ToolChoice(mode, tuple(_read_tool(tool, place).name for place, tool in tools))
+            return ToolChoice(mode, tuple(_read_tool(tool, json_path).name for json_path, tool in tools))
     raise invalid("tool_choice", "must be 'auto', 'none', 'required', a named tool or allowed_tools.")
 
 

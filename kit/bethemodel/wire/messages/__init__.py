@@ -6,7 +6,7 @@ from bethemodel.wire.messages.streaming import MessagesStream
 from bethemodel.wire.messages.translating import write_request
 from bethemodel.wire.messages.writing import context_too_long, write_error, write_response, write_token_count
 
-__all__ = ["NAME", "WIRE", "Stream", "parse", "parse_context", "response"]
+__all__ = ["NAME", "WIRE", "parse", "parse_context"]
 
 WIRE = Wire(
     name=NAME,
@@ -24,5 +24,3 @@ WIRE = Wire(
     new_stream=MessagesStream,
     context_too_long=context_too_long,
 )
-response = WIRE.write_response
-Stream = WIRE.new_stream

@@ -40,17 +40,17 @@ def parse_context(body: Json) -> Request:
         raise invalid("messages", "must have at least one message.")
     if body.get("container"):
         raise invalid("container", "is not supported: this server runs no code.")
-    items = as_one_message(_read_content(body, "system", role="system", place=""))
-    for place, message in objects(body, "messages"):
-        role = required(message, "role", str, place)
-        content = list(_read_content(message, "content", role, place))
-        items += as_one_message(content or [Item("text", role, place)])
+    items = as_one_message(_read_content(body, "system", role="system", json_path=""))
+    for json_path, message in objects(body, "messages"):
+        role = required(message, "role", str, json_path)
+        content = list(_read_content(message, "content", role, json_path))
+        items += as_one_message(content or [Item("text", role, json_path)])
     return Request(
         wire=NAME,
         model=model,
         body=body,
         items=tuple(items),
-        tools=tuple(_read_tool(tool, place) for place, tool in objects(body, "tools")),
+        tools=tuple(_read_tool(tool, json_path) for json_path, tool in objects(body, "tools")),
         tool_choice=_read_tool_choice(body),
         output_schema=_read_output_schema(body),
     )
@@ -61,28 +61,28 @@ def only_warms_cache(request: Request) -> bool:
     return request.max_tokens == 0
 
 
-def _read_content(node: Json, key: str, role: str, place: str) -> Iterator[Item]:
+def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[Item]:
     """Yield an item for each block. On this wire, tool calls and their results are blocks too."""
-    for block_place, block in content_parts(node, key, place):
+    for block_path, block in content_parts(node, key, json_path):
         match block:
             case str(text) | {"type": "text", "text": str(text)}:
-                yield Item("text", role, block_place, text)
+                yield Item("text", role, block_path, text)
             case {"type": "image", "source": {"type": "base64", "media_type": str(media_type), "data": str(data)}}:
-                yield Item("text", role, block_place, images=(Image(media_type, data),))
+                yield Item("text", role, block_path, images=(Image(media_type, data),))
             case {"type": "image", "source": {"url": str(url)} | {"file_id": str(url)}}:
-                yield Item("text", role, block_place, images=(Image(url=url),))
+                yield Item("text", role, block_path, images=(Image(url=url),))
             case {"type": "tool_use", "name": str(name)} as call:
-                yield Item("call", role, block_place, as_text(call.get("input")), name, string(call, "id", block_place))
+                yield Item("call", role, block_path, as_text(call.get("input")), name, string(call, "id", block_path))
             case {"type": "tool_result"} as result:
-                yield _read_result(result, role, block_place)
+                yield _read_result(result, role, block_path)
             case dict():
-                yield unknown_item(_without_cache_mark(block), role, block_place)
+                yield unknown_item(_without_cache_mark(block), role, block_path)
 
 
-def _read_result(result: Json, role: str, place: str) -> Item:
-    call_id = string(result, "tool_use_id", place)
-    item = as_one_result(_read_content(result, "content", role, place), role, place, call_id)
-    return replace(item, failed=bool(optional(result, "is_error", bool, place)))
+def _read_result(result: Json, role: str, json_path: str) -> Item:
+    call_id = string(result, "tool_use_id", json_path)
+    item = as_one_result(_read_content(result, "content", role, json_path), role, json_path, call_id)
+    return replace(item, failed=bool(optional(result, "is_error", bool, json_path)))
 
 
 def _without_cache_mark(node: Json) -> Json:
@@ -90,15 +90,17 @@ def _without_cache_mark(node: Json) -> Json:
     return {key: value for key, value in node.items() if key != "cache_control"}
 
 
-def _read_tool(tool: Json, place: str) -> ToolDefinition:
-    tool_type = string(tool, "type", place) or "custom"  # this wire's word for an ordinary function
+def _read_tool(tool: Json, json_path: str) -> ToolDefinition:
+    tool_type = string(tool, "type", json_path) or "custom"  # this wire's word for an ordinary function
     if tool_type == "custom":
-        name = required(tool, "name", str, place)
+        name = required(tool, "name", str, json_path)
     else:
-        name = string(tool, "name", place) or tool_type
+        name = string(tool, "name", json_path) or tool_type
         if not tool_type.startswith(_CLIENT_TOOL_PREFIXES):
-            return ToolDefinition(name, place, schema=_without_cache_mark(tool), kind="hosted")
-    return ToolDefinition(name, place, string(tool, "description", place), optional(tool, "input_schema", dict, place))
+            return ToolDefinition(name, json_path, schema=_without_cache_mark(tool), kind="hosted")
+    return ToolDefinition(
+        name, json_path, string(tool, "description", json_path), optional(tool, "input_schema", dict, json_path)
+    )
 
 
 def _read_tool_choice(body: Json) -> ToolChoice:
@@ -117,14 +119,14 @@ def _read_tool_choice(body: Json) -> ToolChoice:
 
 
 def _read_output_schema(body: Json) -> Json | None:
-    place = "output_config.format"
+    json_path = "output_config.format"
     output_format = (optional(body, "output_config", dict) or {}).get("format")
     if output_format is None:
-        place = "output_format"  # its older name
-        output_format = body.get(place)
+        json_path = "output_format"  # its older name
+        output_format = body.get(json_path)
     match output_format:
         case None:
             return None
         case {"type": "json_schema", "schema": dict(schema)}:
             return schema
-    raise invalid(place, "must have the type 'json_schema' and a schema.")
+    raise invalid(json_path, "must have the type 'json_schema' and a schema.")

@@ -7,7 +7,7 @@ from bethemodel.wire.responses.streaming import ResponsesStream
 from bethemodel.wire.responses.translating import write_request
 from bethemodel.wire.responses.writing import context_too_long, write_response, write_token_count
 
-__all__ = ["COUNT_ROUTE", "NAME", "WIRE", "Stream", "parse", "parse_context", "response"]
+__all__ = ["COUNT_ROUTE", "NAME", "WIRE", "parse", "parse_context"]
 
 COUNT_ROUTE = CountRoute("/responses/input_tokens", write_token_count)
 WIRE = Wire(
@@ -24,5 +24,3 @@ WIRE = Wire(
     new_stream=ResponsesStream,
     context_too_long=context_too_long,
 )
-response = WIRE.write_response
-Stream = WIRE.new_stream

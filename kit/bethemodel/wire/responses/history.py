@@ -17,31 +17,31 @@ class StoredItem:
     """One item, in the wire's JSON. It is read once, and every later request shares the result."""
 
     node: Json
-    place: str
+    json_path: str
 
     @cached_property
     def id(self) -> str:
         """The id that the item came with, or else a new one."""
-        prefix = "msg" if item_type(self.node, self.place) == "message" else "item"
-        return string(self.node, "id", self.place) or f"{prefix}_{secrets.token_hex(12)}"
+        prefix = "msg" if item_type(self.node, self.json_path) == "message" else "item"
+        return string(self.node, "id", self.json_path) or f"{prefix}_{secrets.token_hex(12)}"
 
     @cached_property
     def items(self) -> list[Item]:
         """What it adds to a request's items."""
-        return [replace(item, stored=True) for item in read_item(self.node, self.place)]
+        return [replace(item, stored=True) for item in read_item(self.node, self.json_path)]
 
     @cached_property
     def tools(self) -> list[ToolDefinition]:
         """What it adds to a request's tools."""
-        return tools_added_by(self.node, self.place)
+        return tools_added_by(self.node, self.json_path)
 
     def with_defaults(self) -> Json:
         """Return the JSON with the fields that a client may leave out when it sends, but expects when it reads."""
-        kind = item_type(self.node, self.place)
+        kind = item_type(self.node, self.json_path)
         node = {"status": "completed", **without_nulls(self.node), "type": kind, "id": self.id}
         if kind == "message":
-            parts = content_parts(node, "content", self.place)
-            node["content"] = [_part_with_defaults(part, node["role"]) for _place, part in parts]
+            parts = content_parts(node, "content", self.json_path)
+            node["content"] = [_part_with_defaults(part, node["role"]) for _path, part in parts]
         return node
 
 
@@ -84,14 +84,14 @@ NOTHING_STORED = StoredContext(History(), "", lambda item_id: None)
 def sent_items(body: Json, key: str, find_item: ItemLookup) -> list[tuple[str, Json | StoredItem]]:
     """Return each item under `key`, after its place. A reference is replaced by the stored item that it names."""
     found: list[tuple[str, Json | StoredItem]] = []
-    for place, node in content_parts(body, key):
+    for json_path, node in content_parts(body, key):
         if isinstance(node, str):
-            found.append((place, {"role": "user", "content": node}))
-        elif item_type(node, place) == "item_reference":
-            found.append((place, _look_up(required(node, "id", str, place), find_item, key)))
+            found.append((json_path, {"role": "user", "content": node}))
+        elif item_type(node, json_path) == "item_reference":
+            found.append((json_path, _look_up(required(node, "id", str, json_path), find_item, key)))
         else:
-            string(node, "id", place)  # it is used when the item is stored, which is too late to refuse it
-            found.append((place, node))
+            string(node, "id", json_path)  # it is used when the item is stored, which is too late to refuse it
+            found.append((json_path, node))
     return found
 
 

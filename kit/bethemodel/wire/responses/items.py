@@ -23,42 +23,42 @@ TOOL_SEARCH = "tool_search"
 USE_COMPACT_ROUTE = "is not supported. Use POST /v1/responses/compact."
 
 
-def item_type(node: Json, place: str) -> str:
+def item_type(node: Json, json_path: str) -> str:
     """Return an item's type. A message and a reference may both leave it out."""
     has_only_id = node.get("id") is not None and node.get("role") is None and node.get("content") is None
     default = "item_reference" if has_only_id else "message"
-    return string(node, "type", place) or default
+    return string(node, "type", json_path) or default
 
 
-def read_item(node: Json, place: str) -> list[Item]:
+def read_item(node: Json, json_path: str) -> list[Item]:
     """Read one of the wire's items. A message becomes one `Item` for each part of its content."""
-    kind = item_type(node, place)
-    call_id = string(node, "call_id", place)
+    kind = item_type(node, json_path)
+    call_id = string(node, "call_id", json_path)
     match kind:
         case "message":
-            role = required(node, "role", str, place)
-            content = list(_read_content(node, "content", role, place))
-            return as_one_message(content or [Item("text", role, place)])
+            role = required(node, "role", str, json_path)
+            content = list(_read_content(node, "content", role, json_path))
+            return as_one_message(content or [Item("text", role, json_path)])
         case "function_call" | "custom_tool_call":
             arguments = as_text(node.get("arguments" if kind == "function_call" else "input"))
-            return [Item("call", "assistant", place, arguments, full_tool_name(node, place), call_id)]
+            return [Item("call", "assistant", json_path, arguments, full_tool_name(node, json_path), call_id)]
         case "function_call_output" | "custom_tool_call_output":
-            return [as_one_result(_read_content(node, "output", "tool", place), "tool", place, call_id)]
+            return [as_one_result(_read_content(node, "output", "tool", json_path), "tool", json_path, call_id)]
         case "tool_search_call":
-            return [Item("call", "assistant", place, as_text(node.get("arguments")), TOOL_SEARCH, call_id)]
+            return [Item("call", "assistant", json_path, as_text(node.get("arguments")), TOOL_SEARCH, call_id)]
         case "tool_search_output":
             # This text is counted and stored with the request, so it is not translated.
-            names = ", ".join(tool.name for tool in read_tools(node, place)) or "none"
-            return [Item("result", "tool", place, f"Tools found: {names}", call_id=call_id)]
+            names = ", ".join(tool.name for tool in read_tools(node, json_path)) or "none"
+            return [Item("result", "tool", json_path, f"Tools found: {names}", call_id=call_id)]
         case "additional_tools":
             return []  # they are listed, and counted, with the other tools
         case "compaction_trigger":
-            raise invalid(place, f"is a compaction_trigger, which {USE_COMPACT_ROUTE}")
+            raise invalid(json_path, f"is a compaction_trigger, which {USE_COMPACT_ROUTE}")
         case "compaction":
-            summary = decode_summary(string(node, "encrypted_content", place), f"{place}.encrypted_content")
+            summary = decode_summary(string(node, "encrypted_content", json_path), f"{json_path}.encrypted_content")
             if summary is not None:
-                return [Item("text", "assistant", place, summary, "summary")]
-    return [unknown_item(node, string(node, "role", place) or _guess_role(kind), place)]
+                return [Item("text", "assistant", json_path, summary, "summary")]
+    return [unknown_item(node, string(node, "role", json_path) or _guess_role(kind), json_path)]
 
 
 def _guess_role(kind: str) -> str:
@@ -68,34 +68,34 @@ def _guess_role(kind: str) -> str:
     return "tool" if kind.endswith("_output") else "user"
 
 
-def tools_added_by(node: Json, place: str) -> list[ToolDefinition]:
+def tools_added_by(node: Json, json_path: str) -> list[ToolDefinition]:
     """Return the tools that an item adds to those that the request declares."""
     if node.get("type") in ("additional_tools", "tool_search_output"):
-        return list(read_tools(node, place))
+        return list(read_tools(node, json_path))
     return []
 
 
-def read_tools(node: Json, place: str = "", namespace: str = "") -> Iterator[ToolDefinition]:
+def read_tools(node: Json, json_path: str = "", namespace: str = "") -> Iterator[ToolDefinition]:
     """Yield each tool under the node's "tools", including those inside namespaces."""
     prefix = f"{namespace}." if namespace else ""
-    for tool_place, tool in objects(node, "tools", place):
-        kind = string(tool, "type", tool_place) or "function"
+    for tool_path, tool in objects(node, "tools", json_path):
+        kind = string(tool, "type", tool_path) or "function"
         if kind == "namespace":
-            yield from read_tools(tool, tool_place, prefix + required(tool, "name", str, tool_place))
+            yield from read_tools(tool, tool_path, prefix + required(tool, "name", str, tool_path))
         elif kind == "function":
-            name = prefix + required(tool, "name", str, tool_place)
-            schema = optional(tool, "parameters", dict, tool_place)
-            description = string(tool, "description", tool_place)
-            yield ToolDefinition(name, tool_place, description, schema, "function", namespace)
+            name = prefix + required(tool, "name", str, tool_path)
+            schema = optional(tool, "parameters", dict, tool_path)
+            description = string(tool, "description", tool_path)
+            yield ToolDefinition(name, tool_path, description, schema, "function", namespace)
         elif kind == "custom":
-            name = prefix + required(tool, "name", str, tool_place)
-            description = string(tool, "description", tool_place)
-            yield ToolDefinition(name, tool_place, description, tool.get("format"), "custom", namespace)
+            name = prefix + required(tool, "name", str, tool_path)
+            description = string(tool, "description", tool_path)
+            yield ToolDefinition(name, tool_path, description, tool.get("format"), "custom", namespace)
         elif is_client_tool_search(tool):
-            description = string(tool, "description", tool_place)
-            yield ToolDefinition(TOOL_SEARCH, tool_place, description, optional(tool, "parameters", dict, tool_place))
+            description = string(tool, "description", tool_path)
+            yield ToolDefinition(TOOL_SEARCH, tool_path, description, optional(tool, "parameters", dict, tool_path))
         else:
-            yield ToolDefinition(kind, tool_place, schema=tool, kind="hosted")
+            yield ToolDefinition(kind, tool_path, schema=tool, kind="hosted")
 
 
 def is_client_tool_search(tool: Json) -> bool:
@@ -103,23 +103,23 @@ def is_client_tool_search(tool: Json) -> bool:
     return tool.get("type") == TOOL_SEARCH and tool.get("execution") == "client"
 
 
-def full_tool_name(node: Json, place: str) -> str:
+def full_tool_name(node: Json, json_path: str) -> str:
     """Return the name of the tool that a node refers to, as "namespace.tool" if it has a namespace."""
-    name = required(node, "name", str, place)
-    namespace = string(node, "namespace", place)
+    name = required(node, "name", str, json_path)
+    namespace = string(node, "namespace", json_path)
     return f"{namespace}.{name}" if namespace else name
 
 
-def _read_content(node: Json, key: str, role: str, place: str) -> Iterator[Item]:
-    for part_place, part in content_parts(node, key, place):
+def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[Item]:
+    for part_path, part in content_parts(node, key, json_path):
         match part:
             case str(text) | {"type": "input_text" | "output_text" | "text", "text": str(text)}:
-                yield Item("text", role, part_place, text)
+                yield Item("text", role, part_path, text)
             case {"type": "refusal", "refusal": str(text)}:
-                yield Item("text", role, part_place, text)
+                yield Item("text", role, part_path, text)
             case {"type": "input_image", "image_url": str(url) | {"url": str(url)}}:
-                yield Item("text", role, part_place, images=(image_from_url(url),))
+                yield Item("text", role, part_path, images=(image_from_url(url),))
             case {"type": "input_image", "file_id": str(file_id)}:
-                yield Item("text", role, part_place, images=(Image(url=file_id),))
+                yield Item("text", role, part_path, images=(Image(url=file_id),))
             case _:
-                yield unknown_item(part, role, part_place)
+                yield unknown_item(part, role, part_path)

@@ -41,14 +41,14 @@ def parse_context(body: Json, stored: StoredContext = NOTHING_STORED) -> Request
     instructions = string(body, "instructions")
     items = [Item("text", "system", "instructions", instructions)] if instructions else []
     tools = list(read_tools(body))
-    history = [(item.place, item) for item in stored.history.all_items()]
-    for place, node in (*history, *sent_items(body, "input", stored.find_item)):
+    history = [(item.json_path, item) for item in stored.history.all_items()]
+    for json_path, node in (*history, *sent_items(body, "input", stored.find_item)):
         if isinstance(node, StoredItem):
             items += node.items
             tools += node.tools
         else:
-            items += read_item(node, place)
-            tools += tools_added_by(node, place)
+            items += read_item(node, json_path)
+            tools += tools_added_by(node, json_path)
     request = Request(
         wire=NAME,
         model=string(body, "model"),
@@ -78,7 +78,7 @@ def _without_duplicates(tools: list[ToolDefinition]) -> tuple[ToolDefinition, ..
     """Keep the last definition of each name, since a search may find a tool that was declared already."""
     by_key = {}
     for tool in tools:
-        key = tool.place if tool.kind == "hosted" else tool.name  # hosted tools of one type share a name
+        key = tool.json_path if tool.kind == "hosted" else tool.name  # hosted tools of one type share a name
         by_key[key] = tool
     return tuple(by_key.values())
 
@@ -99,7 +99,9 @@ def _read_tool_choice(body: Json) -> ToolChoice:
             return ToolChoice("required", (full_tool_name(tool, "tool_choice"),))
         case {"type": "allowed_tools", "mode": "auto" | "required" as mode} as allowed:
             tools = objects(allowed, "tools", "tool_choice")
-            return ToolChoice(mode, tuple(full_tool_name(tool, place) for place, tool in tools if tool.get("name")))
+            return ToolChoice(
+                mode, tuple(full_tool_name(tool, json_path) for json_path, tool in tools if tool.get("name"))
+            )
     raise invalid("tool_choice", "must be 'auto', 'none', 'required', a function, a custom tool or allowed_tools.")
 
 
