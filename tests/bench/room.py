@@ -44,9 +44,11 @@ def main():
         for number in range(1, ROUNDS + 1):
             time.sleep(1)
             result = pool.submit(create, model="human", messages=[{"role": "user", "content": "Hm?"}], tools=tools)
-            deal = until(lambda number=number: room._dealer.deals.get(number))
-            until(lambda deal=deal: len(deal.votes) >= SEATS, 60)
-            assert sorted(reply.text for reply in deal.votes.values()) == sorted(f"Answer {n}" for n in range(SEATS))
+            room_turn = until(lambda number=number: room._scheduler.room_turns.get(number))
+            until(lambda room_turn=room_turn: len(room_turn.votes) >= SEATS, 60)
+            assert sorted(reply.text for reply in room_turn.votes.values()) == sorted(
+                f"Answer {n}" for n in range(SEATS)
+            )
             press(room, "draw", number)
             result.result()
     seats = deliveries.get()

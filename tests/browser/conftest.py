@@ -2,6 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+
+from tests.support import require
+
+require("playwright", "uv sync --group browser")
+
 from playwright.sync_api import expect, sync_playwright
 
 from bethemodel.slides.build import find_chromium

@@ -14,7 +14,7 @@ ASK = 'client.chat.completions.create(model="m", messages=[{"role": "user", "con
 
 def test_a_blocking_cell_is_answered_beside_the_notebook(lab, missing):
     if not find_spec("notebook"):
-        missing("Notebook 7 is not installed. `uv sync --group notebook` adds it.")
+        missing("Notebook 7 is not installed. `uv sync --group browser` adds it.")
     name, server = lab.write(START, ASK), lab.server
     lab.page.goto(f"{server.origin}/notebooks/{name}?token={server.token}")
     expect(lab.page.locator(".jp-NotebookKernelStatus-fade")).to_have_text("", timeout=90_000)  # the kernel is idle

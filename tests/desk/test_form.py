@@ -8,7 +8,7 @@ from bethemodel.core.request import Request, ToolDefinition
 from bethemodel.desk.draft import Card, Draft
 from bethemodel.desk.errors import UserError
 from bethemodel.desk.form import build_form
-from bethemodel.desk.validation import problems
+from bethemodel.desk.validation import schema_problems
 from bethemodel.desk.views import render_cards
 
 SCHEMA = {
@@ -70,7 +70,7 @@ def test_no_schema_breaks_the_form_or_loses_json(schema, value):
     assert json.loads(card.text(schema)) == value
     request = Request("chat", "m", {}, (), tools=(ToolDefinition("load", "tools[0]", schema=schema),))
     assert "<fieldset" in render_cards(request, Draft(calls=[card]))
-    assert all(isinstance(problem, str) for problem in problems(value, schema, "It"))
+    assert all(isinstance(problem, str) for problem in schema_problems(value, schema, "It"))
 
 
 def test_each_type_gets_its_own_kind_of_field():

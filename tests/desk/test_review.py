@@ -4,7 +4,7 @@ import pytest
 
 from bethemodel.core.reply import Call
 from bethemodel.desk.review import review_reply
-from bethemodel.desk.validation import problems
+from bethemodel.desk.validation import schema_problems
 from bethemodel.wire import chat
 from tests.support import HELLO, function
 
@@ -65,18 +65,18 @@ def test_a_wrong_name_does_not_hide_broken_arguments():
     ],
 )
 def test_a_limit_is_explained(value, schema, expected):
-    assert problems(value, schema, "It") == [expected]
+    assert schema_problems(value, schema, "It") == [expected]
 
 
 @pytest.mark.parametrize("schema", [{"$ref": "#"}, {"pattern": "(a|aa)+$"}, {"type": "wrong"}])
 def test_a_schema_that_cannot_be_checked_says_so(schema):
-    [problem] = problems("a" * 80 + "!", schema, "It")
+    [problem] = schema_problems("a" * 80 + "!", schema, "It")
     assert "could not be checked" in problem
 
 
 def test_a_remote_reference_is_not_fetched():
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        [problem] = problems(1, {"$ref": f"http://127.0.0.1:{listener.getsockname()[1]}/schema"}, "It")
+        [problem] = schema_problems(1, {"$ref": f"http://127.0.0.1:{listener.getsockname()[1]}/schema"}, "It")
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()

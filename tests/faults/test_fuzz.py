@@ -1,5 +1,6 @@
 """Damaged requests, schemas and recordings, all the way through a desk. `--hypothesis-profile=long` runs more."""
 
+import base64
 import json
 import random
 import re
@@ -136,7 +137,8 @@ def test_a_recording_is_refused_or_its_turns_can_be_read(desk, seed):
     if draw.random() < 0.2:
         lines[number] = lines[number][: draw.randrange(len(lines[number]))]
     before = len(desk.history)
-    if done(desk, "recordings.open", fields={"file": "\n".join(lines)}):
+    upload = {"name": "fuzzed.jsonl", "base64": base64.b64encode("\n".join(lines).encode()).decode()}
+    if done(desk, "recordings.open", fields={"file": upload}):
         turn = desk.history[min(before + max(number - 1, 0), len(desk.history) - 1)]
         assert f"Turn {turn.number}" in opened(desk, turn)
         assert done(desk, "fragment", view={"view": "history"})

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel.core import json_text
-from bethemodel.desk.validation import problems
+from bethemodel.desk.validation import schema_problems
 from tests.faults.excesses import ARGUMENTS, BODIES, SCHEMAS, answer_with_form
 from tests.faults.served import capped_desk
 from tests.support import PATHS, act, post
@@ -60,8 +60,8 @@ def test_no_address_in_a_schema_is_fetched(capped, background, keyword):
     ],
 )
 def test_everyday_patterns_are_still_checked(pattern, good):
-    assert problems(good, {"pattern": pattern}, "It") == []
-    assert problems("!", {"pattern": pattern}, "It") == [f"It must match the pattern {pattern}."]
+    assert schema_problems(good, {"pattern": pattern}, "It") == []
+    assert schema_problems("!", {"pattern": pattern}, "It") == [f"It must match the pattern {pattern}."]
 
 
 @given(st.lists(st.booleans(), min_size=195, max_size=205), st.text('[]{}"\\é', max_size=6))

@@ -13,6 +13,11 @@ import httpx2
 import nbformat
 import psutil
 import pytest
+
+from tests.support import require
+
+require("playwright", "uv sync --group browser")
+
 from playwright.sync_api import expect, sync_playwright
 
 from bethemodel.slides.build import find_chromium

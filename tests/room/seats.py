@@ -57,7 +57,7 @@ def strangers(room, policy, count=6):
     order = []
 
     def sit(attendee):
-        inbox = room._dealer.seats[attendee.token].state.inbox
+        inbox = room._scheduler.seats[attendee.token].state.inbox
         with contextlib.suppress(TimeoutError):  # the room has closed
             while turn := inbox.next_turn():
                 order.append(attendee)
@@ -65,5 +65,5 @@ def strangers(room, policy, count=6):
 
     for number in range(count):
         threading.Thread(target=sit, args=(Attendee(room.join_url, f"Seat {number}"),), daemon=True).start()
-    room._dealer.absence_timeout_s = 600  # these seats do not poll while they wait
+    room._scheduler.absence_timeout_s = 600  # these seats do not poll while they wait
     return order

@@ -96,4 +96,4 @@ def _schema_problems(value: object, schema: object, label: str) -> list[str]:
     """Check a value against its schema. The whole value goes by `label`, in quotes like the name of any field."""
     from bethemodel.desk import validation  # it loads jsonschema, which is slow to import
 
-    return validation.problems(value, schema, validation.quoted(label))
+    return validation.schema_problems(value, schema, validation.quoted(label))

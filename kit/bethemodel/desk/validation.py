@@ -30,7 +30,7 @@ _LIMIT_MESSAGES = {
 }
 
 
-def problems(value: Any, schema: Any, root_name: str) -> list[str]:
+def schema_problems(value: Any, schema: Any, root_name: str) -> list[str]:
     """Return sentences that say how `value` breaks `schema`. They call the value as a whole `root_name`."""
     sentences: list[str] = []
     try:

@@ -58,7 +58,6 @@ class Templates:
             letters=formatting.conversation_letters,
             line=formatting.one_line,
             number="{:,}".format,
-            plural=lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
             pretty=pretty_json,
         )
         return environment

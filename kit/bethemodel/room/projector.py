@@ -37,7 +37,7 @@ class ButtonPress(BaseModel):
 def render_projector(scheduler: Scheduler, join_url: str, warning: str) -> str:
     """Render the room as it is now."""
     with scheduler.lock:
-        room_turns = list(scheduler.deals.values())
+        room_turns = list(scheduler.room_turns.values())
         waiting = [room_turn for room_turn in room_turns if room_turn.turn.state == "waiting"]
         answered = [room_turn for room_turn in room_turns if room_turn.sent is not None]
         charted = room_turns[-_TURNS_IN_CHART:]

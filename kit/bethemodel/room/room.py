@@ -49,8 +49,8 @@ class Room:
             attendees_host = next(iter(_network_addresses()), HOST)
             projector_host = HOST
 
-        self._dealer = Scheduler(desk.inbox, _absence_timeout_s)
-        routes = RoomRoutes(self._dealer, f"http://{attendees_host}:{port}", self.warning)
+        self._scheduler = Scheduler(desk.inbox, _absence_timeout_s)
+        routes = RoomRoutes(self._scheduler, f"http://{attendees_host}:{port}", self.warning)
         self.join_url = routes.join_url
         self.projector_url = f"http://{projector_host}:{port}/projector?{TOKEN_PARAMETER}={routes.projector_token}"
         self._server = ServerThread(routes.create_app(), listener)
@@ -73,19 +73,19 @@ class Room:
     @property
     def seats(self) -> list[str]:
         """The names of those who are here now."""
-        return [seat.name for seat in self._dealer.present_seats()]
+        return [seat.name for seat in self._scheduler.present_seats()]
 
     def relay(self) -> contextlib.AbstractContextManager[None]:
         """Give each turn that arrives during the block to a different person, who sees only that request."""
-        return self._dealer.round("relay")
+        return self._scheduler.round("relay")
 
     def poll(self) -> contextlib.AbstractContextManager[None]:
         """Give each turn that arrives during the block to everyone. The instructor sends one of their replies."""
-        return self._dealer.round("poll")
+        return self._scheduler.round("poll")
 
     def close(self) -> None:
         """Close the room and free its port. Turns that are still waiting stay at the desk."""
-        self._dealer.close()
+        self._scheduler.close()
         self._server.stop()
 
     def _who_can_join(self) -> str:

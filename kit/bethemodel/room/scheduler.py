@@ -42,7 +42,7 @@ class Scheduler:
 
     def __init__(self, inbox: Inbox, absence_timeout_s: float) -> None:
         self.seats: dict[str, Seat] = {}  # by token
-        self.deals: dict[int, RoomTurn] = {}  # by turn number
+        self.room_turns: dict[int, RoomTurn] = {}  # by turn number
         self.mode: Mode | None = None  # None between rounds
         self.absence_timeout_s = absence_timeout_s  # a seat that is silent for this long loses its turn
         self.lock = threading.RLock()
@@ -97,7 +97,7 @@ class Scheduler:
                 raise RuntimeError(_("This room is already running a relay or a poll."))
             self._kept_at_desk = {(turn.number, turn.attempts) for turn in self._inbox.pending()}
             self.mode = mode
-            self.deals = {}
+            self.room_turns = {}
         try:
             yield
         finally:
@@ -108,7 +108,7 @@ class Scheduler:
     def skip(self, number: int) -> None:
         """Take a relay's turn away from the seat that has it, so that another seat gets it."""
         with self.lock:
-            room_turn = self.deals.get(number)
+            room_turn = self.room_turns.get(number)
             if room_turn is None or room_turn.mode != "relay":
                 return
             for seat in self.seats_answering(room_turn):
@@ -119,14 +119,14 @@ class Scheduler:
     def reveal(self, number: int) -> None:
         """Let the projector show a poll's votes."""
         with self.lock:
-            if number in self.deals:
-                self.deals[number].revealed = True
+            if number in self.room_turns:
+                self.room_turns[number].revealed = True
 
     def end_poll(self, number: int, *, at_random: bool) -> None:
         """Send the agent the commonest reply, or a random one. Replies that are already in are counted first."""
         with self.lock:
             self.update()
-            room_turn = self.deals.get(number)
+            room_turn = self.room_turns.get(number)
             if room_turn is None or room_turn.mode != "poll" or not room_turn.votes or room_turn.sent is not None:
                 return
             for seat in self.seats_answering(room_turn):
@@ -168,15 +168,15 @@ class Scheduler:
         for turn in self._inbox.pending():
             if (turn.number, turn.attempts) in self._kept_at_desk or turn.request.purpose == "rewind":
                 continue
-            if turn.number not in self.deals:
+            if turn.number not in self.room_turns:
                 reason = reason_to_hold_back(turn.request)
                 if reason:
                     self._kept_at_desk.add((turn.number, turn.attempts))
                     notice = _("Turn {number} was not given to the room. {reason} Answer it here.")
                     self._inbox.report(notice.format(number=turn.number, reason=reason))
                     continue
-                self.deals[turn.number] = RoomTurn(turn, mode)
-            waiting.append(self.deals[turn.number])
+                self.room_turns[turn.number] = RoomTurn(turn, mode)
+            waiting.append(self.room_turns[turn.number])
         return waiting
 
     def _assign_to_every_seat(self, room_turn: RoomTurn) -> None:
@@ -201,15 +201,15 @@ class Scheduler:
             room_turn.skipped.clear()
         not_skipped = [seat for seat in present if seat not in room_turn.skipped]
         previous = room_turn.turn.previous
-        if previous is None or previous.number not in self.deals:
+        if previous is None or previous.number not in self.room_turns:
             return not_skipped
-        answered_previous = self.deals[previous.number].votes
+        answered_previous = self.room_turns[previous.number].votes
         others = [seat for seat in not_skipped if seat not in answered_previous]
         return others or not_skipped
 
     def _collect_reply(self, seat: Seat) -> None:
         """Take a seat's turn back, and count its reply if it gave one. In a relay, that goes straight to the agent."""
-        room_turn = self.deals.get(seat.assignment.turn.number) if seat.assignment else None
+        room_turn = self.room_turns.get(seat.assignment.turn.number) if seat.assignment else None
         reply = seat.end_assignment()
         if room_turn is None or reply is None:
             return

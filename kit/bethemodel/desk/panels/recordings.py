@@ -46,7 +46,7 @@ class DownloadConversation(Action):
         started = time.strftime("%Y%m%d-%H%M%S", time.localtime(turns[0].arrived))
         name = f"conversation-{started}.{self.fields.kind}"
         return {
-            "download": {"name": name, "text": write(turns, [state.token])},
+            "download": {"name": name, "text": write(turns)},
             "html": TEMPLATES.macro("recordings.html", "downloaded", name, len(turns)),
         }
 
@@ -59,9 +59,9 @@ class UploadedFile(BaseModel):
 
 
 class OpenFields(BaseModel):
-    """The form that takes a recording: a file, or its text."""
+    """The form that takes a recording."""
 
-    file: UploadedFile | str
+    file: UploadedFile
 
 
 class OpenRecording(Action):
@@ -72,10 +72,7 @@ class OpenRecording(Action):
     def perform(self, state: DeskState) -> FormResult:
         file = self.fields.file
         try:
-            if isinstance(file, UploadedFile):
-                turns, damage = lines.read_recording(file.base64, file.name)
-            else:
-                turns, damage = lines.read_recording(file.encode(), "recording.jsonl")
+            turns, damage = lines.read_recording(file.base64, file.name)
         except ValueError as error:
             raise UserError(str(error)) from None
         for turn in turns:
