@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.agent.approvals import rule_file
+from bethemodel.agent import rule_file
 from bethemodel.lessons._base import tool_results
 from bethemodel.lessons.approvals.world import Checklist, FullDisk
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict

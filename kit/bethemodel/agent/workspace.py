@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
-from bethemodel.agent.approvals import rule_file
+from bethemodel.agent import rule_file
 from bethemodel.agent.files import TextFile
 from bethemodel.agent.results import reports_passing_tests
 from bethemodel.agent.tools import ToolError

@@ -62,8 +62,7 @@ def agent(
     level: str,
 ) -> None:
     """Give TASK to the kit's agent, with the running desk as its model, and go on talking to it."""
-    from bethemodel.agent import Agent, Rules, User, Workspace
-    from bethemodel.agent.approvals import rule_file
+    from bethemodel.agent import Agent, Rules, User, Workspace, rule_file
 
     if base_url is None:
         if api_key_env:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bethemodel._system.stored_files import NewerFormatError
-from bethemodel.agent.approvals import prefixes, rule_file
-from bethemodel.agent.approvals.rule_file import StoredRule
+from bethemodel.agent import rule_file
+from bethemodel.agent.approvals import prefixes
+from bethemodel.agent.rule_file import StoredRule
 from bethemodel.agent.workspace import Workspace
 from bethemodel.i18n import _
 
