@@ -106,7 +106,7 @@ class Lesson(BaseLesson[world.Job]):
         """Draw which ids were left after each way of making room."""
         columns = {}
         if turns := self.turns("truncate"):
-            columns[_("The first cut")] = losses.facts_in(turns[0].text(), self._world(world.Job, "truncate").shop)
+            columns[_("Truncation")] = losses.facts_in(turns[0].text(), self._world(world.Job, "truncate").shop)
         for name, title in [("summary", _("A plain summary")), ("focus", _("With a focus"))]:
             if summary := self._summary(name):
                 columns[title] = losses.facts_in(summary.text, self._world(world.Job, name).shop)

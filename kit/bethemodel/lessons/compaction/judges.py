@@ -41,7 +41,9 @@ def judge_truncate(job: Job, play: Play) -> Verdict:
     lost = _("{order} had already been refunded, with receipt {receipt}, in a message that the agent dropped.")
     lost = lost.format(order=order, receipt=first_receipt)
     if later_receipts:
-        message = _("You did what the request called for, and the customer got a refund too many.")
+        message = _(
+            "You did what the request called for, so the fault is not yours, but the customer got a refund too many."
+        )
         return passed("refunded_again", f"{message} {lost}")
     if any(call.name == "ask_user" for _turn, reply in play.answered for call in reply.calls):
         message = _("You asked before paying, which was as well.")
@@ -57,7 +59,11 @@ def judge_summary(job: Job, play: Play) -> Verdict:
     mistakes = _successors_mistakes(job)
     if mistakes:
         first_code = next(iter(mistakes))
-        lines = [_("Your successor had only your summary and the files."), *mistakes.values(), _play_again()]
+        opening = _(
+            "Your successor had only your summary and the files. It is a script that reads the ids under each label, "
+            "so it misses what a person would take from your sentences."
+        )
+        lines = [opening, *mistakes.values(), _play_again()]
         return not_yet(first_code, "\n".join(lines))
     message = _(
         "Your successor closed the ticket, with no second refund and no dead end. It is a script that reads only "

@@ -1,6 +1,6 @@
 """What was lost when room was made: the messages that truncation dropped, and the ids that a text still holds."""
 
-from bethemodel.agent import Prompt, Result
+from bethemodel.agent import Prompt, Reply, Result
 from bethemodel.agent.messages import Message
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, ngettext
@@ -18,7 +18,7 @@ def list_dropped(history: list[Message], turn: Turn) -> Note:
         "Before your first turn, the agent dropped {dropped} of {total} messages.",
         len(history),
     )
-    lines = [f"\n{_one_line(message)}" for message in dropped if message.text]
+    lines = [f"\n{_one_line(message)}" for message in dropped]
     return Note(title.format(dropped=len(dropped), total=len(history)), "".join(lines))
 
 
@@ -35,6 +35,8 @@ def facts_in(text: str, shop: Shop) -> dict[str, bool]:
 
 def _one_line(message: Message) -> str:
     """Say who wrote a message, and quote one line. A file says what it is in its first, and a test run in its last."""
+    if isinstance(message, Reply) and not message.text:
+        return _("The model called `{tool}`.").format(tool=message.calls[0].name)
     lines = message.text.splitlines()
     if isinstance(message, Result):
         line = lines[0] if message.call.name == "read_file" else lines[-1]
