@@ -81,18 +81,18 @@ class CacheEntry:
         read = prefix.found if prefix.found >= self._rules.minimum else 0
         kept = prefix.kept if prefix.kept >= self._rules.minimum else 0
 
-        remark = ""
+        note = ""
         if needs_marks and not self.prompt.marks:
-            remark = _("Messages caches only up to a cache_control mark, and this request has none.")
+            note = _("Messages caches only up to a cache_control mark, and this request has none.")
         elif not kept:
-            remark = ngettext(
+            note = ngettext(
                 "A prefix of under {count:,} token is not cached.",
                 "A prefix of under {count:,} tokens is not cached.",
                 self._rules.minimum,
             ).format(count=self._rules.minimum)
         elif earlier and not same_cache:
-            remark = _("Each model and wire has a cache of its own, and this one was empty.")
-        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, remark)
+            note = _("Each model and wire has a cache of its own, and this one was empty.")
+        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, note)
 
     def _earlier_prompts(self) -> list[Prompt]:
         """Return the prompts that were in the cache when this one arrived, oldest first."""
