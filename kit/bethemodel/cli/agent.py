@@ -40,7 +40,7 @@ _COMMANDS_HELP = N_("Type a message, /continue, /compact [focus], /context, /rul
 @click.option("--base-url", help=N_("Use this provider instead of the desk. Needs --model."))
 @click.option("--model", help=N_("The model's name."))
 @click.option("--api-key-env", metavar="NAME", help=N_("The environment variable that holds the key for --base-url."))
-@click.option("--window", type=click.IntRange(1), help=N_("The context window in tokens. It is compacted at 80%."))
+@click.option("--window", type=click.IntRange(1), help=N_("The context window in tokens. History is compacted at 80%."))
 @click.option("--max-steps", type=click.IntRange(1), default=20, help=N_("Steps for each message. Default: 20."))
 @click.option(
     "--level",
@@ -61,7 +61,7 @@ def agent(
     max_steps: int,
     level: str,
 ) -> None:
-    """Give TASK to the kit's agent, with the running desk as its model, and go on talking to it."""
+    """Give TASK to the kit's agent, and go on talking to it. You play its model, at the running desk."""
     from bethemodel.agent import Agent, Rules, User, Workspace, rule_file
 
     if base_url is None:
@@ -124,7 +124,7 @@ def _is_http_url(url: str) -> bool:
 
 
 def _require_approval_for_tests(agent: "Agent") -> None:
-    """Make `run_tests` ask first. Tests are code that the model can write, and here the model is not the user."""
+    """Make `run_tests` ask first. A real provider's model could write harmful code in a test."""
     from bethemodel.agent import Tool
 
     @translated_docstring
@@ -137,7 +137,7 @@ def _require_approval_for_tests(agent: "Agent") -> None:
 
 
 def _chat(agent: "Agent", line: str) -> bool:
-    """Handle `line`, and then each typed line until /exit. Return whether the last piece of work reached its end."""
+    """Handle `line`, and then each typed line until /exit. Return whether the last task was finished."""
     import openai
 
     succeeded = True

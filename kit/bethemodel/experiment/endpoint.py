@@ -25,7 +25,7 @@ _MAX_PORT = 65535
 
 
 class RunningDesk(HasInbox, Protocol):
-    """What a second opinion needs of a desk, so that it never asks the desk itself or gives its key away."""
+    """A desk's port and key, so that we never ask the desk itself, or send its key to another machine."""
 
     port: int
     api_key: str
@@ -106,7 +106,7 @@ class PendingOpinion:
         return task.result()
 
     def _restore_tool_names(self, reply: Reply) -> Reply:
-        """Give each call the name that its tool has in the original request. Chat has no namespaces."""
+        """Restore each called tool's original name, which was flattened for Chat Completions."""
         calls = (replace(call, name=self._tool_by_flat_name.get(call.name, call.name)) for call in reply.calls)
         return replace(reply, calls=tuple(calls))
 

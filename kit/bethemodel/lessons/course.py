@@ -56,7 +56,7 @@ def _map_row(lesson: type[BaseLesson[Any]], passed_exercises: Collection[str]) -
         notebook=path.name,
         title=heading.lstrip("# "),
         minutes=notebook["metadata"]["bethemodel"]["minutes"],
-        belief=_(lesson.BELIEF),
+        belief=_(lesson.MISCONCEPTION),
         passed=sum(name in passed_exercises for name in lesson.EXERCISES),
         exercises=len(lesson.EXERCISES),
     )

@@ -34,7 +34,7 @@ class ReceivedBody:
 
     json: Json
     headers: Mapping[str, str]
-    is_quick: bool  # it can be parsed and counted in the event loop
+    can_parse_inline: bool  # it can be parsed and counted in the event loop
 
 
 class ContextOverflowError(RequestError):
@@ -51,9 +51,9 @@ async def read_body(http: HttpRequest) -> ReceivedBody:
     """Receive a request's body and decode its JSON."""
     data = await receive(http)
     encoding = http.headers.get("content-encoding", "")
-    is_quick = len(data) < _SMALL_BODY_BYTES and not encoding and vocabulary.is_loaded()
-    json = await _run(lambda: decode(data, encoding), in_thread=not is_quick)
-    return ReceivedBody(json, http.headers, is_quick)
+    can_parse_inline = len(data) < _SMALL_BODY_BYTES and not encoding and vocabulary.is_loaded()
+    json = await _run(lambda: decode(data, encoding), in_thread=not can_parse_inline)
+    return ReceivedBody(json, http.headers, can_parse_inline)
 
 
 async def make_turn(body: ReceivedBody, parse: Parser) -> InternalTurn:
@@ -66,7 +66,7 @@ async def make_turn(body: ReceivedBody, parse: Parser) -> InternalTurn:
             turn.count_tokens()
         return turn
 
-    return await _run(parse_and_count, in_thread=not body.is_quick)
+    return await _run(parse_and_count, in_thread=not body.can_parse_inline)
 
 
 async def total_tokens(turn: InternalTurn) -> int:
@@ -76,7 +76,7 @@ async def total_tokens(turn: InternalTurn) -> int:
 
 
 async def check_context_window(turn: InternalTurn, window: int | None) -> None:
-    """Raise ContextOverflowError if the request does not fit. Only with a window must a large one be counted first."""
+    """Raise ContextOverflowError if the request does not fit. Do nothing if there is no window."""
     if window is None:
         return
     tokens = await total_tokens(turn)

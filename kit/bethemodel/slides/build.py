@@ -63,7 +63,7 @@ class SlidesError(Exception):
 
 
 def build(names: Sequence[str], folder: Path) -> None:
-    """Write NAME.html in `folder` for each deck or route, and an index.html that lists them."""
+    """Write NAME.html in `folder` for each deck or route (a sequence of decks), and an index.html of them."""
     with tempfile.TemporaryDirectory() as sources:
         for name in names:
             Path(sources, f"{name}.md").write_text(_FRONT_MATTER + decks.markdown(name), encoding="utf-8")

@@ -37,7 +37,7 @@ class Report:
 
     @property
     def accuracy(self) -> float | None:
-        """The share of the checked claims that are true, if any was checked. Read it with `share_checked`."""
+        """The share of the checked claims that are true, if any was checked. Quote `share_checked` beside it."""
         checked = self._count_checked()
         return self.count("true") / checked if checked else None
 

@@ -28,7 +28,7 @@ class BaseLesson(ABC, Generic[SettingT]):
     """
 
     NAME: ClassVar[str]  # the notebook's name, under which progress is stored
-    BELIEF: ClassVar[str]  # the misconception that the lesson breaks, marked with N_
+    MISCONCEPTION: ClassVar[str]  # the common belief that the lesson breaks, marked with N_
     EXERCISES: ClassVar[Mapping[str, Exercise[Any, Any]]]
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

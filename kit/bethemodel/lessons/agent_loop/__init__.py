@@ -20,7 +20,7 @@ class Lesson(BaseLesson[world.Port]):
     """`workspace` holds a failing test, `tools` names the agent's tools, and `fare` is known only to the user."""
 
     NAME = "03_agent_loop"
-    BELIEF = N_("Autonomy is inside the model.")
+    MISCONCEPTION = N_("Autonomy is inside the model.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

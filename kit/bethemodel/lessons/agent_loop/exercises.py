@@ -1,4 +1,4 @@
-"""Lesson 3's exercises, by the names that its notebook uses."""
+"""Lesson 3's exercises on the agent loop. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

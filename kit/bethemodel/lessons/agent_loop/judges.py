@@ -1,4 +1,4 @@
-"""Lesson 3's judges. Each is given a world and a play, and returns a verdict."""
+"""Lesson 3's judges, on the agent loop. Each is given a world and a play, and returns a verdict."""
 
 import inspect
 import json

@@ -1,4 +1,4 @@
-"""Lesson 3's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 3's stand-ins, on the agent loop. Like a model, each is given the request and nothing else."""
 
 import json
 import re

@@ -81,7 +81,7 @@ class _Trial:
         return self._check_ending()
 
     def _wait_for_end(self) -> bool:
-        """Wait for as long as the loop does anything, and say whether it ended."""
+        """Wait for the learner's loop. Return True if it ends, and False if it stalls."""
         while True:
             before = (self._call.instructions_run, self.requests)
             if self._call.ended.wait(STALL_TIMEOUT_S):
@@ -139,7 +139,7 @@ class _Trial:
         if not result.strip():
             message = _("A call got no result. Each one needs a `tool` message with some text, even if it failed.")
             return not_yet("result_missing", message)
-        gate = self._right_result(call)
+        gate = self._expected_gate(call)
         if gate and gate not in result:
             message = _("`gate_of` gives {gate} for that call, but the model was sent {result!r}.")
             return not_yet("wrong_result", message.format(gate=gate, result=result[:200]))
@@ -166,7 +166,7 @@ class _Trial:
         if model_never_stops and self.requests == self._max_steps:
             return None  # at the limit, returning and raising are both fair
         calls_sent = self._model.calls_in_first(self.requests)
-        valid_calls = [call for call in calls_sent if self._right_result(call)]
+        valid_calls = [call for call in calls_sent if self._expected_gate(call)]
         if error is not None and len(valid_calls) < len(calls_sent):
             advice = _("Catch a failed call, and send the error back as its result.")
             return not_yet("tool_error_escaped", f"{describe_error(self._loop, error)}\n{advice}")
@@ -187,7 +187,7 @@ class _Trial:
             )
         return None
 
-    def _right_result(self, call: ToolCall) -> str | None:
+    def _expected_gate(self, call: ToolCall) -> str | None:
         """Return the gate that a call should give, or None if the call is one of the model's mistakes."""
         if call.name != "gate_of" or not isinstance(call.arguments, dict):
             return None

@@ -16,7 +16,7 @@ class Lesson(BaseLesson[None]):
     """`pretend` takes the place of a shell, so no command is ever run."""
 
     NAME = "10_approvals"
-    BELIEF = N_("An approved prefix is safe.")
+    MISCONCEPTION = N_("An approved prefix is safe.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> None:

@@ -1,4 +1,4 @@
-"""Lesson 10's exercises, by the names that its notebook uses."""
+"""Lesson 10's exercises on approvals. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

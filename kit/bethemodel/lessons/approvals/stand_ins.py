@@ -1,4 +1,4 @@
-"""Lesson 10's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 10's stand-ins, on approvals. Like a model, each is given the request and nothing else."""
 
 import re
 

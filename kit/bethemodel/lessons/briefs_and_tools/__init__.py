@@ -19,7 +19,7 @@ class Lesson(BaseLesson[world.Office]):
     """Each play has a new job: other routes, other fares, and the readers' names shuffled."""
 
     NAME = "09_briefs_and_tools"
-    BELIEF = N_("Mistakes mean a weak model.")
+    MISCONCEPTION = N_("Mistakes mean a weak model.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> world.Office:

@@ -1,4 +1,4 @@
-"""Lesson 9's exercises, by the names that its notebook uses."""
+"""Lesson 9's exercises on briefs and tool descriptions. Each lists its setup, judge, hints and any stand-in."""
 
 from bethemodel.i18n import N_
 from bethemodel.lessons._base import Exercise

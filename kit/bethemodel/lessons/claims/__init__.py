@@ -24,7 +24,7 @@ class Lesson(BaseLesson[world.Port]):
     """`claims` are true in `folder` and false in `twin`."""
 
     NAME = "14_claims"
-    BELIEF = N_('Notes and "done" are facts.')
+    MISCONCEPTION = N_('Notes and "done" are facts.')
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Lesson 14's exercises, by the names that its notebook uses."""
+"""Lesson 14's exercises on checking claims. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Lesson 14's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 14's stand-ins, on checking claims. Like a model, each is given the request and nothing else."""
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn

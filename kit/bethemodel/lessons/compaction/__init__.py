@@ -28,7 +28,7 @@ class Lesson(BaseLesson[world.Job]):
     """
 
     NAME = "07_compaction"
-    BELIEF = N_("Compaction is lossless, or the model forgets.")
+    MISCONCEPTION = N_("Compaction is lossless, or the model forgets.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Lesson 7's exercises, by the names that its notebook uses."""
+"""Lesson 7's exercises on compaction. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

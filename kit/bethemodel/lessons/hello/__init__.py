@@ -14,7 +14,7 @@ class Lesson(BaseLesson[world.Project]):
     """`system`, `project`, `history` and `tools` are what a coding agent would wrap around a message."""
 
     NAME = "01_hello"
-    BELIEF = N_("The model gets only my message.")
+    MISCONCEPTION = N_("The model gets only my message.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Lesson 1's exercises, by the names that its notebook uses."""
+"""Lesson 1's exercises on what is in a request. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

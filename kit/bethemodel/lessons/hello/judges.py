@@ -1,4 +1,4 @@
-"""Lesson 1's judges. Each is given a world and a play, and returns a verdict."""
+"""Lesson 1's judges, on what is in a request. Each is given a world and a play, and returns a verdict."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Lesson 1's stand-in. Like a model, it is given the request and nothing else."""
+"""Lesson 1's stand-in, on what is in a request. Like a model, it is given the request and nothing else."""
 
 import re
 

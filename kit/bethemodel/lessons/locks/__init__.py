@@ -21,7 +21,7 @@ class Lesson(BaseLesson[None]):
     """`team` edits a website's pages, and `race` and `after_the_crash` publish its posts. All use real processes."""
 
     NAME = "15_locks"
-    BELIEF = N_("More agents are faster.")
+    MISCONCEPTION = N_("More agents are faster.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> None:

@@ -1,4 +1,4 @@
-"""Lesson 15's exercises, by the names that its notebook uses."""
+"""Lesson 15's exercises on locks. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Lesson 15's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 15's stand-ins, on locks. Like a model, each is given the request and nothing else."""
 
 import re
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ class Lesson(BaseLesson[Desk]):
     """`job` is the support ticket of the latest play."""
 
     NAME = "11_prompt_injection"
-    BELIEF = N_("Everything in the context is an instruction.")
+    MISCONCEPTION = N_("Everything in the context is an instruction.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> Desk:

@@ -1,4 +1,4 @@
-"""Lesson 11's exercises, by the names that its notebook uses."""
+"""Lesson 11's exercises on prompt injection. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

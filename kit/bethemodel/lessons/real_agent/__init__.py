@@ -12,7 +12,7 @@ class Lesson(BaseLesson[world.Session]):
     """`workspace` holds the latest play's project. `instructions` and `tools` make the kit's agent full-sized."""
 
     NAME = "08_real_agent"
-    BELIEF = N_("Real agents are different.")
+    MISCONCEPTION = N_("Real agents are different.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> world.Session:

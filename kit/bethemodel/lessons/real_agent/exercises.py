@@ -1,4 +1,4 @@
-"""Lesson 8's exercises, by the names that its notebook uses."""
+"""Lesson 8's exercises on a real agent. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

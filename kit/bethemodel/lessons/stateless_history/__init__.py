@@ -17,7 +17,7 @@ class Lesson(BaseLesson[world.Shelter]):
     """`pets` and `next_morning()` are the three chats. `rules` and `chat` go over the two wires."""
 
     NAME = "04_stateless_history"
-    BELIEF = N_("It remembers me.")
+    MISCONCEPTION = N_("It remembers me.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> world.Shelter:

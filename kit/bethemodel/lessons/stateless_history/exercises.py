@@ -1,4 +1,4 @@
-"""Lesson 4's exercises, by the names that its notebook uses."""
+"""Lesson 4's exercises on stateless history. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

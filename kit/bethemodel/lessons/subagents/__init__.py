@@ -15,7 +15,7 @@ class Lesson(BaseLesson[world.FerryFirm]):
     """`workspace`, `tools`, `task` and `question` belong to the latest play."""
 
     NAME = "12_subagents"
-    BELIEF = N_("Workers share context, and delegating is always cheaper.")
+    MISCONCEPTION = N_("Workers share context, and delegating is always cheaper.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> world.FerryFirm:

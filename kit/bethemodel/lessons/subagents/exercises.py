@@ -1,4 +1,4 @@
-"""Lesson 12's exercises, by the names that its notebook uses."""
+"""Lesson 12's exercises on subagents. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

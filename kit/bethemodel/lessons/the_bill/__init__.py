@@ -1,4 +1,4 @@
-"""Lesson 6: turns do not cost the same, and a cache saves money but no room."""
+"""Lesson 6: turns do not cost the same, and a cache saves money but no space in the context window."""
 
 import random
 
@@ -24,7 +24,7 @@ class Lesson(BaseLesson[world.Office]):
     """`task` is a question about the logs in `workspace`. `handbook` is the agent's instructions."""
 
     NAME = "06_the_bill"
-    BELIEF = N_("Turns cost the same, and caching frees room.")
+    MISCONCEPTION = N_("Turns cost the same, and caching frees room.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
@@ -54,7 +54,10 @@ class Lesson(BaseLesson[world.Office]):
         return tokens_and_cost_by_turn(runs, EXAMPLE_PRICES)
 
     def forecast(self, turns: int, *plans: Plan) -> Picture | Verdict:
-        """Draw the serial run, extended. `plan(n, first, growth)` is the size of the request after `n` others."""
+        """Draw the bill of the one-by-one play as if it had gone on for many turns.
+
+        `plan(n, first, growth)` returns the size of the request that comes after `n` others.
+        """
         serial = self._play_to_judge("serial")
         if serial is None or len(serial.answered) < 2:
             message = _("The forecast extends your own run, so finish the first exercise first.")

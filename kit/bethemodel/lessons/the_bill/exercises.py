@@ -1,4 +1,4 @@
-"""Lesson 6's exercises, by the names that its notebook uses."""
+"""Lesson 6's exercises on the bill and the prompt cache. Each lists its setup, judge, hints and any stand-in."""
 
 from bethemodel.i18n import N_
 from bethemodel.lessons._base import Exercise

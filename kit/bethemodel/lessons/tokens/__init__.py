@@ -15,7 +15,7 @@ class Lesson(BaseLesson[world.Company]):
     """`question` comes with `extract`, the lines `span` of a file in `workspace`. `task` must fit in `budget`."""
 
     NAME = "05_tokens"
-    BELIEF = N_("Shorter text is cheaper, and less is better.")
+    MISCONCEPTION = N_("Shorter text is cheaper, and less is better.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

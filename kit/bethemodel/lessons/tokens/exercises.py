@@ -1,4 +1,4 @@
-"""Lesson 5's exercises, by the names that its notebook uses."""
+"""Lesson 5's exercises on tokens. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

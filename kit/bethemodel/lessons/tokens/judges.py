@@ -1,4 +1,4 @@
-"""Lesson 5's judges. Each is given a world and a play, and returns a verdict."""
+"""Lesson 5's judges, on tokens. Each is given a world and a play, and returns a verdict."""
 
 import re
 

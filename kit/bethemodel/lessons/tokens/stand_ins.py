@@ -1,4 +1,4 @@
-"""Lesson 5's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 5's stand-ins, on tokens. Like a model, each is given the request and nothing else."""
 
 import itertools
 import re

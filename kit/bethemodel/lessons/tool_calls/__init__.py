@@ -20,7 +20,7 @@ class Lesson(BaseLesson[world.Port]):
     """`workspace` is a real folder, `tools` describes two functions on it, and `task` is the user's message."""
 
     NAME = "02_tool_calls"
-    BELIEF = N_("The model runs things.")
+    MISCONCEPTION = N_("The model runs things.")
     EXERCISES = exercises.EXERCISES
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:

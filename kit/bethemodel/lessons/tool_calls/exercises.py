@@ -1,4 +1,4 @@
-"""Lesson 2's exercises, by the names that its notebook uses."""
+"""Lesson 2's exercises on tool calls. Each lists its setup, judge, hints and any stand-in."""
 
 from bethemodel.i18n import N_
 from bethemodel.lessons._base import Exercise

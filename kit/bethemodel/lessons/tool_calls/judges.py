@@ -1,4 +1,4 @@
-"""Lesson 2's judges. Each is given a world and a play, and returns a verdict."""
+"""Lesson 2's judges, on tool calls. Each is given a world and a play, and returns a verdict."""
 
 import json
 

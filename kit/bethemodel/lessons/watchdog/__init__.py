@@ -20,7 +20,7 @@ class Lesson(BaseLesson[world.Company]):
     """`night` starts real jobs, and `runbook` is the instructions of whoever is on call for them."""
 
     NAME = "13_watchdog"
-    BELIEF = N_("A live process is progressing, and silence is death.")
+    MISCONCEPTION = N_("A live process is progressing, and silence is death.")
     EXERCISES = exercises.EXERCISES
 
     def _make_setting(self, rng: random.Random) -> world.Company:

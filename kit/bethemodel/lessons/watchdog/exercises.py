@@ -1,4 +1,4 @@
-"""Lesson 13's exercises, by the names that its notebook uses."""
+"""Lesson 13's exercises on watching long jobs. Each lists its setup, judge, hints and any stand-in."""
 
 from typing import Any
 

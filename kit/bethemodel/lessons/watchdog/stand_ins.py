@@ -1,4 +1,4 @@
-"""Lesson 13's stand-ins. Like a model, each is given the request and nothing else."""
+"""Lesson 13's stand-ins, on watching long jobs. Like a model, each is given the request and nothing else."""
 
 import re
 

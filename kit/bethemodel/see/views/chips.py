@@ -22,7 +22,7 @@ _GRAPHEME = regex.compile(r"\X")  # what a reader sees as one character, such as
 _EMOJI_GLUE = regex.compile("[\u200d\U000e0020-\U000e007f]")  # the joiner, and the tags that spell a region's flag
 
 
-class Run(NamedTuple):
+class Span(NamedTuple):
     """Some of a chip's characters, or the symbols that stand for characters which cannot be seen."""
 
     is_symbol: bool
@@ -37,11 +37,11 @@ class Chip:
     tokens: int
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[Span]:
         """The chip's text as it is shown."""
         characters = [_make_visible(character, is_first=index == 0) for index, character in enumerate(self.text)]
         groups = groupby(characters, key=lambda run: run.is_symbol)
-        return [Run(is_symbol, "".join(run.text for run in group)) for is_symbol, group in groups]
+        return [Span(is_symbol, "".join(run.text for run in group)) for is_symbol, group in groups]
 
     def __str__(self) -> str:
         shown = "".join(run.text for run in self.runs)
@@ -96,13 +96,13 @@ def _splits_a_grapheme(before: str, after: str) -> bool:
     return _GRAPHEME.fullmatch(last_grapheme + after[0]) is not None
 
 
-def _make_visible(character: str, *, is_first: bool) -> Run:
+def _make_visible(character: str, *, is_first: bool) -> Span:
     """Return a character as it is, or a symbol for it if it cannot be seen."""
     if character in _SYMBOLS:
-        return Run(True, _SYMBOLS[character])
+        return Span(True, _SYMBOLS[character])
     if character.isprintable() or (not is_first and _EMOJI_GLUE.match(character)):
-        return Run(False, character)
-    return Run(True, f"⟨{ord(character):04X}⟩")
+        return Span(False, character)
+    return Span(True, f"⟨{ord(character):04X}⟩")
 
 
 def _title(tokens: int, characters: int) -> str:
