@@ -12,6 +12,8 @@ def test_a_healthy_machine_passes_even_behind_a_proxy(tmp_path, monkeypatch):
     assert result.exit_code == 0, result.output
     passed = [line.removeprefix("ok    ") for line in result.output.splitlines() if line.startswith("ok    ")]
     assert passed == [check.title for check in all_checks(tmp_path)]
+    subjects = ("lessons", "folder of lessons", "private folder", "Tokens", "extensions", "kernel", "request")
+    assert [subject for subject in subjects if not any(subject in title for title in passed)] == []
     assert "All is well" in result.output
     assert not (tmp_path / "new").exists()
 

@@ -1,5 +1,6 @@
 import json
 import signal
+import sys
 import threading
 
 import pytest
@@ -213,6 +214,9 @@ def test_an_endless_loop_gets_feedback_and_runs_no_further(notebook, endless, co
     assert_verdict(attempt(notebook, "behind"), "not tried", "not_played")
     assert_verdict(notebook.run(LOOP), "passed", "survived_all")
     assert len(laps) == laps_at_verdict > 0
+    trials = [thread.ident for thread in threading.enumerate() if thread.name == "bethemodel-trial"]
+    assert trials
+    until(lambda: all(frame.f_code.co_name == "wait" for key, frame in sys._current_frames().items() if key in trials))
 
 
 def test_a_loop_that_sleeps_is_given_up_on_and_sends_nothing_when_it_wakes(notebook, monkeypatch):

@@ -194,6 +194,15 @@ def test_other_plays_of_focus(notebook):
     assert_verdict(attempt(notebook, "focus", summary("DONE: all"), solved=False), "not yet", "lost_without_focus")
 
 
+def test_the_successor_says_why_it_stopped(notebook):
+    no_order = attempt(notebook, "focus", summary("FOCUS: Another order was charged twice."))
+    assert find_ids(no_order.message) == []
+    several_orders = attempt(notebook, "focus", summary("FOCUS: {every} charged twice"))
+    assert len(set(find_ids(several_orders.message))) >= 2
+    no_receipt = attempt(notebook, "summary", summary("DONE: Refunded {order}.\nNEXT: Use {right}."))
+    assert_verdict(no_receipt, "not yet", "ticket_left_open", "receipt")
+
+
 def test_other_plays_of_stranger(notebook):
     def batching(turn):
         if "switch_table" in [item.name for item in turn.request.items]:

@@ -189,4 +189,6 @@ def test_other_successors(notebook, choose, look, status, code):
         return [*[LIVE] * look, *(ToolCall("publish", {"post": post}) for post in chosen)]
 
     notebook.play("resume", one_by_one(calls))
-    assert_verdict(notebook.lesson.check("resume"), status, code)
+    verdict = notebook.lesson.check("resume")
+    assert_verdict(verdict, status, code)
+    assert ("2 times" in verdict.message) == (code == "post_repeated")

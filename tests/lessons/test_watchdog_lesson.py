@@ -162,7 +162,10 @@ def restart_twice(turn):
 )
 def test_other_watchers(notebook, condition, policy, status, code):
     notebook.play("watcher", policy, edit=(TROUBLE, condition))
-    assert_verdict(notebook.lesson.check("watcher"), status, code)
+    verdict = notebook.lesson.check("watcher")
+    assert_verdict(verdict, status, code)
+    if status == "passed":
+        assert (verdict.figures["free_rounds"], verdict.figures["rounds"]) == (5, 6)
 
 
 @over_seeds(

@@ -27,6 +27,9 @@ def test_each_way_of_saving_gives_the_same_text(text, ending, mark, encoding):
         ("one\n潮".encode("utf-8-sig")[:-1], 2, "one\n"),
         ("one\ntwo".encode("utf-16")[:-1], 2, "one\ntw"),
         ("こんにちは".encode("utf-16-le"), 1, "S0"),  # with no byte order mark
+        (b"a first line\nand\x00another", 2, "a first line\nand"),
+        (b"one\n" + "two".encode("utf-16-le"), 2, "one\nt"),
+        (b"one\n" + bytes(50), 2, "one\n"),
         (gzip.compress(b"one", mtime=0), 1, "\x1f"),
     ],
 )
@@ -37,9 +40,13 @@ def test_the_rest_are_refused_by_name(tmp_path, data, line, readable):
     assert caught.value.readable == readable
 
 
+def test_nothing_but_the_mark_and_the_line_endings_is_changed():
+    assert decode_text(b"one\r\r\ntwo\x1a", "a.txt") == "one\n\ntwo\x1a"
+
+
 @given(st.sampled_from([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary(max_size=30))
 def test_any_bytes_give_clean_text_or_a_message(mark, data):
     try:
-        assert "\r" not in decode_text(mark + data, "a.txt")
+        assert not {"\r", "\0"} & set(decode_text(mark + data, "a.txt"))
     except NotTextError as error:
         assert str(error).startswith("a.txt")

@@ -11,8 +11,9 @@ from bethemodel.i18n import _
 class NotTextError(ValueError):
     """The bytes are not Unicode text. `readable` is the text that came before the first bad byte."""
 
-    def __init__(self, message: str, readable: str) -> None:
-        super().__init__(message)
+    def __init__(self, name: str, readable: str) -> None:
+        message = _("{file}, line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.")
+        super().__init__(message.format(file=name, line=readable.count("\n") + 1))
         self.readable = readable
 
 
@@ -24,8 +25,9 @@ def read_text(path: str | os.PathLike[str]) -> str:
 def decode_text(data: bytes, name: str) -> str:
     """Decode UTF-8, or UTF-16 with a byte order mark, and end each line with \\n. `name` is for the error."""
     try:
-        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
-        readable = error.object[: error.start].decode(error.encoding).removeprefix("\ufeff")
-        message = _("{file}, line {line}: this is not UTF-8 text. Save the file as plain text in UTF-8.")
-        raise NotTextError(message.format(file=name, line=readable.count("\n") + 1), readable) from None
+        raise NotTextError(name, error.object[: error.start].decode(error.encoding).removeprefix("\ufeff")) from None
+    if "\0" in text:  # it decodes, but no text has one: the file is binary, or PowerShell appended UTF-16 to it
+        raise NotTextError(name, text.partition("\0")[0])
+    return text
