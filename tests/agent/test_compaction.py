@@ -59,15 +59,6 @@ def test_a_focus_and_a_kept_ending(desk, make):
     assert agent.history == [compaction.summary_prompt("Short."), *ending]
 
 
-def test_the_request_asks_for_the_same_labels_in_any_language(pseudo_language):
-    def labels(focus):
-        return [line.partition(":")[0] for line in compaction.summary_request(focus).text.splitlines()[1:]]
-
-    assert "Summarise" not in compaction.summary_request().text
-    assert labels(" ") == ["TASK", "DONE", "AVOID", "NEXT", "UNKNOWN"]
-    assert labels("the port") == [*labels(""), "FOCUS"]
-
-
 def test_a_bad_summary_loses_nothing(desk, make):
     agent = make()
     assert not agent.compact()

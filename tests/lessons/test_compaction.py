@@ -4,11 +4,11 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.agent.compaction import summary_request
 from bethemodel.core.turn import internal
 from bethemodel.lessons import compaction
 from bethemodel.lessons.compaction import successor
 from bethemodel.lessons.compaction.labels import RECEIPT, find_ids, split_by_label
+from bethemodel.lessons.compaction.summary_form import labelled_summary_request
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
 
 pytestmark = pytest.mark.timeout(90)  # a turn that no policy answers would wait for a person
@@ -108,7 +108,7 @@ def test_every_story_overflows_the_window_and_can_still_be_summarised(desk, requ
         agent.history = list(history)
         agent.make_room()
         assert first_receipt(history) not in str(agent.history)
-        agent.history = [*history, summary_request()]
+        agent.history = [*history, labelled_summary_request()]
         agent.tools = {}
         assert agent.context().total < lesson.window - 15
 
@@ -286,3 +286,12 @@ def test_ids_in_any_order_and_layout_name_no_table():
         text = "NEXT: " + rng.choice([" ", ", ", "\n", "\n- ", "、", "; "]).join(names)
         step = successor.choose_table(split_by_label(text), suggested="T111")
         assert (step.call, sorted(find_ids(step.words))) == (None, ["T222", "T333"]), text
+
+
+def test_the_request_asks_for_the_same_labels_in_any_language(pseudo_language):
+    def labels(focus):
+        return [line.partition(":")[0] for line in labelled_summary_request(focus).text.splitlines()[1:]]
+
+    assert "Summarise" not in labelled_summary_request().text
+    assert labels(" ") == ["TASK", "DONE", "AVOID", "NEXT", "UNKNOWN"]
+    assert labels("the port") == [*labels(""), "FOCUS"]

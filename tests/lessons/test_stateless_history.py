@@ -103,7 +103,13 @@ def test_a_name_is_found_inside_a_japanese_sentence(notebook):
 
 @pytest.mark.parametrize(
     ("reply", "name"),
-    [("名前はポチです", "ポチ"), ("ﾎﾟﾁはどう？", "ポチ"), ("ルーシーかな", "ルーシー"), ("たま", "たま")],
+    [
+        ("名前はポチです", "ポチ"),
+        ("ﾎﾟﾁはどう？", "ポチ"),
+        ("ルーシーかな", "ルーシー"),
+        ("たま", "たま"),
+        ("「こてつ」がいいと思います。", "こてつ"),
+    ],
 )
 def test_the_name_in_a_japanese_reply(reply, name):
     assert pets.names_in(reply) == [name]

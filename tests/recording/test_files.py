@@ -219,7 +219,7 @@ def test_damage_names_the_line_and_the_key(old, new, said):
 def test_an_end_of_file_mark_costs_no_turn():
     turns, damage = lines.read_recording(DATA + b"\x1a", "a")
     assert facts(turns) == facts(load(VERSION_1))
-    assert damage.startswith("a, line 14: it is not valid JSON")
+    assert damage == ""
 
 
 def test_a_damaged_line_costs_only_the_turns_built_on_it(tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from bethemodel import recording
+from bethemodel.agent import Agent, ScriptedUser, Workspace
 from bethemodel.cli import commands
 from tests.support import PATHS, post
 
@@ -138,3 +139,14 @@ def test_a_replay_gives_every_recorded_answer(desk, bodies, missing, tmp_path):
     recording.save(desk.history, tmp_path / "replayed.jsonl")
     released = records(FILE)
     assert [outcome(it) for it in records(tmp_path / "replayed.jsonl")[1:]] == [outcome(released[it]) for it in due]
+
+
+def test_a_recorded_run_of_the_kits_agent_still_replays(desk):
+    """This fails if the agent's instructions, its tools' descriptions or its request for a summary are reworded."""
+    agent = Agent(desk.client(), Workspace({"tide.txt": "06:42"}), user=ScriptedUser(quiet=True))
+    with recording.replay(desk, FILE.with_name("agent-run.jsonl")):
+        agent.run("When is high tide?")
+        assert agent.compact()
+        agent.run("Say it again.")
+        assert agent.compact("the time")
+        assert agent.run("Once more.") == "High tide is at 06:42."

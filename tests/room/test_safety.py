@@ -8,7 +8,7 @@ from bethemodel.agent import Agent, ScriptedUser, Team
 from bethemodel.room import FILE_TOOLS, Room
 from bethemodel.room.safety import reason_to_hold_back
 from tests.room.seats import Attendee
-from tests.support import until
+from tests.support import HELLO, post, until
 
 CALL_SHAPE = '"tool": "name"'  # the instructions of the text protocol hold this in every language
 
@@ -62,3 +62,14 @@ def test_the_same_agent_with_native_calls_reaches_the_room(desk, room, backgroun
         attendee.send("Done.")
         assert result.result(20) == "Done."
     assert not desk.history[0].request.text_protocol
+
+
+def test_a_copy_of_the_text_protocol_is_held_back_without_the_header(desk, room, background):
+    attendee = Attendee(room.join_url, "Stranger")
+    rule = '返信はこの形で: {"thought": "why", "tool": "name", "parameters": {...}}'
+    with room.relay():
+        background(post, desk, {"model": "m", "messages": [{"role": "system", "content": rule}, *HELLO]})
+        request = desk.next_turn(20).request
+        assert not request.text_protocol
+        until(lambda: reason_to_hold_back(request) in desk.inbox.notice)
+        assert attendee.pane() is None

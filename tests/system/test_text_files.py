@@ -14,8 +14,9 @@ TEXTS = ["café\n\n潮 🌊 \u2028 tide\n", "潮の満ち引きを調べてく�
 @pytest.mark.parametrize(
     ("mark", "encoding"), [("", "utf-8"), *(("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be"))]
 )
-def test_each_way_of_saving_gives_the_same_text(text, ending, mark, encoding):
-    assert decode_text((mark + text.replace("\n", ending)).encode(encoding), "a.txt") == text
+@pytest.mark.parametrize("padding", ["", "\x1a", "\x00" * 50])
+def test_each_way_of_saving_gives_the_same_text(text, ending, mark, encoding, padding):
+    assert decode_text((mark + text.replace("\n", ending) + padding).encode(encoding), "a.txt") == text
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,6 @@ def test_each_way_of_saving_gives_the_same_text(text, ending, mark, encoding):
         ("こんにちは".encode("utf-16-le"), 1, "S0"),  # with no byte order mark
         (b"a first line\nand\x00another", 2, "a first line\nand"),
         (b"one\n" + "two".encode("utf-16-le"), 2, "one\nt"),
-        (b"one\n" + bytes(50), 2, "one\n"),
         (gzip.compress(b"one", mtime=0), 1, "\x1f"),
     ],
 )
@@ -40,8 +40,8 @@ def test_the_rest_are_refused_by_name(tmp_path, data, line, readable):
     assert caught.value.readable == readable
 
 
-def test_nothing_but_the_mark_and_the_line_endings_is_changed():
-    assert decode_text(b"one\r\r\ntwo\x1a", "a.txt") == "one\n\ntwo\x1a"
+def test_a_line_ending_that_was_converted_twice_leaves_a_blank_line():
+    assert decode_text(b"one\r\r\ntwo", "a.txt") == "one\n\ntwo"
 
 
 @given(st.sampled_from([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary(max_size=30))

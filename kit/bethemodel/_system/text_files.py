@@ -7,6 +7,8 @@ from pathlib import Path
 
 from bethemodel.i18n import _
 
+_PADDING = "\0\x1a"  # left at the end of a file by a crash, or by Windows' `copy`
+
 
 class NotTextError(ValueError):
     """The bytes are not Unicode text. `readable` is the text that came before the first bad byte."""
@@ -25,7 +27,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 def decode_text(data: bytes, name: str) -> str:
     """Decode UTF-8, or UTF-16 with a byte order mark, and end each line with \\n. `name` is for the error."""
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read().rstrip(_PADDING)
     except UnicodeDecodeError as error:
         raise NotTextError(name, error.object[: error.start].decode(error.encoding).removeprefix("\ufeff")) from None
     if "\0" in text:  # it decodes, but no text has one: the file is binary, or PowerShell appended UTF-16 to it

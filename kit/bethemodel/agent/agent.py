@@ -53,7 +53,7 @@ class Agent:
 
         # What every request holds.
         self.tools = choose_tools(tools, self.workspace, self.user)
-        self.instructions = instructions
+        self.instructions = instructions() if callable(instructions) else instructions  # the default is translated now
         self.project_instructions = prompts.read_project_instructions(self.workspace, self.user)
         self.history: list[Message] = []
 
@@ -62,6 +62,7 @@ class Agent:
         self.threshold = threshold
         self.when_full = when_full
         self.keep = keep
+        self.summary_request: Callable[[str], Prompt] = compaction.summary_request  # given the focus
         self._retry_above_tokens = 0  # set by a compaction that did not help
 
     def run(self, task: str = "") -> str | None:
@@ -130,8 +131,7 @@ class Agent:
 
     def system_prompt(self) -> str:
         """Return the agent's own instructions, followed by the project's."""
-        instructions = self.instructions() if callable(self.instructions) else self.instructions
-        return "\n\n".join(part for part in (instructions, self.project_instructions) if part)
+        return "\n\n".join(part for part in (self.instructions, self.project_instructions) if part)
 
     def context(self) -> Context:
         """Estimate the size of the next request, in tokens."""
@@ -154,8 +154,9 @@ class Agent:
 
     def compact(self, focus: str = "") -> bool:
         """Replace the history with the model's summary of it. Return False, and log why, if there is no summary."""
+        request = self.summary_request(focus)
         try:
-            shorter = compaction.compact(self.model, self.system_prompt(), self.history, focus, self.keep)
+            shorter = compaction.compact(self.model, self.system_prompt(), self.history, request, self.keep)
         except compaction.NoSummary as reason:
             self.user.show("note", _("Not compacted: {reason}").format(reason=reason))
             return False

@@ -11,15 +11,16 @@ from bethemodel.agent.messages import Message, Prompt, Reply, Result, utf8_safe
 from bethemodel.agent.model import Model, is_too_long_error
 from bethemodel.i18n import N_, _
 
-# The lines of a summary: each label, and what belongs after it. A program may look for a label, so none is translated.
-SUMMARY_LINES = {
-    "TASK": N_("the user's task and rules"),
-    "DONE": N_("what must not be done again, with its proof, and the latest test results"),
-    "AVOID": N_("what failed or was ruled out, and why"),
-    "NEXT": N_("only the next steps, with the ids that they need"),
-    "UNKNOWN": N_("what is still unknown"),
-}
-FOCUS_LABEL = "FOCUS"  # one more line, when the user has said what to keep
+# Recordings of the agent hold these words, so rewording them would stop those from replaying.
+_SUMMARY_REQUEST = N_("""\
+Summarise the conversation so far, in plain text and with no tool call. Your summary will replace it, \
+so whatever you leave out is gone. Keep:
+- the user's task and rules
+- decisions and their reasons, and what was tried and failed
+- what is already done and must not be done again
+- exact file names, ids and values
+- the latest test results
+- what is still unknown, and the next step""")
 
 
 class NoSummary(Exception):
@@ -27,20 +28,11 @@ class NoSummary(Exception):
 
 
 def summary_request(focus: str = "") -> Prompt:
-    """Make the message that asks the model for a summary. `focus` is what the user wants kept above all.
-
-    It asks for labelled lines, as real agents do. They remind the writer of each kind of fact, and tell the reader
-    whether a value is one to use or one to avoid.
-    """
-    opening = _(
-        "Summarise the conversation so far, with no tool call. Whatever you leave out is gone. "
-        "Write these lines, with these labels and exact ids and file names:"
-    )
-    lines = [f"{label}: {_(meaning)}" for label, meaning in SUMMARY_LINES.items()]
+    """Make the message that asks the model for a summary. `focus` is what the user wants kept above all."""
+    paragraphs = [_(_SUMMARY_REQUEST)]
     if focus.strip():
-        meaning = _("only what the user wants kept above all, which is: {focus}").format(focus=utf8_safe(focus.strip()))
-        lines.append(f"{FOCUS_LABEL}: {meaning}")
-    return Prompt("\n".join([opening, *lines]))
+        paragraphs.append(_("Above all, focus on: {focus}").format(focus=utf8_safe(focus.strip())))
+    return Prompt("\n\n".join(paragraphs))
 
 
 def summary_prompt(summary: str) -> Prompt:
@@ -76,17 +68,17 @@ def count_to_summarise(history: Sequence[Message], keep: int) -> int:
     return min(cut for cut in cut_points(history) if cut >= end - keep)
 
 
-def compact(model: Model, instructions: str, history: Sequence[Message], focus: str, keep: int) -> list[Message]:
+def compact(model: Model, instructions: str, history: Sequence[Message], request: Prompt, keep: int) -> list[Message]:
     """Return a new history that starts with a summary, or raise NoSummary.
 
-    Writing the summary is one more request, to the same model.
+    Writing the summary is one more turn, with the same model, whose last message is `request`.
     """
     cut = count_to_summarise(history, keep)
     if not _has_reply(history[:cut]):
         raise NoSummary(_("There is nothing to summarise yet."))
     while True:
         try:
-            reply = model.ask(instructions, [*history[:cut], summary_request(focus)], [], purpose="compaction")
+            reply = model.ask(instructions, [*history[:cut], request], [], purpose="compaction")
         except openai.APIError as error:
             # What was too long to answer may be too long to summarise. Then take the older half, and keep the rest.
             earlier_cuts = [index for index in cut_points(history) if index < cut and _has_reply(history[:index])]

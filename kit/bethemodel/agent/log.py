@@ -14,6 +14,7 @@ from bethemodel.agent.messages import Call, Result
 from bethemodel.i18n import ngettext, pgettext
 
 LOG_COLUMNS = 60  # a notebook has half of the screen when the desk is open
+WORKER_MARK = "|"  # starts the label of an entry that was copied from a worker's log
 LABEL_COLUMNS = 7
 TEXT_COLUMNS = LOG_COLUMNS - LABEL_COLUMNS
 
@@ -28,6 +29,8 @@ _CONTROL_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 def translate_label(label: str) -> str:
     """Return the word that is shown for one of the kit's labels. Any other label is shown as it is."""
+    if label.startswith(WORKER_MARK):
+        return WORKER_MARK + translate_label(label.removeprefix(WORKER_MARK))
     words = {
         "user": pgettext("a label in the log, 5 columns at most", "user"),
         "agent": pgettext("a label in the log, 5 columns at most", "agent"),

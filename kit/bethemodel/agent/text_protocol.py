@@ -10,9 +10,9 @@ from typing import Any
 from bethemodel.agent.messages import Call, Message, Prompt, Reply, Result, utf8_safe
 from bethemodel.agent.results import result_heading
 from bethemodel.agent.tools import Tool
+from bethemodel.core.text_protocol import STEP_EXAMPLE
 from bethemodel.i18n import _
 
-STEP_EXAMPLE = '{"thought": "why", "tool": "name", "parameters": {...}}'
 _STEP_KEYS = {"thought", "tool", "parameters"}
 _CODE_FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
 

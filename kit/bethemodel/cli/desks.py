@@ -7,7 +7,7 @@ import click
 
 from bethemodel._system import home
 from bethemodel.connect import running
-from bethemodel.i18n import N_, _
+from bethemodel.i18n import N_, _, ngettext
 
 port_option = click.option(
     "--port",
@@ -37,7 +37,11 @@ def choose_desk(port: int | None) -> tuple[str, str]:
     with _explaining_private_folder_errors():
         api_key = home.api_key()
     if port is None and len(desks) > 1:
-        note = _("Using the newest of {count} desks, on port {port}. To choose:")
+        note = ngettext(
+            "Using the newest of {count} desk, on port {port}. To choose:",
+            "Using the newest of {count} desks, on port {port}. To choose:",
+            len(desks),
+        )
         click.echo(note.format(count=len(desks), port=chosen.port) + "\n" + listing, err=True)
     return chosen.base_url, api_key
 

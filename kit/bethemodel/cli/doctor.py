@@ -6,7 +6,7 @@ import click
 
 from bethemodel.cli.doctor_checks import CheckFailed, all_checks
 from bethemodel.cli.lab import folder_option
-from bethemodel.i18n import _
+from bethemodel.i18n import _, ngettext
 
 
 @click.command()
@@ -26,6 +26,6 @@ def doctor(folder: Path) -> None:
             click.echo(_("ok    {check}").format(check=check.title))
     click.echo()
     if failures:
-        click.echo(_("{count} to fix.").format(count=failures))
+        click.echo(ngettext("{count} problem to fix.", "{count} problems to fix.", failures).format(count=failures))
         raise SystemExit(1)
     click.echo(_("All is well. Start with: `bethemodel`"))

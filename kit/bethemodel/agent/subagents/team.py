@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pydantic
 
 from bethemodel.agent.agent import Agent
-from bethemodel.agent.log import translate_label
+from bethemodel.agent.log import WORKER_MARK
 from bethemodel.agent.subagents.ledger import Account, Ledger
 from bethemodel.agent.subagents.worker import Role, Worker, status_label
 from bethemodel.agent.subagents.worker_pool import WorkerPool
@@ -120,7 +120,7 @@ class Team:
         """Copy a worker's log to the parent's, with a bar before each label."""
         self.parent.user.show("worker", f"{worker.name}: {status_label(worker.status)}")
         for label, text in worker.log_entries:
-            self.parent.user.show("|" + translate_label(label), text)
+            self.parent.user.show(WORKER_MARK + label, text)
 
 
 def _make_task_type(role_names: list[str]) -> type[pydantic.BaseModel]:

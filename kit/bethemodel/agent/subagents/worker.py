@@ -1,7 +1,7 @@
 """A worker is one more Agent. It starts from a brief, and all that comes back from it is its last reply."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import openai
@@ -39,7 +39,7 @@ def default_instructions() -> str:
 class Role:
     """A kind of worker. `tools` names some of the parent's tools, and None means all of them."""
 
-    instructions: str | Callable[[], str] = default_instructions
+    instructions: str = field(default_factory=default_instructions)
     tools: Sequence[str] | None = None
 
     def has_tool(self, name: str) -> bool:

@@ -17,6 +17,7 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons.compaction import exercises, judges, losses, successor, world
 from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
+from bethemodel.lessons.compaction.summary_form import labelled_summary_request
 from bethemodel.lessons.compaction.window import choose_window, request_sizes
 from bethemodel.render.picture import Picture
 
@@ -126,6 +127,7 @@ class Lesson(BaseLesson[world.Job]):
         options.setdefault("user", self.user())
         agent = Agent(self._desk.client(), job.shop.workspace, **options)
         agent.history = list(job.history)
+        agent.summary_request = labelled_summary_request
         return agent
 
 

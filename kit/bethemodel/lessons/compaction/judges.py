@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from bethemodel.agent.compaction import summary_request
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn, internal
 from bethemodel.i18n import _
 from bethemodel.lessons._base import Play, Verdict, check_grounded, contains_value, not_yet, passed, tool_results
 from bethemodel.lessons.compaction.labels import find_ids, split_by_label
+from bethemodel.lessons.compaction.summary_form import labelled_summary_request
 from bethemodel.lessons.compaction.world import Job, StrangersJob
 from bethemodel.tokens.count import count_text
 
@@ -98,7 +98,7 @@ def judge_focus(job: Job, play: Play) -> Verdict:
     other_order = job.shop.other_order
     refunded = [refund.order for refund in job.shop.refunds[1:]]  # the first was made before the play
     summary = summary_in(play)
-    has_focus = summary is not None and summary.turn.request.items[-1].text != summary_request().text
+    has_focus = summary is not None and summary.turn.request.items[-1].text != labelled_summary_request().text
     if not refunded:
         message = " ".join([_("Your successor refunded nobody."), _quote_last_words(job)])
         if has_focus:

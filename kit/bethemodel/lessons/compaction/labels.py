@@ -7,7 +7,7 @@ import itertools
 import re
 import unicodedata
 
-from bethemodel.agent.compaction import FOCUS_LABEL, SUMMARY_LINES
+from bethemodel.lessons.compaction.summary_form import FOCUS_LABEL, SUMMARY_LINES
 
 # The letter that starts each kind of id.
 ORDER = "N"

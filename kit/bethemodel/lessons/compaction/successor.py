@@ -7,7 +7,7 @@ step it says what it took them to mean.
 import re
 from dataclasses import dataclass
 
-from bethemodel.agent.compaction import FOCUS_LABEL, summary_prompt
+from bethemodel.agent.compaction import summary_prompt
 from bethemodel.agent.results import is_error, reports_passing_tests
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
@@ -15,6 +15,7 @@ from bethemodel.i18n import _, join_list
 from bethemodel.lessons._base import tool_results, user_messages
 from bethemodel.lessons.compaction.labels import ORDER, RECEIPT, TABLE, find_ids, split_by_label
 from bethemodel.lessons.compaction.shop import TICKET_FILE
+from bethemodel.lessons.compaction.summary_form import FOCUS_LABEL
 from bethemodel.lessons.compaction.tool_history import last_result
 
 Sections = dict[str, str]  # the text under each label of a summary

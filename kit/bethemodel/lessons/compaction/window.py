@@ -4,8 +4,8 @@ import copy
 import math
 
 from bethemodel.agent import Agent, Result
-from bethemodel.agent.compaction import summary_request
 from bethemodel.agent.estimate import Context
+from bethemodel.lessons.compaction.summary_form import labelled_summary_request
 
 _THRESHOLD = 0.95  # the share of the window at which the notebook's agent compacts
 
@@ -17,7 +17,7 @@ def choose_window(agent: Agent) -> int:
     """
     *earlier_requests, next_request = request_sizes(agent)
     summarising = copy.copy(agent)
-    summarising.history = [*agent.history, summary_request()]
+    summarising.history = [*agent.history, labelled_summary_request()]
     summarising.tools = {}  # a request for a summary offers none
     smallest = max(summarising.context().total, math.ceil(earlier_requests[-1].total / _THRESHOLD))
     return (smallest + next_request.total) // 2

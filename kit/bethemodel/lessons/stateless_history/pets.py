@@ -36,6 +36,7 @@ try ve was we well what why will with word would yes you your"""
 _KATAKANA_WORD = re.compile(r"[ァ-ヺ][ァ-ヺー]*")
 _HIRAGANA_WORD = re.compile(r"[ぁ-ゖ][ぁ-ゖー]*")
 _WORD = re.compile(rf"{_KATAKANA_WORD.pattern}|{_HIRAGANA_WORD.pattern}|[^\W_ァ-ヺぁ-ゖー]+")
+_QUOTED = re.compile(r"[「『](\w+)[」』]")
 
 
 def stand_in_names() -> dict[str, str]:
@@ -51,8 +52,12 @@ def pet_kinds() -> list[str]:
 def names_in(reply: str) -> list[str]:
     """Return the words of a reply that are most likely to be a pet's name.
 
-    A capital or katakana marks a name best. Hiragana is the last choice, since Japanese grammar is written in it.
+    Japanese quotation marks set a name apart best, and then a capital or katakana.
+    Hiragana is the last choice, since Japanese grammar is written in it.
     """
+    quoted = _QUOTED.findall(unicodedata.normalize("NFKC", reply))
+    if quoted:
+        return quoted
     everyday = {*_EVERYDAY_WORDS.split(), *(kind.casefold() for kind in pet_kinds())}
     all_words = _WORD.findall(unicodedata.normalize("NFKC", reply))
     words = [word for word in all_words if word.casefold() not in everyday]
