@@ -58,7 +58,7 @@ def test_a_file_that_cannot_be_read_is_explained_and_left_alone(desk, folder, te
 
 def test_the_setup_check_shows_an_error_from_the_desk(desk):
     desk.context_window = 1
-    assert_verdict(course.check_setup(desk), "not yet", "desk_error", "context_length_exceeded")
+    assert_verdict(course.check_setup(desk), "not yet", "desk_error", 400)
 
 
 def test_the_map_has_every_lesson_with_the_minutes_that_its_notebook_states():

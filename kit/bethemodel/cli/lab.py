@@ -11,7 +11,8 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons import copies
 
 # These settings open lesson 1, and turn off whatever would use the network.
-JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
+# An instructor's JupyterHub config imports this name, so it must not change.
+SETTINGS = Path(__file__).with_name("jupyter")
 
 folder_option = click.option(
     "--dir",
@@ -34,7 +35,7 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
     click.echo(_("Press Ctrl+C twice to stop."))
     flags = _with_default_flags(jupyter_flags, folder)
     os.environ["BETHEMODEL_DIR"] = str(folder)  # for progress, and for `bethemodel reset` in Lab's terminals
-    _prepend_to_search_path("JUPYTER_CONFIG_PATH", JUPYTER_SETTINGS)
+    _prepend_to_search_path("JUPYTER_CONFIG_PATH", SETTINGS)
     _prepend_to_search_path("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
 
     from jupyterlab.labapp import LabApp  # here, so that --help does not wait for it
