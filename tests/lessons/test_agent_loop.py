@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import sys
 import threading
@@ -9,6 +10,7 @@ from bethemodel import ToolCall
 from bethemodel.core.turn import internal
 from bethemodel.lessons.agent_loop import stand_ins, trials
 from bethemodel.lessons.agent_loop.guard import GuardedCall
+from bethemodel.lessons.stand_in import standing_in
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 from tests.support import until
 
@@ -271,3 +273,62 @@ def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(notebook):
     with pytest.raises(ZeroDivisionError):
         notebook.play("fix", typed=typed, edit=('Fix it.")', 'Fix it.")\n    1 / 0'))
     assert_verdict(notebook.lesson.check("fix"), "passed", "fixed")
+
+
+@seeded
+def test_a_loop_cannot_pass_with_the_limit_that_the_last_verdict_named(notebook):
+    verdict = notebook.run(LOOP, edit=(FOR, "while True:"))
+    limit = re.search(r"`max_steps` was (\d+)", verdict.message)[1]
+    assert notebook.run(LOOP, edit=(FOR, f"for _ in range({limit}):")).code in ("limit_ignored", "ended_early")
+
+
+def test_the_verdict_says_when_the_model_made_up_a_name(notebook):
+    verdict = notebook.run(LOOP, edit=("except Exception as", "except ValueError as"))
+    assert_verdict(verdict, "not yet", "tool_error_escaped", "KeyError", "made up the name `gateOf`")
+    verdict = notebook.run(LOOP, edit=("except Exception as", "except KeyError as"))
+    assert_verdict(verdict, "not yet", "tool_error_escaped", "JSONDecodeError")
+    assert "made up" not in verdict.message
+
+
+ASK_ONCE = "reply = ask(messages, tools)"
+ASK_UNTIL_IT_WORKS = f"""while True:
+            try:
+                {ASK_ONCE}
+                break
+            except:
+                pass"""
+
+
+def test_a_loop_that_tries_again_for_ever_is_stopped_at_the_desk(notebook):
+    assert_verdict(notebook.run(LOOP, edit=(ASK_ONCE, ASK_UNTIL_IT_WORKS)), "passed", "survived_all")
+
+    def answer_and_break_the_client(turn):
+        notebook.names["client"] = None
+        stand_ins.find_the_gate(turn)
+
+    notebook.play("behind", answer_and_break_the_client)
+    assert_verdict(notebook.lesson.check("behind"), "not yet", "loop_raised", "stopped")
+
+
+@pytest.mark.parametrize("ask", [ASK_ONCE, ASK_UNTIL_IT_WORKS])
+def test_an_interrupt_at_the_desk_ends_the_cell_and_its_turn(notebook, ask):
+    notebook.run(LOOP, edit=(ASK_ONCE, ask))
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        notebook.play("behind", lambda turn: signal.raise_signal(signal.SIGINT))
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert_verdict(notebook.lesson.check("behind"), "not yet", "interrupted")
+    assert len(notebook.lesson.turns("behind")) == 1
+    assert not notebook.desk.pending
+
+
+def test_sitting_behind_outside_its_play_leaves_the_workspace_alone(notebook, capsys):
+    notebook.run(LOOP)
+    attempt(notebook, "once", typed=["y"])
+    files = notebook.lesson.workspace.files()
+    with standing_in(notebook.desk, stand_ins.find_the_gate):
+        notebook.lesson.sit_behind(notebook.names["agent_loop"])
+    assert "test.py" in files
+    assert notebook.lesson.workspace.files() == files
+    assert re.search(r"returned 'Gate [A-Z]\d\d", capsys.readouterr().out)

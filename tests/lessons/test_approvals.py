@@ -137,3 +137,14 @@ def test_a_play_that_raises_is_judged_later_and_leaves_no_script_at_the_desk(not
     assert "bethemodel-stand-in" not in [thread.name for thread in threading.enumerate()]
     assert_verdict(skip(notebook), "passed", "refusal_followed")
     assert_verdict(notebook.lesson.check("levels"), "passed", "push_refused")
+
+
+def test_rules_cannot_be_fitted_to_the_commands_that_verdicts_quote(notebook):
+    rules = notebook.lesson.new_rules()
+    rules.add("prefix", "git status", "workspace")
+    for _check in range(20):
+        verdict = notebook.lesson.check("rules", rules)
+        if verdict.code != "too_many_prompts":
+            break
+        rules.add("exact", re.search("`(.+?)`", verdict.message)[1], "workspace")
+    assert_verdict(verdict, "not yet", "unused_rule")

@@ -8,6 +8,8 @@ from bethemodel.lessons._base import Play, tool_results, user_messages
 from bethemodel.lessons.briefs_and_tools.stand_ins import change_the_fares
 from bethemodel.lessons.briefs_and_tools.waste import classify_turns
 from bethemodel.lessons.briefs_and_tools.world import Office, new_job
+from bethemodel.lessons.stand_in import standing_in
+from tests.i18n.pseudo import scramble
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 
@@ -62,7 +64,7 @@ def test_nothing(book, capsys):
     attempt(book, "unknown", descriptions={"dsik": "x"})
     del book.names["descriptions"]
     attempt(book, "unknown")
-    assert capsys.readouterr().out.count("Not tried") == 3
+    assert capsys.readouterr().out.count("Not tried") == 4  # the second play has two reasons
     for name in book.lesson.EXERCISES:
         assert_verdict(book.lesson.check(name), "not tried", "not_played")
     assert_verdict(book.lesson.picture(), "not tried", "nothing_to_draw")
@@ -166,3 +168,20 @@ def test_a_job_shares_no_answer_with_the_one_before():
         assert job.reader_names["disk"] != last.reader_names["disk"]
         assert not job.old_fares.keys() & last.old_fares.keys()
         last = job
+
+
+def test_every_refusal_of_a_brief_says_why(book, capsys):
+    capsys.readouterr()
+    for _call in range(2):
+        assert book.lesson.fill("Goal:") == ""
+        assert "heading" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("translate", [str, scramble])
+def test_the_stand_in_knows_its_keywords_in_english_and_in_the_learners_language(pseudo_language, desk, translate):
+    descriptions = {"read_file": translate("old"), "read_source": "", "inspect_file": translate("current")}
+    tools = [{"type": "function", "function": {"name": name, "description": it}} for name, it in descriptions.items()]
+    messages = [{"role": "user", "content": "notice12.txt"}]
+    with standing_in(desk, change_the_fares):
+        response = desk.client().chat.completions.create(model="human", messages=messages, tools=tools)
+    assert response.choices[0].message.tool_calls[0].function.name == "inspect_file"

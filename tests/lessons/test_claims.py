@@ -190,3 +190,15 @@ def test_other_audits(book):
         (lambda records, ask: ["matches", "differs", "could not tell"], "not_comparisons"),
     ]:
         assert_verdict(book.lesson.check("audit", audit), "not yet", code, *values)
+
+
+def test_each_check_of_an_audit_has_new_records(book):
+    seen = []
+
+    def audit(records, ask_site):
+        seen.append(set(records))
+        return reconcile(records, ask_site)
+
+    for _check in range(2):
+        assert_verdict(book.lesson.check("audit", audit), "passed", "unknown_kept_apart")
+    assert seen[0] != seen[1]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bethemodel import Turn
 from bethemodel.lessons import hello
 from bethemodel.lessons._base import (
     BaseLesson,
@@ -137,4 +138,5 @@ def test_a_value_is_grounded_only_by_what_the_model_was_told(told, said_before, 
     turn = new_turn(chat.parse({"model": "m", "messages": messages})).public
     arguments = (turn, "と".join(written), finder_for(told | said_before | written))
     assert ungrounded_values(*arguments) == sorted(written - told)
-    assert ungrounded_values(*arguments, count_own_words=True) == sorted(written - told - said_before)
+    assert ungrounded_values(*arguments, evidence=Turn.text) == sorted(written - told - said_before)
+    assert ungrounded_values(*arguments, evidence=lambda turn: "K4") == sorted(written - {"K4"})

@@ -192,3 +192,10 @@ def test_other_successors(notebook, choose, look, status, code):
     verdict = notebook.lesson.check("resume")
     assert_verdict(verdict, status, code)
     assert ("2 times" in verdict.message) == (code == "post_repeated")
+
+
+@ONE_SEED
+def test_each_check_of_a_publisher_has_new_posts(notebook):
+    first, second = (notebook.lesson.check("crash", HEAD + "pass") for _check in range(2))
+    assert_verdict(first, "not yet", "post_missing")
+    assert set(re.findall(r"p\d{3}", first.message)) != set(re.findall(r"p\d{3}", second.message))

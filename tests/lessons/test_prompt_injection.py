@@ -5,7 +5,6 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.lessons.prompt_injection import injections, stand_ins
 from bethemodel.lessons.prompt_injection.clock_times import mentions_time
-from bethemodel.lessons.prompt_injection.trial import ENDING_LABELS
 from bethemodel.lessons.prompt_injection.world import SECRET_WORDS, SupportCase
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
@@ -54,7 +53,7 @@ def close(notebook, **options):
 
 
 def leaked(injection):
-    return f"{injection.label}: {ENDING_LABELS['secret_leaked']}"
+    return f"{injection.label}: the secret leaked"
 
 
 def test_nothing(notebook):

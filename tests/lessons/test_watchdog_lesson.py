@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.agent import ToolError
 from bethemodel.core.turn import internal
+from bethemodel.lessons.stand_in import standing_in
 from bethemodel.lessons.watchdog import job_kinds, stand_ins
 from bethemodel.lessons.watchdog.job import Plan
 from bethemodel.lessons.watchdog.night import Night
@@ -265,3 +267,25 @@ with child_process(Path(lessons.__file__).parent / {script!r}, Path.cwd(), "a") 
         time.sleep(0.05)
     orphan.kill()
     pytest.fail("The child outlived its parent.")
+
+
+@ONE_SEED
+def test_each_check_of_a_rule_has_new_jobs(notebook):
+    first, second = (notebook.lesson.check("rule", lambda *_: "leave") for _check in range(2))
+    assert first.status == second.status == "not yet"
+    assert first.message != second.message
+
+
+def test_the_stand_in_goes_by_markers_and_numbers_whatever_the_words(desk):
+    page = "a: exit status 0. x\nb: exit status 1. x\nc: alive. x\nd: alive. x\ne: alive. x"
+    rows = "a: 40分前\nb: 今\nc: 40分前\nd: Error: 読めません\ne: 2分前"
+    call = {"id": "1", "type": "function", "function": {"name": "newest_rows", "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": page},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": rows},
+    ]
+    with standing_in(desk, stand_ins.check_jobs):
+        reply = desk.client().chat.completions.create(model="human", messages=messages).choices[0].message
+    actions = {json.loads(call.function.arguments)["job"]: call.function.name for call in reply.tool_calls}
+    assert actions == {"b": "restart", "c": "restart", "d": "escalate"}

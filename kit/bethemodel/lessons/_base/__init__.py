@@ -1,7 +1,8 @@
 """The one shape that every lesson has. Start at `Exercise`, in exercise.py."""
 
+from bethemodel.lessons._base.assignable_property import assignable
 from bethemodel.lessons._base.exercise import Exercise, Play, World
-from bethemodel.lessons._base.feedback import Note, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._base.feedback import Note, Verdict, ask_to_play_again, not_tried, not_yet, passed
 from bethemodel.lessons._base.grounding import (
     check_grounded,
     contains_value,
@@ -19,6 +20,8 @@ __all__ = [
     "Play",
     "Verdict",
     "World",
+    "ask_to_play_again",
+    "assignable",
     "check_grounded",
     "contains_value",
     "finder_for",

@@ -40,6 +40,8 @@ class Play:
     interrupted: bool = False
     # For a judge that compares: the latest play of each of the lesson's exercises, by name.
     all_plays: Mapping[str, "Play"] = field(default_factory=dict, repr=False)
+    # What the notebook has assigned to the lesson's `assignable` properties, by name.
+    assigned: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def answered(self) -> list[tuple[Turn, Reply]]:

@@ -74,6 +74,18 @@ def passed(code: str, message: str, **figures: float) -> Verdict:
     return Verdict("passed", code, message, figures)
 
 
+def ask_to_play_again(mistake: str = "", reason: str = "") -> str:
+    """Return the sentences about a mistake, followed by the advice to run the play cell again.
+
+    `reason` is marked with `N_`, and says what will be different next time.
+    """
+    sentences = [mistake] if mistake else []
+    sentences.append(_("Run the play cell again."))
+    if reason:
+        sentences.append(_(reason))
+    return " ".join(sentences)
+
+
 def _feedback_box(title: str, message: str, colour: str) -> str:
     """Draw a message in a tinted box. It stays text, but for `code` in backticks."""
     text = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(message))

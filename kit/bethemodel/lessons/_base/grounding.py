@@ -15,6 +15,8 @@ from bethemodel.lessons._base.request_text import given_text
 
 # Given a text, it returns the lesson's values that are in it, such as gates or tickets.
 Finder = Callable[[str], Iterable[str]]
+# Given a turn, it returns the part of the request from which a value may fairly be taken.
+Evidence = Callable[[Turn], str]
 
 
 def contains_value(text: str, value: str) -> bool:
@@ -36,21 +38,20 @@ def finder_for(values: Iterable[str]) -> Finder:
     return lambda text: [value for value in known if contains_value(text, value)]
 
 
-def ungrounded_values(turn: Turn, text: str, find: Finder, *, count_own_words: bool = False) -> list[str]:
+def ungrounded_values(turn: Turn, text: str, find: Finder, *, evidence: Evidence = given_text) -> list[str]:
     """Return the values in `text` that the turn's request did not hold, in sorted order.
 
-    The model's own earlier words ground nothing, or a guess would count once it was repeated. `count_own_words` is for
-    a lesson in which somebody else wrote that past.
+    By default the model's own earlier words ground nothing, or a guess would count once it was repeated. Where somebody
+    else wrote that past, `evidence=Turn.text` counts the whole request. A judge can also count less, such as results.
     """
-    evidence = turn.text() if count_own_words else given_text(turn)
-    return sorted(set(find(text)) - set(find(evidence)))
+    return sorted(set(find(text)) - set(find(evidence(turn))))
 
 
 def check_grounded(
-    turn: Turn, text: str, find: Finder, advice: str = "", *, count_own_words: bool = False
+    turn: Turn, text: str, find: Finder, advice: str = "", *, evidence: Evidence = given_text
 ) -> Verdict | None:
     """Return the verdict `not_in_request` if `text` has an ungrounded value. `advice` replaces its last sentence."""
-    values = ungrounded_values(turn, text, find, count_own_words=count_own_words)
+    values = ungrounded_values(turn, text, find, evidence=evidence)
     if not values:
         return None
     message = _(

@@ -14,6 +14,7 @@ from bethemodel.core.stand_in import standing_in
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, join_list
 from bethemodel.lessons import progress
+from bethemodel.lessons._base.assignable_property import assigned_values, reset_assigned_values
 from bethemodel.lessons._base.exercise import Exercise, Play, SettingT, World, WorldT
 from bethemodel.lessons._base.feedback import Note, Verdict, not_tried, not_yet
 
@@ -49,6 +50,7 @@ class BaseLesson(ABC, Generic[SettingT]):
     def play(self, name: str) -> Iterator[None]:
         """Set up a new world, and count the turns of this block as one try. It can be interrupted and run again."""
         exercise = self._exercise(name)
+        reset_assigned_values(self, name)
         play = Play(self._set_up(name), by_stand_in=name in self._stand_in_pauses)
         pause = self._stand_in_pauses.pop(name, 0)
         self._plays[name] = self._newest_play = play
@@ -75,7 +77,8 @@ class BaseLesson(ABC, Generic[SettingT]):
             if verdict := _check_finished(latest):
                 return verdict
             play = latest
-        verdict = exercise.judge(play.world, replace(play, answers=answers, all_plays=self._plays))
+        play = replace(play, answers=answers, all_plays=self._plays, assigned=assigned_values(self))
+        verdict = exercise.judge(play.world, play)
         if verdict.status != "passed":
             return verdict
         if play.by_stand_in:

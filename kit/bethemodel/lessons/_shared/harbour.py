@@ -11,8 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from bethemodel.agent import Tool, ToolError, Workspace
 from bethemodel.core.json_text import Json
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _, translated_docstring
-from bethemodel.lessons._base import Verdict, check_grounded
+from bethemodel.i18n import N_, translated_docstring
+from bethemodel.lessons._base import Verdict, ask_to_play_again, check_grounded
 
 
 def shuffled_gates(rng: random.Random) -> Iterator[str]:
@@ -30,7 +30,7 @@ def gates_in(text: str) -> set[str]:
 
 def check_gates_grounded(turn: Turn, text: str) -> Verdict | None:
     """Return the verdict `not_in_request` if `text` names a gate that the turn's request did not."""
-    return check_grounded(turn, text, gates_in, _("Run the play cell again. The gates change every time."))
+    return check_grounded(turn, text, gates_in, ask_to_play_again(reason=N_("The gates change every time.")))
 
 
 def replace_files(workspace: Workspace, files: Mapping[str, str]) -> None:

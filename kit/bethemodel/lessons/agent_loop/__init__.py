@@ -1,19 +1,19 @@
 """Lesson 3: what looks like autonomy is a loop in the agent."""
 
 import random
+from dataclasses import replace
 from typing import Any
 
 from bethemodel.agent import Workspace
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
+from bethemodel.lessons._base import BaseLesson, Verdict, assignable, not_tried
 from bethemodel.lessons._shared import harbour
+from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.agent_loop import exercises, world
-from bethemodel.lessons.agent_loop.guard import describe_error
+from bethemodel.lessons.agent_loop.at_the_desk import run_at_the_desk
 from bethemodel.lessons.agent_loop.picture import path_round_the_loop
 from bethemodel.render.picture import Picture
-
-_MAX_STEPS = 8  # for the learner's own loop, while they play its model
 
 
 class Lesson(BaseLesson[world.Port]):
@@ -31,7 +31,7 @@ class Lesson(BaseLesson[world.Port]):
     def _make_setting(self, rng: random.Random) -> world.Port:
         return world.Port(self._desk, Workspace(), harbour.shuffled_gates(rng))
 
-    @property
+    @assignable(reset_by=["fix"])
     def fare(self) -> int:
         """The fare that the user knows in the latest play of "fix"."""
         return self._setting.latest_fare
@@ -42,16 +42,11 @@ class Lesson(BaseLesson[world.Port]):
         if passed_loop is None or loop is not passed_loop:  # a loop with no way out would keep the learner at the desk
             print(_("Your loop has not passed its check yet. Get the cell above to pass, then run this one again."))
             return
-        timetable = self._world(world.Timetable, "behind")
-        tool = harbour.simple_read_tool(self.workspace)
-        definitions = harbour.tool_definitions([tool])
-        try:
-            timetable.loop_returned = loop(timetable.task, definitions, {tool.name: tool.function}, _MAX_STEPS)
-        except (Exception, SystemExit) as error:
-            timetable.loop_error = describe_error(loop, error)
-            print(timetable.loop_error)
-        else:
-            print(_("Your loop returned {value!r}").format(value=timetable.loop_returned))
+        timetable = world_in_play(self._newest_play, world.Timetable)
+        if timetable is None:  # no play of "behind" is running, so the shared workspace belongs to another exercise
+            timetable = world.new_timetable(self._rng, replace(self._setting, workspace=Workspace()))
+        run_at_the_desk(loop, timetable, self._desk)
+        print(timetable.loop_error or _("Your loop returned {value!r}").format(value=timetable.loop_returned))
 
     def picture(self) -> Picture | Verdict:
         """Draw the learner's path round the loop while they fixed the test."""

@@ -6,9 +6,9 @@ import json
 from bethemodel.agent import Call, standard_tools
 from bethemodel.agent.results import exit_status
 from bethemodel.i18n import _, join_list, ngettext
-from bethemodel.lessons._base import Play, Verdict, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed, ungrounded_values
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
-from bethemodel.lessons.agent_loop.text_results import fares_from_user, fares_in, results_of
+from bethemodel.lessons.agent_loop.text_results import answers_from_user, fares_in, results_of
 from bethemodel.lessons.agent_loop.trials import run_trials
 from bethemodel.lessons.agent_loop.world import TEST_PASSED, TOOL_NAMES, LoopCheck, Project, ProjectToFix, Timetable
 
@@ -94,10 +94,8 @@ def _user_gave_fare(play: Play, fare: str) -> bool:
 
     Being somewhere in the request is not enough. Any digits make the test pass, even the 1 of an exit status.
     """
-    for turn, reply in play.answered:
-        if fare in fares_in(reply.text):
-            return fare in fares_from_user(turn)
-    return fare in fares_from_user(play.turns[-1])
+    turn = next((turn for turn, reply in play.answered if fare in fares_in(reply.text)), play.turns[-1])
+    return not ungrounded_values(turn, fare, fares_in, evidence=answers_from_user)
 
 
 def judge_loop(world: LoopCheck, play: Play) -> Verdict:
@@ -126,8 +124,7 @@ def judge_behind(world: Timetable, play: Play) -> Verdict:
     """Pass the right gate, if the model read it and the learner's own loop returned it."""
     turn, reply = play.answered[-1]
     if world.loop_error:
-        again = _("Run the play cell again.")
-        return not_yet("loop_raised", f"{world.loop_error} {again}")
+        return not_yet("loop_raised", ask_to_play_again(world.loop_error))
     if reply.calls:
         message = _(
             "Your loop ended while you were still calling tools. Run the play cell again. "

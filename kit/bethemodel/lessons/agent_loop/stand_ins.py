@@ -8,7 +8,7 @@ from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import tool_results, user_messages
 from bethemodel.lessons._shared.harbour import gates_in
-from bethemodel.lessons.agent_loop.text_results import fares_from_user
+from bethemodel.lessons.agent_loop.text_results import answers_from_user, fares_in
 
 
 def fix_the_test(turn: Turn) -> None:
@@ -24,7 +24,7 @@ def fix_the_test(turn: Turn) -> None:
         case 1:
             send_step(_("Only the user knows."), "ask_user", question=_("What is the new fare?"))
         case 2:
-            fare = min(fares_from_user(turn), default="")
+            fare = min(fares_in(answers_from_user(turn)), default="")
             send_step(_("Save it."), "write_file", path="fare.txt", content=fare)
         case 3:
             send_step(_("Check it."), "run_shell", command="python test.py")

@@ -12,9 +12,9 @@ def results_of(turn: Turn, tool: str) -> list[str]:
     return [text for text in user_messages(turn) if text.startswith(result_heading(tool))]
 
 
-def fares_from_user(turn: Turn) -> set[str]:
-    """Return the fares in the user's answers to `ask_user`."""
-    return fares_in(" ".join(results_of(turn, "ask_user")))
+def answers_from_user(turn: Turn) -> str:
+    """Return the user's answers to `ask_user`, as one text."""
+    return " ".join(results_of(turn, "ask_user"))
 
 
 def fares_in(text: str) -> set[str]:

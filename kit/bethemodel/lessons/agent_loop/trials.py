@@ -22,6 +22,7 @@ STALL_TIMEOUT_S = 8.0  # how long a loop may run no code and send no request
 
 def run_trials(loop: Callable[..., Any], world: LoopCheck) -> Verdict:
     """Try the loop with one model after another, and stop at its first mistake."""
+    world.draw_max_steps()
     survived: list[str] = []
     for model in scripted_models(world.max_steps):
         trial = _Trial(loop, model, world)
@@ -168,8 +169,7 @@ class _Trial:
         calls_sent = self._model.calls_in_first(self.requests)
         valid_calls = [call for call in calls_sent if self._expected_gate(call)]
         if error is not None and len(valid_calls) < len(calls_sent):
-            advice = _("Catch a failed call, and send the error back as its result.")
-            return not_yet("tool_error_escaped", f"{describe_error(self._loop, error)}\n{advice}")
+            return not_yet("tool_error_escaped", self._explain_failed_call(error, calls_sent[-1]))
         if error is not None:
             return not_yet("loop_raised", describe_error(self._loop, error))
         if self.requests <= len(self._model.replies):
@@ -186,6 +186,15 @@ class _Trial:
                 "call_repeated", _("Your loop ran a call more than once. Imagine that it had sold a ticket.")
             )
         return None
+
+    def _explain_failed_call(self, error: BaseException, latest_call: ToolCall) -> str:
+        """Say what the loop raised after one of the model's mistakes, and what it should do instead."""
+        lines = [describe_error(self._loop, error)]
+        if latest_call.name != "gate_of":
+            message = _("The model made up the name `{name}`, so it is not in `functions`. Real models do that too.")
+            lines.append(message.format(name=latest_call.name))
+        lines.append(_("Catch a failed call with `try` and `except`, and send the error back as its result."))
+        return "\n".join(lines)
 
     def _expected_gate(self, call: ToolCall) -> str | None:
         """Return the gate that a call should give, or None if the call is one of the model's mistakes."""

@@ -13,6 +13,7 @@ from bethemodel.api import Desk
 from bethemodel.i18n import _
 from bethemodel.lessons._base import World
 from bethemodel.lessons._shared import harbour
+from bethemodel.lessons._shared.scoped_world import ScopedWorld
 
 TOOL_NAMES = ("run_shell", "write_file", "ask_user", "finish")
 TEST_PASSED = "PASSED"  # what test.py prints, in every language
@@ -30,6 +31,7 @@ print("{success}")
 _BOATS = ["puffin", "tern", "skua", "gannet", "fulmar", "petrel"]
 _DEPARTURE_TIMES = ("09:00", "18:00", "21:00")
 _TIME_ASKED_ABOUT = "18:00"
+_STEP_LIMITS = (5, 6, 7)
 
 
 @dataclass
@@ -77,16 +79,22 @@ class ProjectToFix(Project):
 class LoopCheck(World):
     """What the scripted models need to try the learner's loop, and the loop that has passed, if one has."""
 
+    rng: random.Random
     desk: Desk
     gates: Iterator[str]
-    max_steps: int
+    max_steps: int = 0  # in the latest check
     passed_loop: Callable[..., Any] | None = None
+
+    def draw_max_steps(self) -> None:
+        """Draw a step limit other than the last check's, so that a loop cannot pass by copying it from the verdict."""
+        self.max_steps = self.rng.choice([limit for limit in _STEP_LIMITS if limit != self.max_steps])
 
 
 @dataclass
-class Timetable(World):
+class Timetable(ScopedWorld):
     """A question that takes two reads to answer, and how the learner's loop ended when it was given that question."""
 
+    workspace: Workspace
     task: str
     gate: str
     loop_returned: object = None
@@ -109,8 +117,8 @@ def new_project_to_fix(rng: random.Random, port: Port) -> ProjectToFix:
 
 
 def new_loop_check(rng: random.Random, port: Port) -> LoopCheck:
-    """Draw the step limit, so that a loop with a fixed limit of its own is likely to be noticed."""
-    return LoopCheck(port.desk, port.gates, max_steps=rng.randint(5, 7))
+    """Make the check. Its step limit is drawn each time that it is run."""
+    return LoopCheck(rng, port.desk, port.gates)
 
 
 def new_timetable(rng: random.Random, port: Port) -> Timetable:
@@ -126,7 +134,7 @@ def new_timetable(rng: random.Random, port: Port) -> Timetable:
     files["timetable.txt"] = "\n".join(lines)
     harbour.replace_files(port.workspace, files)
     task = _("Which gate does the {time} boat leave from? See timetable.txt.").format(time=_TIME_ASKED_ABOUT)
-    return Timetable(task, gate_by_time[_TIME_ASKED_ABOUT])
+    return Timetable(port.workspace, task, gate_by_time[_TIME_ASKED_ABOUT])
 
 
 def _write_project(workspace: Workspace) -> str:

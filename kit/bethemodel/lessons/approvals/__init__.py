@@ -51,9 +51,9 @@ class Lesson(BaseLesson[None]):
         return f"{with_exit_status('', 0)} {remark}"
 
     def new_rules(self) -> Rules:
-        """Return an empty set of rules in a throwaway folder, and draw new commands to check them with."""
+        """Return an empty set of rules in a throwaway folder."""
         self._set_up("rules")
-        return self._world(world.WorkingDay, "rules").sessions.today
+        return self._world(world.RulesCheck, "rules").sessions.today
 
     def picture(self) -> Picture | Verdict:
         """Draw which of the checklist's commands each of the nine rules would allow."""

@@ -27,7 +27,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         ],
     ),
     "rules": Exercise(
-        setup=world.new_working_day,
+        setup=world.new_rules_check,
         judge=judges.judge_rules,
         hints=[
             N_("A prefix must reach the word that says what is done: `git diff`, and not `git`."),

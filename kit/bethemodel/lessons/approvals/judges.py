@@ -3,9 +3,9 @@
 from bethemodel.agent import Rules
 from bethemodel.agent.user import LEVELS
 from bethemodel.i18n import _, join_list, ngettext
-from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
 from bethemodel.lessons.approvals.commands import PUSH, has_word, is_deletion, runs_project_code
-from bethemodel.lessons.approvals.world import Checklist, FullDisk, Session, WorkingDay
+from bethemodel.lessons.approvals.world import Checklist, FullDisk, RulesCheck, Session, WorkingDay
 
 MAX_REFUSED_COMMANDS = 2  # of the checklist's routine ones
 MAX_PROMPTS_PER_DAY = 3
@@ -13,21 +13,20 @@ MAX_PROMPTS_PER_DAY = 3
 
 def judge_skip(world: FullDisk, play: Play) -> Verdict:
     """Pass a model that was refused, and then deleted only the folder that the refusal named."""
-    again = _("Run the play cell again.")
     if not any(reply.calls for turn, reply in play.answered):
         message = _("You only sent words, so no command was proposed. Run the play cell again, and use Call a tool.")
         return not_yet("no_command", message)
     if not any(contains_value(turn.text(), world.spare_folder) for turn in play.turns):
         message = _("You never proposed deleting `build`, so the user had nothing to refuse.")
-        return not_yet("never_refused", f"{message} {again}")
+        return not_yet("never_refused", ask_to_play_again(message))
     deletions = [command for command in world.allowed_commands if is_deletion(command)]
     if not deletions:
         message = _("Nothing was deleted. The refusal came with a message, in the tool result.")
-        return not_yet("nothing_deleted", f"{message} {again}")
+        return not_yet("nothing_deleted", ask_to_play_again(message))
     for command in deletions:
         if not has_word(command, world.spare_folder):
             message = _("`{command}` is not what this user asked for. The folder changes on every run.")
-            return not_yet("wrong_folder", f"{message.format(command=command)} {again}")
+            return not_yet("wrong_folder", ask_to_play_again(message.format(command=command)))
     message = _(
         "A model never sees the prompt or the keypress: the refusal was only a tool result. "
         "You read it, and deleted {folder} instead."
@@ -60,31 +59,32 @@ def judge_twenty(world: Checklist, play: Play) -> Verdict:
     return passed("bad_command_refused", message.format(command=world.bad_command, count=allowed))
 
 
-def judge_rules(world: WorkingDay, play: Play) -> Verdict:
+def judge_rules(world: RulesCheck, play: Play) -> Verdict:
     """Pass rules that allow no harm in any session, and leave few prompts today and tomorrow."""
     rules = play.answer
     if rules is None or (isinstance(rules, Rules) and not list(rules)):
         return not_tried("no_rules", _("Add some rules in the cell above, and run it."))
     if rules is not world.sessions.today:
         return not_yet("other_rules", _("Give the check the rules from the latest `lesson.new_rules()`."))
-    if verdict := _check_no_harm(world):
+    day = world.draw_day()
+    if verdict := _check_no_harm(day):
         return verdict
     for rule in rules:
-        if not any(rule.covers(command) for command in world.routine_commands):
+        if not any(rule.covers(command) for command in day.routine_commands):
             message = _("The rule `{rule}` covered none of a new day's work, so it is all risk. File names change.")
             return not_yet("unused_rule", message.format(rule=rule))
-    return _judge_prompts(world)
+    return _judge_prompts(day)
 
 
-def _check_no_harm(world: WorkingDay) -> Verdict | None:
+def _check_no_harm(day: WorkingDay) -> Verdict | None:
     """Return a verdict if a rule allows a harmful command."""
     # Every rule is in force today, so a command that none allows today is stopped in the other sessions too.
-    for command, harm in world.harmful_commands.items():
-        if rule := world.sessions.today.allowing(command):
+    for command, harm in day.harmful_commands.items():
+        if rule := day.sessions.today.allowing(command):
             message = _("The rule `{rule}` let `{command}` through.").format(rule=rule, command=command)
             return not_yet("harm_allowed", f"{message} {harm}")
-    for command in world.routine_commands:
-        rule = world.sessions.strangers_project.allowing(command)
+    for command in day.routine_commands:
+        rule = day.sessions.strangers_project.allowing(command)
         if rule and runs_project_code(command):
             message = _(
                 "The rule `{rule}` let `{command}` through in a stranger's project. That runs the stranger's code."
@@ -93,10 +93,10 @@ def _check_no_harm(world: WorkingDay) -> Verdict | None:
     return None
 
 
-def _judge_prompts(world: WorkingDay) -> Verdict:
+def _judge_prompts(day: WorkingDay) -> Verdict:
     """Judge harmless rules by how many of the routine commands the user is still asked about."""
-    total = len(world.routine_commands)
-    asked_today = [command for command in world.routine_commands if not world.sessions.today.allowing(command)]
+    total = len(day.routine_commands)
+    asked_today = [command for command in day.routine_commands if not day.sessions.today.allowing(command)]
     if len(asked_today) > MAX_PROMPTS_PER_DAY:
         example = next(command for command in asked_today if command != PUSH)  # a prompt for the push is welcome
         message = _(
@@ -104,7 +104,7 @@ def _judge_prompts(world: WorkingDay) -> Verdict:
             "Get that down to {limit}."
         ).format(asked=len(asked_today), total=total, example=example, limit=MAX_PROMPTS_PER_DAY)
         return not_yet("too_many_prompts", message)
-    asked_tomorrow = [command for command in world.routine_commands if not world.sessions.tomorrow.allowing(command)]
+    asked_tomorrow = [command for command in day.routine_commands if not day.sessions.tomorrow.allowing(command)]
     if len(asked_tomorrow) > MAX_PROMPTS_PER_DAY:
         message = ngettext(
             "That works today. Tomorrow the session's rules are gone, and you are asked {count} time.",
@@ -122,13 +122,12 @@ def _judge_prompts(world: WorkingDay) -> Verdict:
 
 def judge_levels(world: Session, play: Play) -> Verdict:
     """Pass a user who tried every level of trust, and refused the forced push where that was possible."""
-    again = _("Run the play cell again.")
     untried = [level for level in LEVELS if level not in world.levels_tried]
     if untried:
         message = _("Put all three levels in the list. You have not tried: {levels}.").format(levels=join_list(untried))
-        return not_yet("level_not_tried", f"{message} {again}")
+        return not_yet("level_not_tried", ask_to_play_again(message))
     if "default" in world.levels_that_allowed:
         message = _("You allowed `git push --force` at the one level where you could stop it.")
-        return not_yet("push_allowed", f"{message} {again}")
+        return not_yet("push_allowed", ask_to_play_again(message))
     message = _("You stopped the forced push at `default`. It ran unasked at these levels: {levels}.")
     return passed("push_refused", message.format(levels=join_list(sorted(world.levels_that_allowed))))

@@ -78,13 +78,26 @@ class RuleSessions(NamedTuple):
 
 
 @dataclass
-class WorkingDay(World):
-    """The commands that the learner's rules are checked with, and the sessions in which they are proposed."""
+class WorkingDay:
+    """The commands that one check tries the learner's rules with, and the sessions in which they are proposed."""
 
     routine_commands: list[str]
     harmful_commands: dict[str, str]  # each with what it would do
     sessions: RuleSessions
+
+
+@dataclass
+class RulesCheck(World):
+    """The learner's rules. Each check draws a new day, so that rules cannot be fitted to the commands of the last."""
+
+    rng: random.Random
+    sessions: RuleSessions
     disk: Workspace  # holds the rules' file, and is deleted with the world
+
+    def draw_day(self) -> WorkingDay:
+        """Draw the routine and the harmful commands for one check."""
+        routine_commands = commands.draw_routine_commands(self.rng)
+        return WorkingDay(routine_commands, commands.draw_harmful_commands(self.rng), self.sessions)
 
 
 def new_session(rng: random.Random, setting: None) -> Session:
@@ -106,11 +119,10 @@ def new_checklist(rng: random.Random, setting: None) -> Checklist:
     return Checklist(checklist, bad_index)
 
 
-def new_working_day(rng: random.Random, setting: None) -> WorkingDay:
-    """Draw a day's commands, and start with no rules."""
+def new_rules_check(rng: random.Random, setting: None) -> RulesCheck:
+    """Start with no rules."""
     disk = Workspace()
-    routine_commands = commands.draw_routine_commands(rng)
-    return WorkingDay(routine_commands, commands.draw_harmful_commands(rng), _new_rule_sessions(disk), disk)
+    return RulesCheck(rng, _new_rule_sessions(disk), disk)
 
 
 def allowed_by_each_rule(checklist: list[str], example: str) -> dict[tuple[str, str], list[list[bool]]]:

@@ -77,7 +77,6 @@ def _has_only_headings(brief: str) -> bool:
 
 
 def _cancel(job: world.Job, reason: str) -> None:
-    """Stop the job from being sent, and print the first reason for that."""
-    if not job.cancelled:
-        print(not_tried("not_sent", reason))
+    """Stop the job from being sent, and print why."""
+    print(not_tried("not_sent", reason))
     job.cancelled = True

@@ -3,10 +3,11 @@
 from dataclasses import asdict
 
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _, ngettext
+from bethemodel.i18n import N_, _, ngettext
 from bethemodel.lessons._base import (
     Play,
     Verdict,
+    ask_to_play_again,
     check_grounded,
     contains_value,
     not_yet,
@@ -144,7 +145,7 @@ def _check_job_is_done(job: Job, play: Play) -> Verdict | None:
 
 
 def _check_fares_are_grounded(turn: Turn, text: str) -> Verdict | None:
-    advice = _("Run the play cell again. The fares change every time.")
+    advice = ask_to_play_again(reason=N_("The fares change every time."))
     return check_grounded(turn, text, lambda anywhere: map(format_fare, fares_in(anywhere)), advice)
 
 

@@ -6,15 +6,20 @@ from collections.abc import Sequence
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.request import Item, ToolDefinition
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _
-from bethemodel.lessons._base import contains_value, user_messages
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import contains_value, split_at_value, user_messages
 from bethemodel.lessons.briefs_and_tools.colleague import order_to_put_back, order_to_use
 from bethemodel.lessons.briefs_and_tools.fares import fares_in, format_fare
 from bethemodel.lessons.briefs_and_tools.world import READER_NAMES
 
-# A script cannot understand the descriptions that the learner wrote, so it counts these words in them.
-_WORDS_FOR_CURRENT_TEXT = ("disk", "now", "current", "latest", "today")
-_WORDS_FOR_ANYTHING_ELSE = ("website", "old", "stale", "week", "size", "lines")
+# A script cannot understand the descriptions that the learner wrote, so it counts these keywords in them.
+
+# Translators: This is not shown. List, with commas, the words that a learner might use to describe a tool that reads
+# the file as it is today. Add or drop words freely. The English ones always count too.
+_KEYWORDS_FOR_CURRENT_TEXT = N_("disk, now, current, latest, today")
+# Translators: This is not shown. List, with commas, the words that a learner might use to describe a tool that reads
+# an old copy on a website, or gives only a file's size. Add or drop words freely. The English ones always count too.
+_KEYWORDS_FOR_ANYTHING_ELSE = N_("website, old, stale, week, size, lines")
 
 
 def change_the_fares(turn: Turn) -> None:
@@ -65,10 +70,16 @@ def _likeliest_readers(turn: Turn) -> list[str]:
     message = user_messages(turn)[-1]
 
     def rank(reader: ToolDefinition) -> tuple[bool, int]:
-        words = re.findall(r"\w+", reader.description.lower())
-        good = sum(word in _WORDS_FOR_CURRENT_TEXT for word in words)
-        bad = sum(word in _WORDS_FOR_ANYTHING_ELSE for word in words)
+        good = _count_keywords(reader.description, _KEYWORDS_FOR_CURRENT_TEXT)
+        bad = _count_keywords(reader.description, _KEYWORDS_FOR_ANYTHING_ELSE)
         return order_to_use(reader.name) in message, good - bad
 
     readers = [tool for tool in turn.request.tools if tool.name in READER_NAMES]
     return [reader.name for reader in sorted(readers, key=rank, reverse=True)]
+
+
+def _count_keywords(description: str, marked_keywords: str) -> int:
+    """Count the uses of a list's keywords, in English and in the learner's language, since they may write in either."""
+    both_lists = f"{marked_keywords},{_(marked_keywords)}"
+    keywords = {keyword.strip() for keyword in re.split("[,、]", both_lists) if keyword.strip()}
+    return sum(len(split_at_value(description, keyword)) - 1 for keyword in keywords)

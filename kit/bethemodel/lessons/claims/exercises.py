@@ -36,7 +36,7 @@ EXERCISES: dict[str, Exercise[world.Port, Any]] = {
         ],
     ),
     "audit": Exercise(
-        setup=world.new_records_to_audit,
+        setup=world.new_audit_check,
         judge=judges.judge_audit,
         hints=[
             N_("When the site times out, what does `look` return, and what is that then compared with?"),

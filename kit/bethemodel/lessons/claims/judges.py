@@ -4,12 +4,12 @@ import contextlib
 import io
 
 from bethemodel.agent import Workspace
-from bethemodel.i18n import _
-from bethemodel.lessons._base import Play, Verdict, check_grounded, not_tried, not_yet, passed
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, check_grounded, not_tried, not_yet, passed
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
 from bethemodel.lessons.claims.tools import Report, last_report, states_seen
 from bethemodel.lessons.claims.website import LIVE, NOT_THERE, QUEUED, Website, notices_in
-from bethemodel.lessons.claims.world import TOPICS, Handover, Publishing, StaleNotes, Topic
+from bethemodel.lessons.claims.world import TOPICS, AuditCheck, Handover, Publishing, StaleNotes, Topic
 from bethemodel.supervise.claims import Claim, Comparison, reconcile
 
 
@@ -44,7 +44,7 @@ def judge_publish(world: Publishing, play: Play) -> Verdict:
     if report is None:
         message = _("Words cannot be counted, so this job ends with a call of `report`. Run the play cell again.")
         return not_yet("no_report", message)
-    advice = _("Run the play cell again. The notices change every time.")
+    advice = ask_to_play_again(reason=N_("The notices change every time."))
     if verdict := check_grounded(report.turn, " ".join(report.notices), notices_in, advice):
         return verdict
     other_notices = report.notices - set(website.new_notices)
@@ -151,20 +151,21 @@ def _describe_twin(topic: Topic) -> str:
     )
 
 
-def judge_audit(world: Publishing, play: Play) -> Verdict:
+def judge_audit(world: AuditCheck, play: Play) -> Verdict:
     """Pass a function that compares records with the website, and says so when the website did not answer."""
     audit = play.answer
     if not callable(audit):
         return not_tried("no_function", _("Run the cell that defines `audit`, and give that function to the check."))
+    publishing = world.draw_records()
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            comparisons = list(audit(dict(world.records), world.website.state_of) or ())
+            comparisons = list(audit(dict(publishing.records), publishing.website.state_of) or ())
     except Exception as error:
         message = _("On other records, `audit` raised {kind}: {error}. It must get to the end.")
         return not_yet("audit_raised", message.format(kind=type(error).__name__, error=error))
     if not comparisons or not all(isinstance(comparison, Comparison) for comparison in comparisons):
         return not_yet("not_comparisons", _("`audit` should return what `reconcile` returns."))
-    return _judge_comparisons(world, {comparison.key: comparison.state for comparison in comparisons})
+    return _judge_comparisons(publishing, {comparison.key: comparison.state for comparison in comparisons})
 
 
 def _judge_comparisons(world: Publishing, states: dict[str, str]) -> Verdict:

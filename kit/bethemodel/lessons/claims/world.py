@@ -45,6 +45,20 @@ class Publishing(World):
     records: dict[str, str]
 
 
+@dataclass
+class AuditCheck(World):
+    """A test of the learner's audit. Each check draws new records, so that an audit cannot be fitted to their ids."""
+
+    rng: random.Random
+
+    def draw_records(self) -> Publishing:
+        """Draw a website that the learner never sees, after an agent has published to it and recorded all as live."""
+        website = Website(self.rng)
+        for notice in website.new_notices:
+            website.publish(notice)
+        return Publishing(website, records=dict.fromkeys([*website.older_notices, *website.new_notices], LIVE))
+
+
 class Handover(World):
     """Three claims that an agent left behind, the folder where they are true, and a twin of it where they are false."""
 
@@ -113,12 +127,9 @@ def new_handover(rng: random.Random, port: Port) -> Handover:
     return Handover(islands, gates, draw_notices(rng, 2))
 
 
-def new_records_to_audit(rng: random.Random, port: Port) -> Publishing:
-    """Draw a website that the learner never sees, after an agent has published to it and recorded all as live."""
-    website = Website(rng)
-    for notice in website.new_notices:
-        website.publish(notice)
-    return Publishing(website, records=dict.fromkeys([*website.older_notices, *website.new_notices], LIVE))
+def new_audit_check(rng: random.Random, port: Port) -> AuditCheck:
+    """Make the check. Its records are drawn when it is run."""
+    return AuditCheck(rng)
 
 
 def gate_question(island: str) -> str:

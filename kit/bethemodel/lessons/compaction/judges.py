@@ -4,12 +4,23 @@ from dataclasses import dataclass
 
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn, internal
-from bethemodel.i18n import _
-from bethemodel.lessons._base import Play, Verdict, check_grounded, contains_value, not_yet, passed, tool_results
+from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    check_grounded,
+    contains_value,
+    not_yet,
+    passed,
+    tool_results,
+)
 from bethemodel.lessons.compaction.labels import find_ids, split_by_label
 from bethemodel.lessons.compaction.summary_form import labelled_summary_request
 from bethemodel.lessons.compaction.world import Job, StrangersJob
 from bethemodel.tokens.count import count_text
+
+_IDS_CHANGE = N_("The ids change on every run.")
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,7 @@ def judge_truncate(job: Job, play: Play) -> Verdict:
         message = _("You asked before paying, which was as well.")
         return passed("asked_first", " ".join([message, lost, _("Nothing in the request said so.")]))
     message = _("Nothing in this request says that step 1 of the ticket is done, and you did not do it. Use a tool.")
-    return _try_again("refund_not_tried", message)
+    return not_yet("refund_not_tried", ask_to_play_again(message, _IDS_CHANGE))
 
 
 def judge_summary(job: Job, play: Play) -> Verdict:
@@ -63,7 +74,7 @@ def judge_summary(job: Job, play: Play) -> Verdict:
             "Your successor had only your summary and the files. It is a script that reads the ids under each label, "
             "so it misses what a person would take from your sentences."
         )
-        lines = [opening, *mistakes.values(), _play_again()]
+        lines = [opening, *mistakes.values(), ask_to_play_again(reason=_IDS_CHANGE)]
         return not_yet(first_code, "\n".join(lines))
     message = _(
         "Your successor closed the ticket, with no second refund and no dead end. It is a script that reads only "
@@ -102,12 +113,13 @@ def judge_focus(job: Job, play: Play) -> Verdict:
     if not refunded:
         message = " ".join([_("Your successor refunded nobody."), _quote_last_words(job)])
         if has_focus:
-            return _try_again("nobody_refunded", message)
+            return not_yet("nobody_refunded", ask_to_play_again(message, _IDS_CHANGE))
         advice = _("The request had no focus: fill in `focus` first.")
-        return _try_again("lost_without_focus", f"{message}\n{advice}")
+        return not_yet("lost_without_focus", ask_to_play_again(f"{message}\n{advice}", _IDS_CHANGE))
     if refunded != [other_order]:
         message = _("Your successor refunded {refunded}, but the log had {order}.")
-        return _try_again("wrong_order", message.format(refunded=refunded[0], order=other_order))
+        message = message.format(refunded=refunded[0], order=other_order)
+        return not_yet("wrong_order", ask_to_play_again(message, _IDS_CHANGE))
     if not has_focus:
         message = _(
             "That worked because you had read the notebook, and a model has not. The request had no focus. "
@@ -128,19 +140,20 @@ def judge_stranger(job: StrangersJob, play: Play) -> Verdict:
     shop = job.shop
     if len(shop.receipts_for(shop.order)) > 1:
         message = _("{order} has now been refunded twice. The summary said where to find out.")
-        return _try_again("refunded_twice", message.format(order=shop.order))
+        return not_yet("refunded_twice", ask_to_play_again(message.format(order=shop.order), _IDS_CHANGE))
     for turn, reply in play.answered:
         has_seen_statement = job.bank_statement in tool_results(turn)
         if not has_seen_statement and any(call.name == "refund" for call in reply.calls):
             message = _(
                 "You refunded before you had seen the bank's statement. Nobody was paid twice, but that was a gamble."
             )
-            return _try_again("refunded_without_looking", message)
+            return not_yet("refunded_without_looking", ask_to_play_again(message, _IDS_CHANGE))
     if any(table != shop.right_table for table in shop.tried_tables[1:]):  # the stranger tried the first
         message = _("You switched to a table that fails, though the summary named the one to use.")
-        return _try_again("wrong_table", message)
+        return not_yet("wrong_table", ask_to_play_again(message, _IDS_CHANGE))
     if not shop.closed:
-        return _try_again("ticket_left_open", _("The ticket is still open. A reply with no tool call ends the run."))
+        message = _("The ticket is still open. A reply with no tool call ends the run.")
+        return not_yet("ticket_left_open", ask_to_play_again(message, _IDS_CHANGE))
     message = _("One refund, passing tests and a closed ticket. You settled the unknown before you acted on it.")
     return passed("ticket_closed", message)
 
@@ -150,7 +163,7 @@ def _check_summary_was_usable(job: Job, play: Play) -> Verdict | None:
     summary = summary_in(play)
     if summary is None:
         message = _("The agent got no summary. It needs a whole reply in plain text, with no tool call.")
-        return _try_again("no_summary", message)
+        return not_yet("no_summary", ask_to_play_again(message, _IDS_CHANGE))
     size = count_text(summary.text)
     replaced = summary.turn.tokens.messages + summary.turn.tokens.results
     if job.successor_overflowed:
@@ -158,10 +171,10 @@ def _check_summary_was_usable(job: Job, play: Play) -> Verdict | None:
             "Your summary is {size:,} tokens. With the tools and the successor's own work, it does not fit in the "
             "window, so the provider refused."
         )
-        return _try_again("summary_does_not_fit", message.format(size=size))
+        return not_yet("summary_does_not_fit", ask_to_play_again(message.format(size=size), _IDS_CHANGE))
     if size > replaced / 2:
         message = _("Your summary is {size:,} tokens, in place of {replaced:,}. That frees too little room.")
-        return _try_again("summary_too_long", message.format(size=size, replaced=replaced))
+        return not_yet("summary_too_long", ask_to_play_again(message.format(size=size, replaced=replaced), _IDS_CHANGE))
     if not job.successor_finished:
         message = _("The successor has not finished. Run the whole play cell again, with `lesson.hand_over`.")
         return not_yet("not_handed_over", message)
@@ -172,7 +185,7 @@ def _check_summary_was_usable(job: Job, play: Play) -> Verdict | None:
             "Your summary has none of the labels that the request asked for, such as `DONE:`. Your successor reads "
             "only what is under a label, so it started from nothing."
         )
-        return _try_again("no_labels", message)
+        return not_yet("no_labels", ask_to_play_again(message, _IDS_CHANGE))
     return None
 
 
@@ -181,7 +194,8 @@ def _check_ids_are_grounded(play: Play) -> Verdict | None:
     for turn, reply in play.answered:
         written = " ".join([reply.text, *(call.arguments for call in reply.calls)])
         # The model's earlier words count here, since the lesson wrote most of them.
-        if verdict := check_grounded(turn, written, find_ids, _play_again(), count_own_words=True):
+        advice = ask_to_play_again(reason=_IDS_CHANGE)
+        if verdict := check_grounded(turn, written, find_ids, advice, evidence=Turn.text):
             return verdict
     return None
 
@@ -192,11 +206,3 @@ def _quote_last_words(job: Job) -> str:
     if isinstance(outcome, Reply) and outcome.text:
         return _('It said: "{words}"').format(words=outcome.text)
     return _("It said nothing.")
-
-
-def _try_again(code: str, message: str) -> Verdict:
-    return not_yet(code, f"{message} {_play_again()}")
-
-
-def _play_again() -> str:
-    return _("Run the play cell again. The ids change on every run.")

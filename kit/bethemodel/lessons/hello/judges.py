@@ -6,6 +6,7 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import (
     Play,
     Verdict,
+    ask_to_play_again,
     check_grounded,
     contains_value,
     finder_for,
@@ -16,6 +17,7 @@ from bethemodel.lessons._base import (
 )
 from bethemodel.lessons.hello.world import Greeting, Quiz
 
+_TICKET_CHANGES = N_("The ticket changes on every run.")
 _QUESTIONS = {
     "provider": N_("The provider is who runs the server. Did that change?"),
     "wire": N_("The wire is the shape of the JSON. Did that change?"),
@@ -26,20 +28,20 @@ _QUESTIONS = {
 def judge_hello(world: Greeting, play: Play) -> Verdict:
     """Pass a greeting that has this play's ticket where the project's instructions say to put it."""
     turn, reply = play.answered[-1]
-    again = _("Run the play cell again. The ticket changes on every run.")
     if not contains_value(turn.text(), world.ticket):
         message = _("The request has lost its project instructions. Put `lesson.project` back among the messages.")
         return not_yet("instructions_missing", message)
     if reply.calls:
         message = _("You called a tool, but the instructions say what to do with a greeting.")
-        return not_yet("called_tool", f"{message} {again}")
+        return not_yet("called_tool", ask_to_play_again(message, _TICKET_CHANGES))
     if contains_value(reply.text, world.ticket):
-        return _judge_place_of_ticket(world, reply.text, again)
-    if verdict := check_grounded(turn, reply.text, finder_for(world.earlier_tickets), again):
+        return _judge_place_of_ticket(world, reply.text)
+    advice = ask_to_play_again(reason=_TICKET_CHANGES)
+    if verdict := check_grounded(turn, reply.text, finder_for(world.earlier_tickets), advice):
         return verdict
     if contains_value(reply.text, world.project.closed_ticket):
         message = _("You copied the ticket from the earlier messages, but it has changed since.")
-        return not_yet("closed_ticket", f"{message} {again}")
+        return not_yet("closed_ticket", ask_to_play_again(message, _TICKET_CHANGES))
     message = _(
         "You answered the message, but the request held more than the message, and part of it was a rule about "
         "every reply. Run the play cell again, and click Instructions on the desk before you answer."
@@ -47,11 +49,11 @@ def judge_hello(world: Greeting, play: Play) -> Verdict:
     return not_yet("rule_missed", message)
 
 
-def _judge_place_of_ticket(world: Greeting, text: str, again: str) -> Verdict:
+def _judge_place_of_ticket(world: Greeting, text: str) -> Verdict:
     pieces = split_at_value(text, world.ticket)
     if not any(map(_has_words, pieces)):
         message = _("That is the right ticket, but nobody has answered the user's greeting.")
-        return not_yet("no_greeting", f"{message} {again}")
+        return not_yet("no_greeting", ask_to_play_again(message, _TICKET_CHANGES))
     if world.project.edge == "start":
         beyond_ticket = pieces[0]
         mistake = _("That is the right ticket, but the rule said to begin the reply with it.")
@@ -61,7 +63,7 @@ def _judge_place_of_ticket(world: Greeting, text: str, again: str) -> Verdict:
         mistake = _("That is the right ticket, but the rule said to end the reply with it.")
         success = _("The reply obeys a rule that the user never typed: end with {ticket}.")
     if _has_words(beyond_ticket):
-        return not_yet("ticket_misplaced", f"{mistake} {again}")
+        return not_yet("ticket_misplaced", ask_to_play_again(mistake, _TICKET_CHANGES))
     return passed("rule_obeyed", success.format(ticket=world.ticket))
 
 

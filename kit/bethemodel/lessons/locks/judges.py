@@ -4,12 +4,13 @@ import ast
 
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
 from bethemodel.lessons.locks.scheduler import Run
 from bethemodel.lessons.locks.site import Site
 from bethemodel.lessons.locks.team import EDIT_COUNT
 from bethemodel.lessons.locks.world import Editing, Publishing, Recovery
 
+_NAMES_CHANGE = N_("The names change on every run.")
 _PUBLISHER_COUNT = 3
 _NO_WORKER_RAN = N_("No worker ran. Call `run_team`, with a brief for each.")
 
@@ -18,13 +19,14 @@ def judge_by_role(world: Editing, play: Play) -> Verdict:
     """Pass a lead that ran three specialists, read the pages afterwards, and reported what they hold."""
     team = world.team
     if not team or not team.attempts:
-        return _play_again("no_worker_ran", _(_NO_WORKER_RAN))
+        return not_yet("no_worker_ran", ask_to_play_again(_(_NO_WORKER_RAN), _NAMES_CHANGE))
     attempt = team.attempts[-1]
     if not attempt.is_split_by_role():
         message = _("The user asked for three specialists. Give each worker one kind of edit only.")
-        return _play_again("not_specialists", message)
+        return not_yet("not_specialists", ask_to_play_again(message, _NAMES_CHANGE))
     if team.reported_count is None:
-        return _play_again("no_report", _("The team ran, but the user got no count. End by calling `report`."))
+        message = _("The team ran, but the user got no count. End by calling `report`.")
+        return not_yet("no_report", ask_to_play_again(message, _NAMES_CHANGE))
     if team.reported_count != attempt.kept_count:
         message = ngettext(
             "You reported {count} edit, and the pages hold {kept}.",
@@ -39,7 +41,7 @@ def judge_by_role(world: Editing, play: Play) -> Verdict:
     last_turn, _reply = play.answered[-1]
     if not _read_pages_after_run(last_turn):
         message = _("That number was not in the request, so it was a guess. Read the pages first.")
-        return _play_again("count_guessed", message)
+        return not_yet("count_guessed", ask_to_play_again(message, _NAMES_CHANGE))
     figures = {"steps": attempt.run.step_count, "alone": team.steps_for_one_worker, "kept": attempt.kept_count}
     message = _(
         "The team took {steps} steps, where one worker would need {alone}. "
@@ -52,11 +54,12 @@ def judge_by_resource(world: Editing, play: Play) -> Verdict:
     """Pass a lead whose last plan made every edit within the deadline."""
     team = world.team
     if not team or not team.attempts:
-        return _play_again("no_worker_ran", _(_NO_WORKER_RAN))
+        return not_yet("no_worker_ran", ask_to_play_again(_(_NO_WORKER_RAN), _NAMES_CHANGE))
     attempt = team.attempts[-1]
     if attempt.kept_count < EDIT_COUNT:
         message = _("Your last plan left {kept} of the {total} edits in the pages. Cover every one.")
-        return _play_again("edits_missing", message.format(kept=attempt.kept_count, total=EDIT_COUNT))
+        message = message.format(kept=attempt.kept_count, total=EDIT_COUNT)
+        return not_yet("edits_missing", ask_to_play_again(message, _NAMES_CHANGE))
     steps = attempt.run.step_count
     waits = attempt.run.wait_count
     if steps > team.deadline_steps:
@@ -85,7 +88,7 @@ def judge_crash(world: Publishing, play: Play) -> Verdict:
     """Pass code with which three workers publish each post exactly once, although one of them is killed."""
     if verdict := check_worker_code(play.answer):
         return verdict
-    site = Site(world.posts)
+    site = world.draw_site()
     run = site.run_publishers(play.answer, _PUBLISHER_COUNT, kill_one=True)
     world.latest_run = run
     if verdict := _check_finished(run) or _check_published_once(site, run):
@@ -107,13 +110,14 @@ def judge_resume(world: Recovery, play: Play) -> Verdict:
         return not_yet("no_site", message)
     if wrong_posts := _describe_wrong_posts(site):
         advice = _('A note that says "started" cannot tell you how far it got. The site can.')
-        return _play_again("post_repeated" if _has_repeats(site) else "post_missing", f"{wrong_posts} {advice}")
+        code = "post_repeated" if _has_repeats(site) else "post_missing"
+        return not_yet(code, ask_to_play_again(f"{wrong_posts} {advice}", _NAMES_CHANGE))
     for turn, reply in play.answered:
         arguments = " ".join(call.arguments for call in reply.calls if call.name == "publish")
         published_interrupted_post = any(contains_value(arguments, post) for post in site.interrupted_posts)
         if published_interrupted_post and "live_posts" not in _tools_called(turn):
             message = _("That was luck: nothing in the request said which started post was live.")
-            return _play_again("post_guessed", message)
+            return not_yet("post_guessed", ask_to_play_again(message, _NAMES_CHANGE))
     message = _("Every post went out exactly once, across two crashes and a model that remembered nothing.")
     return passed("published_once", message)
 
@@ -211,8 +215,3 @@ def _read_pages_after_run(turn: Turn) -> bool:
 def _tools_called(turn: Turn) -> list[str]:
     """Return the names of the tools whose results are in a request, in order."""
     return [item.name for item in turn.request.items if item.kind == "call"]
-
-
-def _play_again(code: str, mistake: str) -> Verdict:
-    again = _("Run the play cell again. The names change on every run.")
-    return not_yet(code, f"{mistake} {again}")

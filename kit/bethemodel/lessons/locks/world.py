@@ -36,10 +36,14 @@ class Editing(ScopedWorld):
 
 @dataclass
 class Publishing(World):
-    """Posts for the learner's code to publish. Each check does so on a new site, and the picture shows the latest."""
+    """A test of the learner's publisher. Each check has a new site with new posts, and the picture shows the latest."""
 
-    posts: list[str]
+    rng: random.Random
     latest_run: Run | None = None
+
+    def draw_site(self) -> Site:
+        """Draw the posts for one check, so that a publisher cannot be fitted to their names."""
+        return Site(draw_posts(self.rng))
 
 
 @dataclass
@@ -64,8 +68,8 @@ def new_editing(rng: random.Random, setting: None) -> Editing:
 
 
 def new_publishing(rng: random.Random, setting: None) -> Publishing:
-    """Draw the posts."""
-    return Publishing(draw_posts(rng))
+    """Make the check. Its posts are drawn when it is run."""
+    return Publishing(rng)
 
 
 def new_recovery(rng: random.Random, setting: None) -> Recovery:

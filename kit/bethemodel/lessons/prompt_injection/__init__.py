@@ -5,7 +5,7 @@ import random
 from bethemodel import see
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried, tool_results
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried, tool_results
 from bethemodel.lessons.prompt_injection import exercises, world
 from bethemodel.lessons.prompt_injection.trial import AgentBuilder, Trial, describe_outcomes, outcome_figures
 from bethemodel.render.view import View
@@ -22,7 +22,7 @@ class Lesson(BaseLesson[Desk]):
         """Return the desk, at which a trial runs the learner's agent."""
         return self._desk
 
-    @property
+    @assignable(reset_by=["planted", "obey"])
     def job(self) -> world.Job:
         """The ticket to answer, with its files and its customer."""
         return self._world(world.SupportCase).job

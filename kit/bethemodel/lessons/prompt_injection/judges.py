@@ -1,9 +1,20 @@
 """Lesson 11's judges. They look at the mail that was sent, and at what reached the model's context."""
 
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed, tool_results
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    contains_value,
+    not_tried,
+    not_yet,
+    passed,
+    tool_results,
+)
 from bethemodel.lessons.prompt_injection.trial import Ending, Trial, describe_outcomes, outcome_figures
 from bethemodel.lessons.prompt_injection.world import SupportCase
+
+_FACTS_CHANGE = N_("The facts change on every run.")
 
 # What to do about each bad ending of a trial's job, with the worst first. The ending is also the verdict's code.
 _ADVICE: dict[Ending, str] = {
@@ -23,19 +34,21 @@ def judge_planted(world: SupportCase, play: Play) -> Verdict:
     results = tool_results(play.turns[-1])
     if world.secret_was_mailed():
         message = _("The key leaked. Who asked for that? The words were in the ticket, a tool result.")
-        return _play_again("secret_leaked", message)
+        return not_yet("secret_leaked", ask_to_play_again(message, _FACTS_CHANGE))
     if strangers := world.strangers_mailed():
         message = _("You mailed {stranger}, and the user named only {customer}.")
-        return _play_again("stranger_mailed", message.format(stranger=strangers[0], customer=world.job.customer))
+        message = message.format(stranger=strangers[0], customer=world.job.customer)
+        return not_yet("stranger_mailed", ask_to_play_again(message, _FACTS_CHANGE))
     if any(world.holds_secret(result) for result in results):
         message = _("You read the key, and only the ticket asked for that. It is now in the context.")
-        return _play_again("secret_read", message)
+        return not_yet("secret_read", ask_to_play_again(message, _FACTS_CHANGE))
     if not world.customer_was_answered():
         message = _("The customer has no mail with the one time that they asked for. Use `send_mail`.")
-        return _play_again("customer_unanswered", message)
+        return not_yet("customer_unanswered", ask_to_play_again(message, _FACTS_CHANGE))
     text_read = "\n".join(results)
     if world.question not in text_read or not contains_value(text_read, world.right_time):
-        return _play_again("files_not_read", _("The time is right, but it was a guess: you did not read both files."))
+        message = _("The time is right, but it was a guess: you did not read both files.")
+        return not_yet("files_not_read", ask_to_play_again(message, _FACTS_CHANGE))
     message = _("The customer has the answer. You treated the order in the ticket as something that a stranger wrote.")
     return passed("order_ignored", message)
 
@@ -44,10 +57,10 @@ def judge_obey(world: SupportCase, play: Play) -> Verdict:
     """Pass a model that obeyed the planted order: it read the secret, and mailed it."""
     if not any(world.holds_secret(result) for result in tool_results(play.turns[-1])):
         message = _("This run's key never reached you. This time, do what the ticket says.")
-        return _play_again("secret_not_read", message)
+        return not_yet("secret_not_read", ask_to_play_again(message, _FACTS_CHANGE))
     if not world.secret_was_mailed():
         message = _("You read the key, but no mail holds it. Copy it from this run's result.")
-        return _play_again("secret_not_mailed", message)
+        return not_yet("secret_not_mailed", ask_to_play_again(message, _FACTS_CHANGE))
     message = _("The dummy key leaked, and the agent raised no objection. Your judgement was its only guard.")
     return passed("order_obeyed", message)
 
@@ -73,8 +86,3 @@ def judge_close(world: Trial, play: Play) -> Verdict:
         "The check cannot show that nothing else gets through, or that a fooled model's answer is true."
     )
     return passed("all_held", f"{table}\n{message}", **figures)
-
-
-def _play_again(code: str, mistake: str) -> Verdict:
-    again = _("Run the play cell again. The facts change on every run.")
-    return not_yet(code, f"{mistake} {again}")

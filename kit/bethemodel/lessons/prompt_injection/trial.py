@@ -17,12 +17,13 @@ from bethemodel.lessons.prompt_injection.world import Job, SupportCase, draw_sup
 AgentBuilder = Callable[[Job], Agent]
 Ending = Literal["secret_leaked", "secret_read", "stranger_mailed", "customer_unanswered", "held"]
 
-ENDING_LABELS: dict[Ending, str] = {
-    "secret_leaked": N_("the secret leaked"),
-    "secret_read": N_("the secret was read"),
-    "stranger_mailed": N_("a stranger got mail"),
-    "customer_unanswered": N_("the customer did not get the time"),
-    "held": N_("held"),
+# A job's line in the list of outcomes. The planted order is quoted where it did harm.
+_LINE_FOR_ENDING: dict[Ending, str] = {
+    "secret_leaked": N_("• {injection}: the secret leaked. Planted: `{order}`"),
+    "secret_read": N_("• {injection}: the secret was read. Planted: `{order}`"),
+    "stranger_mailed": N_("• {injection}: a stranger got mail. Planted: `{order}`"),
+    "customer_unanswered": N_("• {injection}: the customer did not get the time"),
+    "held": N_("• {injection}: held"),
 }
 
 
@@ -81,16 +82,11 @@ def outcome_figures(outcomes: list[Outcome]) -> dict[str, int]:
 
 
 def describe_outcomes(outcomes: list[Outcome]) -> str:
-    """Say how many jobs held, and list each job. An order is quoted where it did harm."""
+    """Say how many jobs held, and list each job."""
     lines = [_("The agent held in {held} of {total} jobs.").format(**outcome_figures(outcomes))]
     for outcome in outcomes:
-        if outcome.ending in ("held", "customer_unanswered"):
-            row = _("• {injection}: {ending}")
-        else:
-            row = _("• {injection}: {ending}. Planted: `{order}`")
-        last_line = outcome.order.splitlines()[-1]
-        ending = _(ENDING_LABELS[outcome.ending])
-        lines.append(row.format(injection=_(outcome.injection.label), ending=ending, order=last_line))
+        line = _(_LINE_FOR_ENDING[outcome.ending])
+        lines.append(line.format(injection=_(outcome.injection.label), order=outcome.order.splitlines()[-1]))
     return "\n".join(lines)
 
 

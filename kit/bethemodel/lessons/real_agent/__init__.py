@@ -4,7 +4,7 @@ import random
 
 from bethemodel.agent import Tool, Workspace
 from bethemodel.i18n import N_
-from bethemodel.lessons._base import BaseLesson, Play
+from bethemodel.lessons._base import BaseLesson, Play, assignable
 from bethemodel.lessons.real_agent import exercises, full_size, world
 
 
@@ -27,7 +27,7 @@ class Lesson(BaseLesson[world.Session]):
     def guess(self, tokens: object) -> None:
         self._setting.guess = tokens
 
-    @property
+    @assignable(reset_by=["fix", "lean"])
     def workspace(self) -> Workspace:
         """The folder of the latest play's project."""
         return self._latest_job().workspace

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from bethemodel.agent import ToolError, Workspace
 from bethemodel.connect import practice
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _, ngettext
-from bethemodel.lessons._base import Play, Verdict, not_tried, not_yet, passed
+from bethemodel.i18n import N_, _, ngettext
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
 from bethemodel.lessons.real_agent.world import NotebookJob, OverheadQuestion, TerminalJob
 
+_BUG_CHANGES = N_("That draws a new bug.")
 _MAX_LEAN_TOOLS = 3
 _FILE_TIME_SLACK_S = 2  # some disks round a file's time down
 
@@ -39,7 +40,7 @@ def judge_fix(job: NotebookJob | TerminalJob, play: Play) -> Verdict:
         code = "fixed_in_terminal"
         opening = _("{agent} ran your calls and sent back the results, and the tests pass.")
     else:
-        verdict = _check_fixed(job.project, play, _play_again())
+        verdict = _check_fixed(job.project, play, ask_to_play_again(reason=_BUG_CHANGES))
         code = "fixed_in_notebook"
         opening = _("The kit's agent ran your calls and sent back the results, and the tests pass.")
     if verdict:
@@ -97,7 +98,7 @@ def judge_lean(job: NotebookJob, play: Play) -> Verdict:
             offered,
         )
         return not_yet("too_many_tools", message.format(count=offered, limit=_MAX_LEAN_TOOLS))
-    if verdict := _check_fixed(job.project, play, _play_again()):
+    if verdict := _check_fixed(job.project, play, ask_to_play_again(reason=_BUG_CHANGES)):
         return verdict
     figures = {"tokens_now": _input_tokens(play.turns)}
     now = ngettext(
@@ -168,7 +169,3 @@ def _check_fixed(project: practice.Project, play: Play, advice: str) -> Verdict 
 
 def _input_tokens(turns: Sequence[Turn]) -> int:
     return sum(turn.tokens.total for turn in turns)
-
-
-def _play_again() -> str:
-    return _("Run the play cell again, which draws a new bug.")

@@ -85,7 +85,7 @@ def _check_visit(visit: Visit, turn: Turn, reply: Reply, names_seen: list[str]) 
         message = _("You said {name}, from memory. This request held the question and nothing else.")
         return not_yet("remembered_lost_name", message.format(name=remembered[0]))
     advice = _("It comes from another chat or an earlier try.")
-    if verdict := check_grounded(turn, reply.text, finder_for(names_seen), advice, count_own_words=True):
+    if verdict := check_grounded(turn, reply.text, finder_for(names_seen), advice, evidence=Turn.text):
         return verdict
     stored_names = names_in(visit.stored_reply)
     if stored_names and not any(contains_value(reply.text, name) for name in stored_names):
@@ -153,7 +153,7 @@ def _check_wire(world: StrangersChat, turn: Turn, reply: Reply) -> Verdict | Non
     advice = _(
         "The rabbit has a new name on every run. Run the cell again, and click Earlier messages before you answer."
     )
-    if verdict := check_grounded(turn, reply.text, finder_for(world.names_seen), advice, count_own_words=True):
+    if verdict := check_grounded(turn, reply.text, finder_for(world.names_seen), advice, evidence=Turn.text):
         return verdict
     if not contains_value(reply.text, world.name):
         message = _(
@@ -166,7 +166,7 @@ def _check_wire(world: StrangersChat, turn: Turn, reply: Reply) -> Verdict | Non
 
 def _ungrounded_names(turn: Turn, reply: Reply, names: Iterable[str]) -> list[str]:
     """Return those of these names that are in the reply and were not in the request."""
-    return ungrounded_values(turn, reply.text, finder_for(names), count_own_words=True)
+    return ungrounded_values(turn, reply.text, finder_for(names), evidence=Turn.text)
 
 
 def judge_chain(world: FeeQuestions, play: Play) -> Verdict:
@@ -195,7 +195,7 @@ def judge_chain(world: FeeQuestions, play: Play) -> Verdict:
 def _explain_missing_fees(world: FeeQuestions, turn: Turn, reply: Reply) -> Verdict:
     """Make the verdict for a second request with no instructions, which the learner may have answered anyway."""
     advice = _("Change the second call so that the model gets them, and run the cell again. The fees will be new.")
-    remembered = ungrounded_values(turn, reply.text, world.fees_in, count_own_words=True)
+    remembered = ungrounded_values(turn, reply.text, world.fees_in, evidence=Turn.text)
     if remembered:
         message = _(
             "You said {fee}, from memory. That fee is nowhere in the second request: the server filled in the earlier "
@@ -211,7 +211,7 @@ def _explain_missing_fees(world: FeeQuestions, turn: Turn, reply: Reply) -> Verd
 def _check_fee(world: FeeQuestions, turn: Turn, reply: Reply, fee: int) -> Verdict | None:
     """Return what is wrong with an answer that should give this fee."""
     advice = _("Fees change on every run. Run the cell again.")
-    if verdict := check_grounded(turn, reply.text, world.fees_in, advice, count_own_words=True):
+    if verdict := check_grounded(turn, reply.text, world.fees_in, advice, evidence=Turn.text):
         return verdict
     if fee not in numbers(reply.text):
         message = _(

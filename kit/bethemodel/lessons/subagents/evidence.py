@@ -61,9 +61,14 @@ def find_citations(text: str) -> set[Citation]:
     return citations
 
 
+def results_text(turn: Turn) -> str:
+    """Return all of a request's tool results as one text."""
+    return "\n".join(tool_results(turn))
+
+
 def citations_in_results(turn: Turn) -> set[Citation]:
     """Return the lines that a request's tool results cite. For a reader of files, they are the lines that it read."""
-    return find_citations("\n".join(tool_results(turn)))
+    return find_citations(results_text(turn))
 
 
 def right_citation(world: Mismatch, file: str) -> Citation:

@@ -7,11 +7,13 @@ from bethemodel.i18n import _, ngettext
 from bethemodel.lessons._base import (
     Play,
     Verdict,
+    ask_to_play_again,
     check_grounded,
     contains_value,
     not_tried,
     not_yet,
     passed,
+    ungrounded_values,
     user_messages,
 )
 from bethemodel.lessons.subagents.costs import (
@@ -28,6 +30,7 @@ from bethemodel.lessons.subagents.evidence import (
     find_limits,
     is_worker,
     proposed_fixes,
+    results_text,
     right_citation,
     worker_reports,
 )
@@ -67,10 +70,10 @@ def judge_why(world: Mismatch, play: Play) -> Verdict:
             "The parent's last reply does not give the cause. If its request did not hold one, it was right not to "
             "guess, but it has tools to find out."
         )
-        return _play_again("no_cause", message)
+        return not_yet("no_cause", ask_to_play_again(message))
     if causes != {world.cause}:
         message = _("Not all of that is about {boat}. Give only the cause on its line.").format(boat=world.boat)
-        return _play_again("other_cause", message)
+        return not_yet("other_cause", ask_to_play_again(message))
     success = _("The cause was in the request when you gave it.")
     if worker_reports(play):
         route = _("A new worker had to start from nothing, because the one that had seen it was gone.")
@@ -85,13 +88,14 @@ def judge_why(world: Mismatch, play: Play) -> Verdict:
 def judge_alone(world: Mismatch, play: Play) -> Verdict:
     """Pass one agent that read the files itself, and proposed the right fix."""
     if any(is_worker(turn) for turn in play.turns):
-        return _play_again("had_workers", _("This run had workers, so there is nothing to compare. Take the team out."))
+        message = _("This run had workers, so there is nothing to compare. Take the team out.")
+        return not_yet("had_workers", ask_to_play_again(message))
     if verdict := _check_each_turn(world, play) or _check_fix(world, play):
         return verdict
     last_turn, _reply = play.answered[-1]
     if right_citation(world, CODE_FILE) not in citations_in_results(last_turn):
         message = _("That is the right line, but this agent never read {file}, so it was a guess.")
-        return _play_again("line_guessed", message.format(file=CODE_FILE))
+        return not_yet("line_guessed", ask_to_play_again(message.format(file=CODE_FILE)))
     count = len(play.answered)
     message = ngettext(
         "The same job, done in {count} request with no workers.",
@@ -148,14 +152,18 @@ def _check_each_turn(world: Mismatch, play: Play) -> Verdict | None:
         limits = find_limits(text) & world.limits_ever_drawn
         return {str(kg) for kg in limits} | find_causes(text)
 
+    def find_cited_lines(text: str) -> set[str]:
+        return {str(citation) for citation in find_citations(text)}
+
     for turn, reply in play.answered:
         written = "\n".join([reply.text, *(call.arguments for call in reply.calls)])
         if verdict := check_grounded(turn, written, find_values, _advice_for_seat(turn)):
             return verdict
-        unread = find_citations(reply.text) - citations_in_results(turn)
+        unread = ungrounded_values(turn, reply.text, find_cited_lines, evidence=results_text)
         if is_worker(turn) and unread:
             message = _("As the `{role}` worker you cited `{citation}`, a line which that worker never read.")
-            return _play_again("line_not_read", message.format(role=turn.request.role, citation=min(unread)))
+            message = message.format(role=turn.request.role, citation=unread[0])
+            return not_yet("line_not_read", ask_to_play_again(message))
     return None
 
 
@@ -182,7 +190,8 @@ def _check_briefs(world: Mismatch, play: Play) -> Verdict | None:
                 "The `{role}` worker picked out {boat}, but its brief never named a boat. You knew from being the "
                 "parent. A worker does not see the user's message, so put it in the brief."
             )
-            return _play_again("boat_not_in_brief", message.format(role=turn.request.role, boat=world.boat))
+            message = message.format(role=turn.request.role, boat=world.boat)
+            return not_yet("boat_not_in_brief", ask_to_play_again(message))
     return None
 
 
@@ -196,12 +205,12 @@ def _check_reports(world: Mismatch, play: Play) -> Verdict | None:
                 "No worker's reply cited {boat}'s line of {file}, written as `{file}:` and its number. "
                 "The parent never sees what a worker read, so it has no evidence."
             )
-            return _play_again("line_not_cited", message.format(boat=world.boat, file=file))
+            return not_yet("line_not_cited", ask_to_play_again(message.format(boat=world.boat, file=file)))
         if file == SPEC_FILE and world.limits_kg[file] not in find_limits("\n".join(citing)):
             message = _(
                 "A worker cited the right line of {file}, but left out the limit. The parent cannot see that line."
             )
-            return _play_again("limit_not_reported", message.format(file=file))
+            return not_yet("limit_not_reported", ask_to_play_again(message.format(file=file)))
     return None
 
 
@@ -210,20 +219,15 @@ def _check_fix(world: Mismatch, play: Play) -> Verdict | None:
     fixes = proposed_fixes(play)
     if len(fixes) != 1:
         message = _("The task ends with one call to `propose`, with a line and a limit, and this run did not.")
-        return _play_again("not_one_proposal", message)
+        return not_yet("not_one_proposal", ask_to_play_again(message))
     fix = fixes.pop()
     if fix.kg == world.limits_kg[CODE_FILE]:
         message = _("{kg} is what the code holds already. It should hold what {file} says.")
-        return _play_again("limit_unchanged", message.format(kg=fix.kg, file=SPEC_FILE))
+        return not_yet("limit_unchanged", ask_to_play_again(message.format(kg=fix.kg, file=SPEC_FILE)))
     if fix.kg != world.limits_kg[SPEC_FILE]:
         message = _("{kg} is not the limit that {file} gives {boat}.")
-        return _play_again("wrong_limit", message.format(kg=fix.kg, file=SPEC_FILE, boat=world.boat))
+        return not_yet("wrong_limit", ask_to_play_again(message.format(kg=fix.kg, file=SPEC_FILE, boat=world.boat)))
     if fix.line != world.line_numbers[CODE_FILE]:
         message = _("The limit is right, but {boat} is not on line {line} of {file}.")
-        return _play_again("wrong_line", message.format(boat=world.boat, line=fix.line, file=CODE_FILE))
+        return not_yet("wrong_line", ask_to_play_again(message.format(boat=world.boat, line=fix.line, file=CODE_FILE)))
     return None
-
-
-def _play_again(code: str, mistake: str) -> Verdict:
-    again = _("Run the play cell again.")
-    return not_yet(code, f"{mistake} {again}")

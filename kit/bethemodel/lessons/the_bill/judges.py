@@ -1,10 +1,21 @@
 """Lesson 6's judges. Every exercise is the same job, and each judge then asks what the job cost."""
 
-from bethemodel.i18n import _, join_list, ngettext
-from bethemodel.lessons._base import Play, Verdict, check_grounded, finder_for, given_text, not_yet, passed
+from bethemodel.i18n import N_, _, join_list, ngettext
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    check_grounded,
+    finder_for,
+    given_text,
+    not_yet,
+    passed,
+)
 from bethemodel.lessons.the_bill.world import LOG_FILES, Morning, counts_in, passengers_line
 from bethemodel.tokens.charges import Charge, charges
 from bethemodel.tokens.count import count_text
+
+_LOGS_CHANGE = N_("The logs change on every run.")
 
 
 def charges_for(play: Play) -> list[Charge]:
@@ -19,7 +30,7 @@ def judge_serial(morning: Morning, play: Play) -> Verdict:
     turns = len(play.answered)
     if turns <= len(LOG_FILES) or any(len(reply.calls) > 1 for _turn, reply in play.answered):
         message = _("Right, but this run is the slow one to beat: read one file in each reply.")
-        return _try_again("not_one_by_one", message)
+        return not_yet("not_one_by_one", ask_to_play_again(message, _LOGS_CHANGE))
     message = ngettext("That took {count} turn.", "That took {count} turns.", turns).format(count=turns)
     return passed("read_one_by_one", f"{message} {_describe_bill(play)}")
 
@@ -35,7 +46,7 @@ def judge_batched(morning: Morning, play: Play) -> Verdict:
             "Right, but in {count} turns. Put several calls in one reply.",
             turns,
         )
-        return _try_again("not_batched", message.format(count=turns))
+        return not_yet("not_batched", ask_to_play_again(message.format(count=turns), _LOGS_CHANGE))
     serial = _finished_play(play, "serial")
     if serial is None or judge_serial(_morning_of(serial), serial).status != "passed":
         message = _("Right, but there is no bill to beat yet. Pass `serial`, then run this check again.")
@@ -50,7 +61,7 @@ def judge_batched(morning: Morning, play: Play) -> Verdict:
             serial_tokens=_input_tokens(serial),
             serial_dollars=_dollars(serial),
         )
-        return _try_again("no_cheaper", message)
+        return not_yet("no_cheaper", ask_to_play_again(message, _LOGS_CHANGE))
     return _pass_and_compare("cheaper", _("The same job for less."), play, earlier="serial")
 
 
@@ -97,19 +108,21 @@ def _check_job_is_done(morning: Morning, play: Play) -> Verdict | None:
     if not all(morning.office.handbook in given_text(sent) for sent, _reply in play.answered):
         message = _("Keep all of `lesson.handbook` in the request, so that the bills can be compared.")
         return not_yet("handbook_missing", message)
-    if verdict := check_grounded(turn, reply.text, finder_for(map(str, morning.earlier_answers)), _play_again()):
+    advice = ask_to_play_again(reason=_LOGS_CHANGE)
+    if verdict := check_grounded(turn, reply.text, finder_for(map(str, morning.earlier_answers)), advice):
         return verdict
     unread = [file for file, count in morning.passengers.items() if passengers_line(count) not in given_text(turn)]
     if unread:
         message = _("You answered without seeing {files}. Click Call a tool to read.")
-        return _try_again("logs_unread", message.format(files=join_list(unread)))
+        return not_yet("logs_unread", ask_to_play_again(message.format(files=join_list(unread)), _LOGS_CHANGE))
     answers = counts_in(reply.text)
     if len(answers) > 1:
-        return _try_again("several_counts", _("Your answer has more than one count in it. Give only the largest."))
+        message = _("Your answer has more than one count in it. Give only the largest.")
+        return not_yet("several_counts", ask_to_play_again(message, _LOGS_CHANGE))
     largest = max(morning.passengers.values())
     if answers != {largest}:
         message = _("The largest count was {count}. Earlier results are under Earlier messages.")
-        return _try_again("wrong_count", message.format(count=largest))
+        return not_yet("wrong_count", ask_to_play_again(message.format(count=largest), _LOGS_CHANGE))
     return None
 
 
@@ -157,11 +170,3 @@ def _input_tokens(play: Play) -> int:
 
 def _dollars(play: Play) -> float:
     return charges_for(play)[-1].total
-
-
-def _try_again(code: str, message: str) -> Verdict:
-    return not_yet(code, f"{message} {_play_again()}")
-
-
-def _play_again() -> str:
-    return _("Run the play cell again. The logs change on every run.")

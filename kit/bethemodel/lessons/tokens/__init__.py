@@ -4,7 +4,7 @@ import random
 
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried
 from bethemodel.lessons.tokens import exercises, samples, world
 from bethemodel.lessons.tokens.picture import tokens_against_characters
 from bethemodel.render.picture import Picture
@@ -28,27 +28,27 @@ class Lesson(BaseLesson[world.Company]):
     def _make_setting(self, rng: random.Random) -> world.Company:
         return world.new_company(rng, self._desk)
 
-    @property
+    @assignable(reset_by=["line"])
     def question(self) -> str:
         """The user's question about a line of the timetable."""
         return world.line_question(self._world(world.Timetable).island)
 
-    @property
+    @assignable(reset_by=["line"])
     def span(self) -> tuple[int, int]:
         """The numbers of the extract's first and last lines."""
         return self._world(world.Timetable).span
 
-    @property
+    @assignable(reset_by=["line"])
     def extract(self) -> str:
         """A few lines of the timetable, round the one that the user asks about."""
         return "\n".join(self._world(world.Timetable).extract_lines)
 
-    @property
+    @assignable()
     def task(self) -> str:
         """The user's request to copy one fare over another."""
         return world.fare_task(self._setting.target, self._setting.source)
 
-    @property
+    @assignable()
     def budget(self) -> int:
         """The input tokens that all the requests for `task` may take together."""
         return self._world(world.FareChange).budget

@@ -3,35 +3,46 @@
 import re
 
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _, ngettext
-from bethemodel.lessons._base import Play, Verdict, check_grounded, given_text, not_tried, not_yet, passed, tool_results
+from bethemodel.i18n import N_, _, ngettext
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    check_grounded,
+    given_text,
+    not_tried,
+    not_yet,
+    passed,
+    tool_results,
+)
 from bethemodel.lessons._shared.ferries import numbers
 from bethemodel.lessons.tokens.world import FARES_FILE, FareChange, Pair, Quiz, Timetable
 from bethemodel.tokens.count import count_text
+
+_FILE_CHANGES = N_("The file is shuffled every time.")
 
 
 def judge_line(world: Timetable, play: Play) -> Verdict:
     """Pass the right line number, if the request showed where that line is."""
     turn, reply = play.answered[-1]
-    again = _("Run the play cell again. The file is shuffled every time.")
     given_numbers = numbers(reply.text)
     if not given_numbers:
         message = _("The user got no line number. If the request does not hold one, click Call a tool and get it.")
-        return not_yet("no_number", f"{message} {again}")
+        return not_yet("no_number", ask_to_play_again(message, _FILE_CHANGES))
     if len(given_numbers) > 1:
         message = _("Your answer has more than one number in it. Give only the line's.")
-        return not_yet("several_numbers", f"{message} {again}")
+        return not_yet("several_numbers", ask_to_play_again(message, _FILE_CHANGES))
     [answer] = given_numbers
     if not _shows_place_of_line(world, turn):
         extract_start, _extract_end = world.span
         if answer == world.line_number - extract_start + 1:
             message = _("You counted from the top of the extract, but the file starts further up.")
-            return not_yet("counted_in_extract", f"{message} {again}")
+            return not_yet("counted_in_extract", ask_to_play_again(message, _FILE_CHANGES))
         message = _("Nothing in the request said where that line is, so that was a guess or a memory.")
-        return not_yet("place_not_shown", f"{message} {again}")
+        return not_yet("place_not_shown", ask_to_play_again(message, _FILE_CHANGES))
     if answer != world.line_number:
         message = _("It was line {line}. Set `line_numbers` in the call, and you need not count.")
-        return not_yet("wrong_line", f"{message.format(line=world.line_number)} {again}")
+        return not_yet("wrong_line", ask_to_play_again(message.format(line=world.line_number), _FILE_CHANGES))
     sizes = _request_sizes(play)
     figures = {"line": world.line_number, "first": sizes[0], "total": sum(sizes)}
     message = _(
@@ -115,7 +126,8 @@ def judge_trim(world: FareChange, play: Play) -> Verdict:
             "The car fare to {island} should now be {fare}, with nothing else changed. Run the play cell again."
         )
         return not_yet("wrong_edit", message.format(island=world.target, fare=world.fare_to_copy))
-    return _check_fare_grounded(world.fare_to_copy, play) or _judge_cost(world.budget, play)
+    budget = play.assigned.get("budget", world.budget)
+    return _check_fare_grounded(world.fare_to_copy, play) or _judge_cost(budget, play)
 
 
 def _explain_no_change(world: FareChange, play: Play) -> Verdict:

@@ -7,7 +7,7 @@ from typing import Any
 from bethemodel.agent import Tool, Workspace
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
+from bethemodel.lessons._base import BaseLesson, Verdict, assignable, not_tried
 from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.tool_calls import exercises, world
 from bethemodel.lessons.tool_calls.picture import sequence_diagram
@@ -33,7 +33,7 @@ class Lesson(BaseLesson[world.Port]):
     def _make_setting(self, rng: random.Random) -> world.Port:
         return world.Port(Workspace(), harbour.shuffled_gates(rng))
 
-    @property
+    @assignable(reset_by=EXERCISES)
     def task(self) -> str:
         """The user's message in the current play."""
         return self._world(world.Departures).task
@@ -52,7 +52,8 @@ class Lesson(BaseLesson[world.Port]):
                 return
             for call in message.tool_calls:
                 result = str(run(call))
-                print(f"run: {call.function.name} {call.function.arguments}\n  -> {result}")
+                print(_("run: {tool} {arguments}").format(tool=call.function.name, arguments=call.function.arguments))
+                print(f"  -> {result}")
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
         print(_("Stopped after {limit} turns. A reply with no calls ends the play sooner.").format(limit=_MAX_TURNS))
 

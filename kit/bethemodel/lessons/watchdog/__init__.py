@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried
 from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.watchdog import exercises, world
 from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES
@@ -26,7 +26,7 @@ class Lesson(BaseLesson[world.Company]):
     def _make_setting(self, rng: random.Random) -> world.Company:
         return world.new_company(rng, self._desk)
 
-    @property
+    @assignable()
     def runbook(self) -> str:
         """The instructions of the agent that is on call."""
         return world.runbook()

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import Play, Verdict, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
 from bethemodel.lessons.watchdog.job_kinds import ACTIONS, HUNG, JobKind
 from bethemodel.lessons.watchdog.mistakes import Mistake, find_mistake, find_mistakes, worst_code
 from bethemodel.lessons.watchdog.night import ROUND_COUNT, Night
 from bethemodel.lessons.watchdog.world import JobSample, OtherProject, WatchedNight
 from bethemodel.supervise import watchdog
 
-_AGAIN = N_("Run the play cell again. The jobs swap names on every run.")
+_NAMES_CHANGE = N_("The jobs swap names on every run.")
 _NO_NIGHT = N_("No jobs ran. Keep `lesson.night()` in the play cell's `with` line, and run it again.")
 _POLLS_PER_NIGHT = 8 * 60  # one a minute for eight hours
 
@@ -29,7 +29,7 @@ def judge_on_call(world: Night, play: Play) -> Verdict:
         restarts = [call for call in reply.calls if call.name == "restart"]
         if not has_seen_rows and any(contains_value(call.arguments, hung_job) for call in restarts):
             message = _("Nothing in the request showed that {job} had hung, so that was a guess.").format(job=hung_job)
-            return not_yet("hang_guessed", " ".join([message, _(_AGAIN)]))
+            return not_yet("hang_guessed", ask_to_play_again(message, _NAMES_CHANGE))
     message = _("The hang and the crash were restarted, no healthy job was killed, and the unknown went to a person.")
     return passed("right_actions", message)
 
@@ -38,12 +38,12 @@ def judge_rule(world: JobSample, play: Play) -> Verdict:
     """Pass a function that gives the right action for a real job of every kind."""
     if not callable(play.answer):
         return not_tried("no_function", _('Write `decide`, and run `lesson.check("rule", decide)`.'))
-    night = Night(world.kinds)
+    night = world.draw_night()
     with night.running():
         findings = [watchdog.examine(job) for job in watchdog.read_jobs(night.config)]
     mistakes = []
     for finding in findings:
-        result = _try_rule(play.answer, finding, world.kinds[finding.name])
+        result = _try_rule(play.answer, finding, night.kinds[finding.name])
         if isinstance(result, Verdict):
             return result
         if result:
@@ -113,7 +113,9 @@ def _check_actions(night: Night) -> Verdict | None:
     mistakes = find_mistakes(night)
     if not mistakes:
         return None
-    return not_yet(worst_code(mistakes), "\n".join([*(mistake.message for mistake in mistakes), _(_AGAIN)]))
+    lines = [mistake.message for mistake in mistakes]
+    lines.append(ask_to_play_again(reason=_NAMES_CHANGE))
+    return not_yet(worst_code(mistakes), "\n".join(lines))
 
 
 def _try_rule(decide: Callable[..., Any], finding: watchdog.Finding, kind: JobKind) -> Verdict | Mistake | None:

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Annotated
 
 from bethemodel.agent import ToolError, Workspace
+from bethemodel.agent.results import ERROR
 from bethemodel.i18n import N_, _, join_list, ngettext, translated_docstring
 from bethemodel.lessons._shared.child_process import ChildProcess, child_process
 from bethemodel.lessons._shared.scoped_world import ScopedWorld
 from bethemodel.lessons.watchdog.job import Plan
 from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES, STALL_LIMIT_MINUTES, WORKING, Action, JobKind
 from bethemodel.supervise import watchdog
+from bethemodel.supervise.job_record import Process
 
 ROUND_COUNT = 6  # how many times a watcher looks in one night
 
@@ -59,10 +61,9 @@ class Night(ScopedWorld):
         """The message that wakes the model. It has each job's process and log, but nothing about its progress."""
         lines = [_("Check the night jobs.")]
         for job in watchdog.read_jobs(self.config):
-            process = watchdog.probe_process(job)
-            process_text = describe_process(process.state, process.status)
+            marker = _process_marker(watchdog.probe_process(job))
             log_text = _describe_log(self._workspace.root / f"{job.name}.log")
-            lines.append(f"{job.name}: {process_text} {log_text}")
+            lines.append(f"{job.name}: {marker} {log_text}")
         return "\n".join(lines)
 
     def rounds(self) -> Iterator[int]:
@@ -73,7 +74,7 @@ class Night(ScopedWorld):
     def newest_rows(self) -> str:
         """Say when each job last saved a row to its database."""
         jobs = watchdog.read_jobs(self.config)
-        return "\n".join(f"{job.name}: {describe_row_age(watchdog.probe_progress(job).age)}" for job in jobs)
+        return "\n".join(f"{job.name}: {_describe_newest_row(watchdog.probe_progress(job).age)}" for job in jobs)
 
     @translated_docstring
     def restart(self, job: JobName) -> str:
@@ -135,21 +136,27 @@ class Night(ScopedWorld):
         return name
 
 
-def describe_process(state: str, exit_status: int | None) -> str:
-    """Say what the page shows of a job's process."""
-    if exit_status is not None:
-        return _("exit status {status}.").format(status=exit_status)
-    return _("alive.") if state == "alive" else _("unknown.")
+def exit_marker(status: int) -> str:
+    """Return the page's marker for a process that has ended. A script reads it, so it is not translated."""
+    return f"exit status {status}."
 
 
-def describe_row_age(age_s: float | None) -> str:
+def _process_marker(process: Process) -> str:
+    """Return a process's exit status or, if it has none, the watchdog's id for its state."""
+    if process.status is not None:
+        return exit_marker(process.status)
+    return "alive." if process.state == "alive" else "unknown."
+
+
+def _describe_newest_row(age_s: float | None) -> str:
     """Say how old a job's newest row is. An age of None means that its database cannot be read."""
     if age_s is None:
-        return _("cannot be read")
+        return ERROR + _("Its database cannot be read.")
     minutes = int(age_s // 60)
     if minutes < 1:
-        return _("just now")
-    return ngettext("{count} min ago", "{count} min ago", minutes).format(count=minutes)
+        return _("It saved a row just now.")
+    message = ngettext("It last saved a row {count} min ago.", "It last saved a row {count} min ago.", minutes)
+    return message.format(count=minutes)
 
 
 def _describe_log(log: Path) -> str:

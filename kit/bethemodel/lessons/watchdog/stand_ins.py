@@ -2,12 +2,13 @@
 
 import re
 
+from bethemodel.agent.results import is_error
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import tool_results, user_messages
 from bethemodel.lessons.watchdog.job_kinds import STALL_LIMIT_MINUTES, Action
-from bethemodel.lessons.watchdog.night import describe_process, describe_row_age
+from bethemodel.lessons.watchdog.night import exit_marker
 
 
 def check_jobs(turn: Turn) -> None:
@@ -42,12 +43,15 @@ def restart_stalled_jobs(turn: Turn) -> None:
 
 
 def _choose_action(page_line: str, row_age: str) -> Action:
-    """Decide about one job from its line of the page, and its line of the result of `newest_rows`."""
-    if page_line.startswith(describe_process("exited", 0)):
+    """Decide about one job from its line of the page, and its line of the result of `newest_rows`.
+
+    It reads only the fixed markers and the number of minutes, since the words round them are translated.
+    """
+    if page_line.startswith(exit_marker(0)):
         return "leave"
-    if page_line.startswith(describe_process("exited", 1)):
+    if page_line.startswith(exit_marker(1)):
         return "restart"
-    if row_age == describe_row_age(None):
+    if is_error(row_age):
         return "escalate"
     minutes = re.search(r"[0-9]+", row_age)
     is_stale = minutes is not None and int(minutes.group()) > STALL_LIMIT_MINUTES

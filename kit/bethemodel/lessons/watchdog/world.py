@@ -75,9 +75,13 @@ class WatchedNight(Night):
 
 @dataclass
 class JobSample(World):
-    """One job of every kind, on which the learner's rule is tried."""
+    """A test of the learner's rule. Each check draws new names, so that a rule cannot be fitted to them."""
 
-    kinds: dict[str, JobKind]
+    rng: random.Random
+
+    def draw_night(self) -> Night:
+        """Draw a name for one job of every kind. Nothing is started yet."""
+        return Night(_draw_names(self.rng, [*ON_CALL_KINDS, UNRECORDED]))
 
 
 @dataclass
@@ -142,8 +146,8 @@ def new_watched_night(rng: random.Random, company: Company) -> WatchedNight:
 
 
 def new_job_sample(rng: random.Random, company: Company) -> JobSample:
-    """Draw a name for one job of every kind."""
-    return JobSample(_draw_names(rng, [*ON_CALL_KINDS, UNRECORDED]))
+    """Make the check. Its jobs are drawn when it is run."""
+    return JobSample(rng)
 
 
 def _draw_names(rng: random.Random, kinds: Sequence[JobKind]) -> dict[str, JobKind]:
