@@ -158,3 +158,10 @@ def test_the_manuals_first_example_runs(desk, capsys):
     with script(desk, say("Let me look.", ToolCall("read_file", {"path": "port.txt"})), say("It is 8042.")):
         exec(code, {"desk": desk})
     assert capsys.readouterr().out == log
+
+
+def test_instructions_are_text_by_default_and_a_function_is_called_for_each_request(make):
+    assert isinstance(make().instructions, str)
+    numbers = iter("12")
+    agent = make(instructions=lambda: next(numbers))
+    assert [agent.system_prompt(), agent.system_prompt()] == ["1", "2"]

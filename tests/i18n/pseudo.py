@@ -32,8 +32,8 @@ def extracted_catalogue():
     with tempfile.TemporaryDirectory() as scratch:
         template = Path(scratch, "messages.pot")
         pybabel = [sys.executable, "-m", "babel.messages.frontend", "--quiet"]
-        options = ["--mapping-file=pyproject.toml", "--ignore-dirs=__pycache__", f"--output-file={template}"]
-        subprocess.run([*pybabel, "extract", *options, "kit"], cwd=ROOT, check=True)
+        options = ["--mapping-file=pyproject.toml", "--ignore-dirs=__pycache__", "--add-comments=Translators:"]
+        subprocess.run([*pybabel, "extract", *options, f"--output-file={template}", "kit"], cwd=ROOT, check=True)
         with template.open("rb") as file:
             return read_po(file, locale=LANGUAGE)
 

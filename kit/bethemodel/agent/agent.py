@@ -53,7 +53,9 @@ class Agent:
 
         # What every request holds.
         self.tools = choose_tools(tools, self.workspace, self.user)
-        self.instructions = instructions() if callable(instructions) else instructions  # the default is translated now
+        if instructions is prompts.default_instructions:  # a function only so that it is not translated on import
+            instructions = prompts.default_instructions()
+        self.instructions = instructions
         self.project_instructions = prompts.read_project_instructions(self.workspace, self.user)
         self.history: list[Message] = []
 
@@ -131,7 +133,8 @@ class Agent:
 
     def system_prompt(self) -> str:
         """Return the agent's own instructions, followed by the project's."""
-        return "\n\n".join(part for part in (self.instructions, self.project_instructions) if part)
+        instructions = self.instructions() if callable(self.instructions) else self.instructions
+        return "\n\n".join(part for part in (instructions, self.project_instructions) if part)
 
     def context(self) -> Context:
         """Estimate the size of the next request, in tokens."""
