@@ -6,10 +6,8 @@ from bethemodel.core.request import PARTS, paired_index
 from bethemodel.core.turn import STATE_LABELS
 from bethemodel.core.user_text import split_tags
 from bethemodel.desk import outline
-from bethemodel.experiment import resources as experiment_resources
 from bethemodel.render import assets
 from bethemodel.render.templates import Templates
-from bethemodel.see import resources as see_resources
 
 TEMPLATE_FOLDER = Path(__file__).with_name("templates")
 TEMPLATE_HELPERS = {
@@ -23,7 +21,8 @@ TEMPLATE_HELPERS = {
     "sum_tokens": outline.sum_tokens,
 }
 TEMPLATES = Templates(TEMPLATE_FOLDER, helpers=TEMPLATE_HELPERS)
-# The desk shows views and comparisons too, so it loads their style sheets.
+# The desk shows views and comparisons too. Their sheets are named by path, as importing those packages slows start().
+_KIT = Path(__file__).parents[1]
 ASSETS = assets.Assets(
-    Path(__file__).with_name("static"), assets.STATIC, see_resources.STATIC, experiment_resources.STATIC
+    Path(__file__).with_name("static"), assets.STATIC, _KIT / "see" / "static", _KIT / "experiment" / "static"
 )
