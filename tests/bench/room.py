@@ -52,7 +52,7 @@ def main():
             press(room, "draw", number)
             result.result()
     seats = deliveries.get()
-    lags = [(at - turn.arrived) * 1000 for times in seats for at, turn in zip(times, desk.history, strict=True)]
+    lags = [(at - turn.arrived) * 1000 for times in seats for at, turn in zip(times, desk.inbox.history(), strict=True)]
     print(f"{SEATS} seats, {ROUNDS} polls: each reply was counted once")
     print(f"Deal to delivery: median {statistics.median(lags):.0f} ms, ", end="")
     print(f"95th percentile {statistics.quantiles(lags, n=20)[-1]:.0f} ms (under 1,000 is the target)")

@@ -11,7 +11,8 @@ with connect(desk, hello("chat", "word " * 100_000)) as client:
     desk.next_turn(60).reply("Hi.")
     assert client.recv(12) == b"HTTP/1.1 200"
 desk.stop()
-print(sorted({"pydantic", "httpx2", "numpy", "backports.zstd", "compression.zstd"} & (set(sys.modules) - loaded_by_python)))
+slow = {"pydantic", "httpx2", "numpy", "backports.zstd", "compression.zstd"}
+print(sorted(slow & (set(sys.modules) - loaded_by_python)))
 """
 
 

@@ -23,7 +23,7 @@ def parse_json(text: str) -> Any:
 
     Raises ValueError with the reason, such as "Expecting value at line 1, column 1", for the caller to put in context.
     """
-    if _nesting_depth(text) > MAX_NESTING:
+    if _is_nested_too_deeply(text):
         raise ValueError(_("it is nested more than {limit} levels deep").format(limit=MAX_NESTING))
     try:
         value = json.loads(text, parse_constant=parse_finite_float, parse_float=parse_finite_float)
@@ -73,10 +73,11 @@ def parse_finite_float(text: str) -> float:
     return number
 
 
-def _nesting_depth(text: str) -> int:
-    """Count the levels of brackets outside strings. It needs no parsing, which can take 25 times a text's size."""
+def _is_nested_too_deeply(text: str) -> bool:
+    """Say whether brackets outside strings pass the limit, without parsing, which can take 25 times a text's size."""
     without_escapes = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = without_escapes.translate(_BRACKETS_AS_STEPS, delete=_ALL_BUT_BRACKETS_AND_QUOTES)
     marks = marks.replace(b'""', b"")  # most strings hold no bracket, and this is quicker than the pattern below
     steps = re.sub(rb'"[^"]*"?', b"", marks)
-    return max(itertools.accumulate(memoryview(steps).cast("b")), default=0)
+    depths = itertools.accumulate(memoryview(steps).cast("b"))
+    return MAX_NESTING + 1 in depths
