@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from bethemodel.slides.build import find_chromium
 from tests.bench import footprint, painting
-from tests.browser.lab import LabServer
+from tests.lab_server import LabServer
 
 
 def report(rows):

@@ -10,7 +10,8 @@ require("playwright", "uv sync --group browser")
 from playwright.sync_api import expect, sync_playwright
 
 from bethemodel.slides.build import find_chromium
-from tests.browser.lab import Lab, LabServer
+from tests.browser.lab import Lab
+from tests.lab_server import LabServer
 
 expect.set_options(timeout=30_000)
 

@@ -10,7 +10,8 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, LabServer, answer
+from tests.browser.lab import Lab, answer
+from tests.lab_server import LabServer
 
 pytestmark = pytest.mark.browser
 

@@ -2,7 +2,7 @@ import httpx2
 from click.testing import CliRunner
 
 from bethemodel.cli import commands
-from tests.browser.lab import LabServer
+from tests.lab_server import LabServer
 
 
 def test_the_launcher_prints_the_address_of_lesson_1_and_passes_flags_on(tmp_path):

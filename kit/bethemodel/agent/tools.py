@@ -52,7 +52,8 @@ class Tool:
         else:
             self.function = function
             self.name = getattr(function, "__name__", "")
-            self.description = _(inspect.getdoc(function) or "")
+            docstring = inspect.getdoc(function) or ""
+            self.description = _(docstring)
             self.final = False
 
         if name is not None:

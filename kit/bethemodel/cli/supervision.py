@@ -58,7 +58,7 @@ def echo_escaped(text: str) -> None:
 def wait_forwarding_signals(pid: int, wait: Callable[[], int]) -> int:
     """Call `wait` until the command `pid` has ended, and return its exit status as a shell would report it.
 
-    Meanwhile a signal ends the command and not us, so that we can still record its end or hold its lock.
+    Meanwhile we pass SIGTERM on to it and ignore Ctrl+C, so that we can still record its end or hold its lock.
     """
     import psutil  # slow to import, and most commands do not need it
 

@@ -31,7 +31,7 @@ def render_shell(state: BaseState) -> str:
 
 
 def take_snapshot(state: BaseState) -> Json:
-    """Return all that a browser needs after a change. `front` is the oldest waiting turn, ready to show."""
+    """Return all that a browser needs after a change. The result's `front` is the oldest waiting turn."""
     revision = state.inbox.revision  # read first, so that a change during the rendering is sent again
     pending = state.inbox.pending()
     return {

@@ -59,7 +59,7 @@ class UploadedFile(BaseModel):
 
 
 class OpenFields(BaseModel):
-    """The form that takes a recording."""
+    """The values that `OpenForm` submits."""
 
     file: UploadedFile
 

@@ -17,9 +17,9 @@ _ROUND_UP_TO_TOKENS = 50
 def compute_budget(desk: Desk, task: str, needed_text: str, whole_file: str) -> int:
     """Return the input tokens that the job may take: room for a spare tool or a few spare lines, and no more.
 
-    There are two ways to waste tokens: to keep every tool, and to attach the whole file. The budget would just pay
-    for the task, the needed text and the cheaper of these. A real request also has the attachments' headings, the
-    call and its result, so either waste goes over.
+    There are two ways to waste tokens: to keep every tool, and to attach the whole file. The budget is the task, the
+    needed text and the smaller waste, with nothing else. A real request also has the attachments' headings, the call
+    and its result, so a learner who keeps either waste goes over.
     """
     client = desk.client()
     with_needed_tools = Agent(client, tools=_NEEDED_TOOLS).context().total

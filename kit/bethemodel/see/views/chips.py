@@ -37,14 +37,14 @@ class Chip:
     tokens: int
 
     @property
-    def runs(self) -> list[Span]:
+    def spans(self) -> list[Span]:
         """The chip's text as it is shown."""
         characters = [_make_visible(character, is_first=index == 0) for index, character in enumerate(self.text)]
-        groups = groupby(characters, key=lambda run: run.is_symbol)
-        return [Span(is_symbol, "".join(run.text for run in group)) for is_symbol, group in groups]
+        groups = groupby(characters, key=lambda span: span.is_symbol)
+        return [Span(is_symbol, "".join(span.text for span in group)) for is_symbol, group in groups]
 
     def __str__(self) -> str:
-        shown = "".join(run.text for run in self.runs)
+        shown = "".join(span.text for span in self.spans)
         return f"[{shown}]({self.tokens})" if self.tokens > 1 else f"[{shown}]"
 
 

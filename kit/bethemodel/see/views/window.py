@@ -10,7 +10,7 @@ from bethemodel.see.arguments import require_turns
 from bethemodel.see.rendering import render_view
 
 MAX_BARS = 30
-_PART_SIZES: dict[Part, str] = {
+_PART_SIZE_LABELS: dict[Part, str] = {
     "instructions": N_("instructions {count:,}"),
     "tools": N_("tool definitions {count:,}"),
     "messages": N_("messages {count:,}"),
@@ -75,7 +75,7 @@ def _title(count: int, largest: int, limit: int | None) -> str:
 
 
 def _text_line(turn: InternalTurn, limit: int | None) -> str:
-    sizes = [_(_PART_SIZES[part]).format(count=count) for part, count in turn.tokens.by_part().items() if count]
+    sizes = [_(_PART_SIZE_LABELS[part]).format(count=count) for part, count in turn.tokens.by_part().items() if count]
     if limit and turn.tokens.total > limit:
         line = _("Turn {number}: {total:,} ({sizes}), over the limit")
     else:

@@ -1,0 +1,46 @@
+"""JupyterLab as the launcher starts it. It needs no browser."""
+
+import os
+import re
+import subprocess
+import sys
+
+import httpx2
+
+from tests.support import until
+
+
+class LabServer:
+    def __init__(self, scratch, *flags, folder="lessons", prefix=()):
+        """`prefix` is a command that starts the launcher, such as `env NAME=VALUE`."""
+        self.folder, self.log = scratch / folder, scratch / "lab.log"
+        private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+        variables = os.environ | {name: str(scratch / name.lower()) for name in private}
+        command = [*prefix, sys.executable, "-m", "bethemodel", "--dir", self.folder, "--no-browser", "--port=0"]
+        command += flags
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(command, env=variables, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+
+    def __enter__(self):
+        try:
+            address = r"(http://127\.0\.0\.1:[1-9]\d*)(/\S*)\?token=(\w+)\s"
+            self.origin, self.path, self.token = until(lambda: re.search(address, self.output()), 90).groups()
+        except AssertionError:
+            self.__exit__()
+            raise AssertionError(self.output()) from None
+        return self
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def output(self):
+        return self.log.read_text(encoding="utf-8", errors="replace")
+
+    def api(self, method, path):
+        headers = {"authorization": f"token {self.token}"}
+        return httpx2.request(method, f"{self.origin}/api/{path}", headers=headers, trust_env=False, timeout=60)
+
+    def stop_kernels(self):
+        for session in self.api("GET", "sessions").json():
+            self.api("DELETE", f"sessions/{session['id']}")
