@@ -21,6 +21,8 @@ def _record_faults():
         logging.getLogger(name).addHandler(handler)
 
     def record(fault):
+        if not threading.main_thread().is_alive():
+            return  # the kernel is exiting, and has closed the sockets that a daemon thread may still be using
         error = (fault.exc_type, fault.exc_value, fault.exc_traceback)
         logging.getLogger("bethemodel").error("A background thread failed", exc_info=error)
 

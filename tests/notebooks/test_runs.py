@@ -51,6 +51,23 @@ def test_a_wrong_output_and_a_background_fault_each_fail_nbval(tmp_path):
     assert "ZeroDivisionError" in report
 
 
+def test_a_thread_that_fails_while_the_kernel_exits_is_no_fault(tmp_path):
+    cell = """import atexit, pathlib, threading
+exiting = threading.Event()
+def fail(exiting=exiting, mark=pathlib.Path("failed").absolute()):
+    exiting.wait()
+    mark.touch()
+    raise OSError
+thread = threading.Thread(target=fail, daemon=True)
+thread.start()
+atexit.register(thread.join)
+atexit.register(exiting.set)"""
+    variables = kernels.environment(tmp_path)
+    NotebookClient(nbformat.v4.new_notebook(cells=[code(cell)])).execute(env=os.environ | variables, cwd=tmp_path)
+    assert (tmp_path / "failed").exists()
+    assert not kernels.take_faults(variables)
+
+
 @pytest.mark.parametrize("source", copies.sources(), ids=lambda path: path.stem)
 def test_the_untouched_copy_runs_without_a_traceback(source, tmp_path):
     notebook = nbformat.reads(copies.learner_copy(source), as_version=4)
