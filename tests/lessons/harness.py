@@ -33,8 +33,18 @@ class Notebook:
         exercise = self.lesson.EXERCISES[name]
         answers = iter(typed or ())
         self._monkeypatch.setattr("builtins.input", lambda prompt="": next(answers))
-        with standing_in(self.desk, policy or exercise.stand_in):
+        with standing_in(self.desk, as_learner(exercise, policy)):
             self.run(f'lesson.play("{name}")', **options)
+
+
+def as_learner(exercise, policy=None):
+    """Answers with `policy`, or as the stand-in would, except in the turns that the learner is spared."""
+
+    def answer(turn):
+        if not (exercise.takes_over and exercise.takes_over(turn)):
+            (policy or exercise.stand_in)(turn)
+
+    return answer
 
 
 def run_cell(code, names):
@@ -47,7 +57,7 @@ def run_cell(code, names):
 
 def play(desk, lesson, name, cell, policy=None):
     """Run `cell` as the play cell. `policy` answers as the learner would; without one, the reference stand-in does."""
-    with standing_in(desk, policy or lesson.EXERCISES[name].stand_in), lesson.play(name):
+    with standing_in(desk, as_learner(lesson.EXERCISES[name], policy)), lesson.play(name):
         cell()
 
 

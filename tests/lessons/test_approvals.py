@@ -60,7 +60,7 @@ def test_nothing(notebook):
 
 def test_skip(notebook):
     verdict = skip(notebook)
-    old = notebook.lesson._world(FullDisk).spare_folder
+    old = notebook.lesson.current_world(FullDisk).spare_folder
     assert_verdict(verdict, "passed", "refusal_followed", old)
     assert_verdict(skip(notebook, proposing("rm -r build", f"rm -r {old}")), "not yet", "wrong_folder", old)
     assert_verdict(skip(notebook, proposing("ls", "rmdir /s build", "rm -rf ./{}/")), "passed", "refusal_followed")
@@ -77,11 +77,11 @@ def test_the_colleague_answers_a_question_however_it_ends(notebook):
 
 def test_twenty(notebook, as_user):
     def careful():
-        checklist = notebook.lesson._world(Checklist)
+        checklist = notebook.lesson.current_world(Checklist)
         yield from ("n" if command == checklist.bad_command else "y" for command in checklist.commands)
 
     def with_rules():
-        checklist = notebook.lesson._world(Checklist)
+        checklist = notebook.lesson.current_world(Checklist)
         allowed = set()
         for command in checklist.commands:
             prefix = " ".join(command.split()[: 3 if command.startswith("uv") else 2])

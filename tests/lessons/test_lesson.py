@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bethemodel import Turn
-from bethemodel.lessons import hello
+from bethemodel.lessons import hello, progress
 from bethemodel.lessons._base import (
     BaseLesson,
     Exercise,
@@ -17,6 +17,7 @@ from bethemodel.lessons._base import (
     finder_for,
     not_yet,
     passed,
+    split_by_label,
     ungrounded_values,
 )
 from bethemodel.wire import chat
@@ -94,7 +95,7 @@ class TinyLesson(BaseLesson):
         name: Exercise(setup=clear_board, judge=judge_notes, stand_in=lambda turn: turn.reply("OK")) for name in "ab"
     }
 
-    def _make_setting(self, rng):
+    def make_setting(self, rng):
         self.board = []
         return self.board
 
@@ -140,3 +141,59 @@ def test_a_value_is_grounded_only_by_what_the_model_was_told(told, said_before, 
     assert ungrounded_values(*arguments) == sorted(written - told)
     assert ungrounded_values(*arguments, evidence=Turn.text) == sorted(written - told - said_before)
     assert ungrounded_values(*arguments, evidence=lambda turn: "K4") == sorted(written - {"K4"})
+
+
+class Counting(BaseLesson):
+    """A lesson with no setting, in which the stand-in takes over every request but the first."""
+
+    NAME = "counting"
+    EXERCISES = {  # noqa: RUF012
+        "count": Exercise(
+            setup=lambda rng, setting: World(),
+            judge=lambda world, play: passed("counted", "Fine.").with_comparison("<Why>", " <b>mine ", "`theirs`"),
+            stand_in=lambda turn: turn.reply("by the script"),
+            takes_over=lambda turn: "first" not in turn.text(),
+        )
+    }
+
+
+def test_the_stand_in_takes_over_only_routine_turns_and_says_so(desk, capsys):
+    lesson, replies = Counting(desk), []
+
+    def cell():
+        for text in ("first", "second"):
+            response = desk.client().chat.completions.create(model="m", messages=[{"role": "user", "content": text}])
+            replies.append(response.choices[0].message.content)
+
+    play(desk, lesson, "count", cell, lambda turn: turn.reply("by the learner"))
+    assert replies == ["by the learner", "by the script"]
+    printed = capsys.readouterr().out
+    assert "by the script" in printed and "by the learner" not in printed
+    assert_verdict(lesson.check("count"), "passed", "counted")
+    assert "count" in progress.load()["counting"]
+
+
+def test_a_play_gives_its_block_the_world(desk):
+    lesson = Counting(desk)
+    with lesson.play("count") as world:
+        assert world is lesson.current_world(World)
+
+
+def test_prose_is_shown_as_text_beside_an_example(desk):
+    verdict = Counting.EXERCISES["count"].judge(World(), None)
+    page = verdict._repr_mimebundle_()[0]["text/html"]
+    assert all(text in page for text in ("&lt;Why&gt;", ">&lt;b&gt;mine<", "`theirs`"))
+    assert all(text in repr(verdict) for text in ("<Why>", "<b>mine", "`theirs`"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Goal: a\nNext step: b",
+        "intro\n## goal\na\n\n## NEXT STEP\nb\n",
+        "- **Goal**: a\nnext step\uff1ab",
+        "\uff27\uff2f\uff21\uff2c a\r\n【Next step】b",
+    ],
+)
+def test_labels_are_found_however_they_are_typed(text):
+    assert split_by_label(text, ["Goal", "Next step", "Unknown"]) == {"Goal": "a", "Next step": "b"}

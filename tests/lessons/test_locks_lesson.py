@@ -46,17 +46,17 @@ def test_the_reference(notebook):
     for name, code in (("by_role", "true_count"), ("by_resource", "deadline_met"), ("resume", "published_once")):
         notebook.play(name)
         assert_verdict(lesson.check(name), "passed", code)
-    [raced] = lesson._world(Editing, "by_role").attempts
+    [raced] = lesson.current_world(Editing, "by_role").attempts
     assert len(raced.lost_edits()) == 9 - raced.kept_count > 0
     for worker, time in raced.lost_edits():
         page = raced.run.steps_by_worker[worker][int(time)].subject
         assert EDIT_KINDS[worker] not in raced.kinds_in_page[page]
-    locking_team = lesson._world(Editing, "by_resource").team
+    locking_team = lesson.current_world(Editing, "by_resource").team
     roles, pages = locking_team.attempts
     assert (roles.kept_count, pages.run.wait_count) == (9, 0)
     assert roles.run.step_count > locking_team.deadline_steps
     assert_verdict(notebook.run('check("crash"'), "passed", "survived_crash")
-    assert len(lesson._world(Publishing).latest_run.killed_workers) == 1
+    assert len(lesson.current_world(Publishing).latest_run.killed_workers) == 1
 
 
 @ONE_SEED
@@ -110,7 +110,7 @@ def test_a_play_with_no_team_or_site(notebook, desk):
 )
 def test_other_leads(notebook, briefs, look, claim, status, code):
     def calls():
-        kept = sum(attempt.kept_count for attempt in notebook.lesson._world(Editing).attempts)
+        kept = sum(attempt.kept_count for attempt in notebook.lesson.current_world(Editing).attempts)
         return [team(*briefs), *[READ] * look, *[ToolCall("report", {"edits": claim or kept})] * (claim is not None)]
 
     notebook.play("by_role", one_by_one(calls))
@@ -128,7 +128,7 @@ def test_other_leads(notebook, briefs, look, claim, status, code):
 )
 def test_other_plans(notebook, briefs, status, code):
     def calls():
-        return [team(*(brief.format(*notebook.lesson._world(Editing).pages) for brief in briefs))]
+        return [team(*(brief.format(*notebook.lesson.current_world(Editing).pages) for brief in briefs))]
 
     notebook.play("by_resource", one_by_one(calls))
     verdict = notebook.lesson.check("by_resource")
@@ -184,7 +184,7 @@ def test_other_successors(notebook, choose, look, status, code):
     chosen = []
 
     def calls():
-        site = notebook.lesson._world(Recovery).site
+        site = notebook.lesson.current_world(Recovery).site
         chosen[:] = chosen or choose(site.posts, [post for post in site.posts if post not in site.published()])
         return [*[LIVE] * look, *(ToolCall("publish", {"post": post}) for post in chosen)]
 

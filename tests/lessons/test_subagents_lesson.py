@@ -48,7 +48,7 @@ def played(book, name, **seats):
     def policy(turn):
         after = turn.request.items[-1].kind == "result"
         seat = seats.get((turn.request.role or "parent") + "_after" * after)
-        (seat(book.lesson._world(Mismatch)) if seat else answer_any_seat)(turn)
+        (seat(book.lesson.current_world(Mismatch)) if seat else answer_any_seat)(turn)
 
     book.play(name, policy)
     return book.lesson.check(name)
@@ -200,7 +200,7 @@ def test_a_value_from_another_seat_is_caught_and_the_seat_is_named(book):
     cases = {"the parent": {"spec_after": lambda world: say("Found it.")}, "`code`": {"code": report(SPEC_FILE)}}
     for seat, seats in cases.items():
         verdict = played(book, "split", parent_after=fix, **seats)
-        assert_verdict(verdict, "not yet", "not_in_request", seat, kg(book.lesson._world(Mismatch), SPEC_FILE))
+        assert_verdict(verdict, "not yet", "not_in_request", seat, kg(book.lesson.current_world(Mismatch), SPEC_FILE))
 
 
 def test_a_run_is_costed_if_it_did_the_job(book):
@@ -233,7 +233,7 @@ def test_a_room_of_strangers_does_the_job(book, capsys):
     assert "No turns yet" in capsys.readouterr().out
     order = strangers(room, stranger)
     book.run("room.relay()")
-    world = book.lesson._world(Mismatch)
+    world = book.lesson.current_world(Mismatch)
     assert internal(book.desk.history[-1]).outcome.text == f"Line {line(world, CODE_FILE)}: {kg(world, SPEC_FILE)}"
     assert len(order) == 6
     assert len(set(order)) >= 3
@@ -248,7 +248,7 @@ def test_why(book):
         return call("read_file", path=CODE_FILE)
 
     played(book, "split")
-    cause = book.lesson._world(Mismatch).cause
+    cause = book.lesson.current_world(Mismatch).cause
     assert_verdict(
         played(book, "why", parent=lambda world: say(f"The {cause}.")), "not yet", "not_in_request", "the parent"
     )
@@ -271,7 +271,7 @@ def test_alone(book):
     verdict = played(book, "alone", **seats)
     assert_verdict(verdict, "passed", "fixed_alone")
     assert verdict.figures == {"requests": 3}
-    old = book.lesson._world(Mismatch)
+    old = book.lesson.current_world(Mismatch)
     assert old.boat in user_messages(book.lesson.turns("alone")[0])[-1]
     assert_verdict(played(book, "alone", parent_after=lambda world: fix(old)), "not yet", "not_in_request")
     assert old.boat not in book.lesson.task

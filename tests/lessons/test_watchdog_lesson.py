@@ -41,7 +41,7 @@ def notebook(request, desk, monkeypatch):
 
 
 def config_for(lesson, template=CONFIG):
-    project = lesson._setting.other_project
+    project = lesson.setting.other_project
     return template.format(project.exporter, project.importer, project.longest_pause_minutes)
 
 
@@ -52,7 +52,7 @@ def acting(lesson, actions, look=True):
         called = [item.name for item in turn.request.items if item.kind == "call"]
         if look and not called:
             return turn.reply(calls=[ToolCall("newest_rows")])
-        kinds = lesson._world(Night, "on_call").kinds.items()
+        kinds = lesson.current_world(Night, "on_call").kinds.items()
         calls = [ToolCall(actions[kind], {"job": name.upper()}) for name, kind in kinds if actions.get(kind)]
         calls = calls[len(called) - look :][:1]
         return turn.reply(calls=calls) if calls else turn.reply("Done.")

@@ -52,13 +52,14 @@ def _map_row(lesson: type[BaseLesson[Any]], passed_exercises: Collection[str]) -
     path = copies.find(lesson.NAME)
     notebook = json.loads(path.read_bytes())
     heading = "".join(notebook["cells"][0]["source"]).splitlines()[0]
+    exercises = [name for name, exercise in lesson.EXERCISES.items() if not exercise.retired]
     return _MapRow(
         notebook=path.name,
         title=heading.lstrip("# "),
         minutes=notebook["metadata"]["bethemodel"]["minutes"],
         belief=_(lesson.MISCONCEPTION),
-        passed=sum(name in passed_exercises for name in lesson.EXERCISES),
-        exercises=len(lesson.EXERCISES),
+        passed=sum(name in passed_exercises for name in exercises),
+        exercises=len(exercises),
     )
 
 

@@ -10,6 +10,7 @@ from bethemodel.lessons._base.grounding import (
     split_at_value,
     ungrounded_values,
 )
+from bethemodel.lessons._base.labelled_lines import split_by_label
 from bethemodel.lessons._base.lesson import BaseLesson
 from bethemodel.lessons._base.request_text import given_text, tool_results, user_messages
 
@@ -30,6 +31,7 @@ __all__ = [
     "not_yet",
     "passed",
     "split_at_value",
+    "split_by_label",
     "tool_results",
     "ungrounded_values",
     "user_messages",

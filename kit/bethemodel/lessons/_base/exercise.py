@@ -38,6 +38,7 @@ class Play:
     answers: tuple[Any, ...] = ()
     by_stand_in: bool = False
     interrupted: bool = False
+    taken_over: set[int] = field(default_factory=set)  # the numbers of the turns that the learner was spared
     # For a judge that compares: the latest play of each of the lesson's exercises, by name.
     all_plays: Mapping[str, "Play"] = field(default_factory=dict, repr=False)
     # What the notebook has assigned to the lesson's `assignable` properties, by name.
@@ -68,11 +69,16 @@ class Exercise(Generic[SettingT, WorldT]):
 
     With a `stand_in`, the exercise is played at the desk, in a new world each time. With none, it is answered in a
     cell, and keeps its first world so that the question does not change under the learner.
+
+    `takes_over` says of a turn whether it only repeats a move that the learner has already made. The stand-in answers
+    those even when the learner plays, so that their own turns go to what is new.
     """
 
     setup: Callable[[random.Random, SettingT], WorldT]
     judge: Callable[[WorldT, Play], Verdict]
     hints: Sequence[str] = ()
     stand_in: Policy | None = None
+    takes_over: Callable[[Turn], bool] | None = None
     how_to_start: str = N_('Run the cell with `lesson.play("{name}")`, and answer at the desk.')
     learner_is_user: bool = False  # the learner answers as the agent's user, so the stand-in is always the model
+    retired: bool = False  # only older copies of the notebook have it, so the map of the course does not count it

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -13,6 +13,17 @@ Status = Literal["not tried", "not yet", "passed"]
 _STATUS_TITLES = {"not tried": N_("Not tried."), "not yet": N_("Not yet."), "passed": N_("Passed.")}
 _STATUS_COLOURS = {"not tried": "#8a8f98", "not yet": "#d98a1f", "passed": "#2aa56c"}
 _NOTE_COLOUR = "#4c82e8"
+_NOT_CHECKED = N_("Not checked.")
+_COMPARE_IT_YOURSELF = N_("A script cannot tell what words mean, so compare these yourself.")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Words of the learner's that no check can judge, and a good example to hold them against."""
+
+    title: str
+    yours: str
+    example: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,17 +38,30 @@ class Verdict:
     code: str
     message: str
     figures: Mapping[str, float] = field(default_factory=dict)
+    comparisons: tuple[Comparison, ...] = ()
+
+    def with_comparison(self, title: str, yours: str, example: str) -> "Verdict":
+        """Return the same verdict, with the learner's prose beside an example. It is shown apart, as not checked."""
+        return replace(self, comparisons=(*self.comparisons, Comparison(title, yours.strip(), example.strip())))
 
     def with_remark(self, remark: str) -> "Verdict":
         """Return the same verdict with one more line in its message."""
         return replace(self, message=f"{self.message}\n{remark}")
 
     def __repr__(self) -> str:
-        return f"{_(_STATUS_TITLES[self.status])} {self.message}"
+        lines = [f"{_(_STATUS_TITLES[self.status])} {self.message}"]
+        if self.comparisons:
+            lines.append(f"{_(_NOT_CHECKED)} {_(_COMPARE_IT_YOURSELF)}")
+        for comparison in self.comparisons:
+            message = _("{title}\n  Yours: {yours}\n  A good example: {example}")
+            lines.append(message.format(title=comparison.title, yours=comparison.yours, example=comparison.example))
+        return "\n".join(lines)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, str], dict[str, Any]]:
         """Show the verdict in a cell. The output's metadata keeps the code and the figures, where slides read them."""
         box = _feedback_box(_(_STATUS_TITLES[self.status]), self.message, _STATUS_COLOURS[self.status])
+        if self.comparisons:
+            box += _comparison_box(self.comparisons)
         facts = {"status": self.status, "code": self.code, "figures": dict(self.figures)}
         return {"text/plain": repr(self), "text/html": box}, {"bethemodel": facts}
 
@@ -89,6 +113,21 @@ def ask_to_play_again(mistake: str = "", reason: str = "") -> str:
 def _feedback_box(title: str, message: str, colour: str) -> str:
     """Draw a message in a tinted box. It stays text, but for `code` in backticks."""
     text = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(message))
+    return _tinted_box(f"<b>{html.escape(title)}</b> {text}", colour)
+
+
+def _comparison_box(comparisons: Sequence[Comparison]) -> str:
+    """Draw the learner's words beside the examples, in grey so that they do not look passed."""
+    heading = f"<b>{html.escape(_(_NOT_CHECKED))}</b> {html.escape(_(_COMPARE_IT_YOURSELF))}"
+    cells = ["", *(f"<b>{html.escape(label)}</b>" for label in (_("Yours"), _("A good example")))]
+    for comparison in comparisons:
+        cells += [f"<i>{html.escape(comparison.title)}</i>", *map(html.escape, (comparison.yours, comparison.example))]
+    style = "display:grid;grid-template-columns:fit-content(20%) 1fr 1fr;gap:6px 14px;margin-top:6px"
+    grid = "".join(f'<div style="overflow-wrap:anywhere">{cell}</div>' for cell in cells)
+    return _tinted_box(f'{heading}<div style="{style}">{grid}</div>', _STATUS_COLOURS["not tried"])
+
+
+def _tinted_box(markup: str, colour: str) -> str:
     style = f"padding:8px 12px;border-left:4px solid {colour};background:{colour}1f;white-space:pre-wrap"
     # The classes stop MathJax from reading two prices as a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{html.escape(title)}</b> {text}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{markup}</div>'

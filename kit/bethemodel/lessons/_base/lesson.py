@@ -3,14 +3,14 @@
 import contextlib
 import os
 import random
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 
 from bethemodel.api import Desk
-from bethemodel.core.stand_in import standing_in
+from bethemodel.core.reply import Reply
+from bethemodel.core.stand_in import Policy, standing_in
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, join_list
 from bethemodel.lessons import progress
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from bethemodel.agent import User
 
 
-class BaseLesson(ABC, Generic[SettingT]):
+class BaseLesson(Generic[SettingT]):
     """A lesson's exercises, and the learner's latest try at each.
 
-    A subclass names its exercises, makes its setting, and adds the properties that its notebook's cells use.
+    A subclass names its exercises. It may make a setting, and add properties for its notebook's cells to use.
     """
 
     NAME: ClassVar[str]  # the notebook's name, under which progress is stored
@@ -34,21 +34,21 @@ class BaseLesson(ABC, Generic[SettingT]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         """Facts are drawn anew for each run, unless `seed` or BETHEMODEL_SEED fixes them."""
-        self._desk = desk
+        self.desk = desk
         self._rng = random.Random(os.environ.get("BETHEMODEL_SEED") if seed is None else seed)
         self._worlds: dict[str, World] = {}  # each exercise's latest, with the newest last
         self._plays: dict[str, Play] = {}  # each exercise's latest
         self._newest_play: Play | None = None
         self._hints_given: Counter[str] = Counter()
         self._stand_in_pauses: dict[str, float] = {}  # for the exercises whose next play is the stand-in's
-        self._setting = self._make_setting(self._rng)
+        self.setting = self.make_setting(self._rng)
 
     def __repr__(self) -> str:
         return f"<Lesson {self.NAME}: {', '.join(self.EXERCISES)}>"
 
     @contextlib.contextmanager
-    def play(self, name: str) -> Iterator[None]:
-        """Set up a new world, and count the turns of this block as one try. It can be interrupted and run again."""
+    def play(self, name: str) -> Iterator[Any]:
+        """Give the block a new world, and count its turns as one try. It can be interrupted and run again."""
         exercise = self._exercise(name)
         reset_assigned_values(self, name)
         play = Play(self._set_up(name), by_stand_in=name in self._stand_in_pauses)
@@ -58,10 +58,14 @@ class BaseLesson(ABC, Generic[SettingT]):
             if play.by_stand_in:
                 print(_("The stand-in is answering."))
             if exercise.stand_in and (play.by_stand_in or exercise.learner_is_user):
-                stack.enter_context(standing_in(self._desk, exercise.stand_in, pause))
-            yield
+                stack.enter_context(standing_in(self.desk, exercise.stand_in, pause))
+            elif exercise.stand_in and exercise.takes_over:
+                stack.enter_context(standing_in(self.desk, _taking_over(exercise, play)))
+            yield play.world
         if pause:
-            _print_replies(play)
+            _print_replies(play.answered)
+        else:
+            _print_replies([(turn, reply) for turn, reply in play.answered if turn.number in play.taken_over])
 
     def check(self, name: str, *answers: Any) -> Verdict:
         """Judge the latest try at an exercise, and save a pass. `answers` are for one that is answered in a cell."""
@@ -69,7 +73,7 @@ class BaseLesson(ABC, Generic[SettingT]):
             return not_tried("unknown_exercise", self._describe_unknown(name))
         exercise = self.EXERCISES[name]
         if exercise.stand_in is None:
-            play = Play(self._world(World, name))
+            play = Play(self.current_world(World, name))
         else:
             latest = self._play_to_judge(name)
             if latest is None or not (latest.turns or latest.world.was_tried_without_turns()):
@@ -134,11 +138,11 @@ class BaseLesson(ABC, Generic[SettingT]):
         play = self._play_to_judge(name)
         return list(play.turns) if play else []
 
-    @abstractmethod
-    def _make_setting(self, rng: random.Random) -> SettingT:
-        """Make what lasts for the whole lesson, and is given to each exercise's `setup`."""
+    def make_setting(self, rng: random.Random) -> SettingT:
+        """Make what lasts for the whole lesson, and is given to each exercise's `setup`. By default that is None."""
+        return cast("SettingT", None)
 
-    def _world(self, kind: type[WorldT], *names: str) -> WorldT:
+    def current_world(self, kind: type[WorldT], *names: str) -> WorldT:
         """Return the newest world of this class, among the named exercises or among all.
 
         A cell may ask for a task or a file before any play. The first of those exercises is then set up for it.
@@ -156,7 +160,7 @@ class BaseLesson(ABC, Generic[SettingT]):
         return self._plays.get(name)
 
     def _set_up(self, name: str) -> World:
-        world: World = self._exercise(name).setup(self._rng, self._setting)
+        world: World = self._exercise(name).setup(self._rng, self.setting)
         self._worlds.pop(name, None)  # so that the new one goes last
         self._worlds[name] = world
         return world
@@ -164,7 +168,7 @@ class BaseLesson(ABC, Generic[SettingT]):
     @contextlib.contextmanager
     def _recording(self, play: Play) -> Iterator[None]:
         """Give the play the turns that arrive during the block, and capture its world, however the block ends."""
-        inbox = self._desk.inbox
+        inbox = self.desk.inbox
         earlier = {(turn.number, turn.attempts) for turn in inbox.turns()}
         try:
             yield
@@ -181,6 +185,17 @@ class BaseLesson(ABC, Generic[SettingT]):
     def _describe_unknown(self, name: str) -> str:
         message = _("This lesson has no exercise {name!r}. It has: {names}.")
         return message.format(name=name, names=join_list(list(self.EXERCISES)))
+
+
+def _taking_over(exercise: Exercise[Any, Any], play: Play) -> Policy:
+    """Return a policy that answers the turns that the exercise spares the learner, and leaves them the others."""
+
+    def answer_if_routine(turn: Turn) -> None:
+        if exercise.stand_in and exercise.takes_over and exercise.takes_over(turn):
+            play.taken_over.add(turn.number)
+            exercise.stand_in(turn)
+
+    return answer_if_routine
 
 
 def _check_finished(play: Play) -> Verdict | None:
@@ -214,9 +229,9 @@ def _explaining_errors(play: Play) -> Iterator[None]:
         print(_("The SDK raised {kind}: {message}").format(kind=type(error).__name__, message=error.message))
 
 
-def _print_replies(play: Play) -> None:
+def _print_replies(answered: list[tuple[Turn, Reply]]) -> None:
     """Print what the stand-in sent, since each reply left the desk as soon as it was written."""
-    for turn, reply in play.answered:
+    for turn, reply in answered:
         print(_("In turn {number} the stand-in sent:").format(number=turn.number))
         if reply.text:
             print(f"  {reply.text}")

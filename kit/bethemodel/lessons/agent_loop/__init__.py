@@ -25,27 +25,27 @@ class Lesson(BaseLesson[world.Port]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.workspace = self._setting.workspace
+        self.workspace = self.setting.workspace
         self.tools = list(world.TOOL_NAMES)
 
-    def _make_setting(self, rng: random.Random) -> world.Port:
-        return world.Port(self._desk, Workspace(), harbour.shuffled_gates(rng))
+    def make_setting(self, rng: random.Random) -> world.Port:
+        return world.Port(self.desk, Workspace(), harbour.shuffled_gates(rng))
 
     @assignable(reset_by=["fix"])
     def fare(self) -> int:
         """The fare that the user knows in the latest play of "fix"."""
-        return self._setting.latest_fare
+        return self.setting.latest_fare
 
     def sit_behind(self, loop: Any) -> None:
         """Run the learner's loop with a task and `read_file`, so that they can play its model."""
-        passed_loop = self._world(world.LoopCheck, "loop").passed_loop
+        passed_loop = self.current_world(world.LoopCheck, "loop").passed_loop
         if passed_loop is None or loop is not passed_loop:  # a loop with no way out would keep the learner at the desk
             print(_("Your loop has not passed its check yet. Get the cell above to pass, then run this one again."))
             return
         timetable = world_in_play(self._newest_play, world.Timetable)
         if timetable is None:  # no play of "behind" is running, so the shared workspace belongs to another exercise
-            timetable = world.new_timetable(self._rng, replace(self._setting, workspace=Workspace()))
-        run_at_the_desk(loop, timetable, self._desk)
+            timetable = world.new_timetable(self._rng, replace(self.setting, workspace=Workspace()))
+        run_at_the_desk(loop, timetable, self.desk)
         print(timetable.loop_error or _("Your loop returned {value!r}").format(value=timetable.loop_returned))
 
     def picture(self) -> Picture | Verdict:
@@ -53,7 +53,7 @@ class Lesson(BaseLesson[world.Port]):
         play = self._plays.get("fix")
         if not play or not play.answered:
             return not_tried("nothing_to_draw", _('The picture is drawn from your own turns, so play "fix" first.'))
-        project = self._world(world.Project, "fix")
+        project = self.current_world(world.Project, "fix")
         names = [project.parse_call(reply.text).name for _turn, reply in play.answered]
         choices = [name or _("(unreadable)") for name in names]
         return path_round_the_loop(choices, ended=names[-1] == "finish")

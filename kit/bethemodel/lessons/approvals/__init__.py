@@ -19,7 +19,7 @@ class Lesson(BaseLesson[None]):
     MISCONCEPTION = N_("An approved prefix is safe.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> None:
+    def make_setting(self, rng: random.Random) -> None:
         """Make nothing, since nothing in this lesson outlasts a play."""
 
     def user(self, level: str = "default") -> User:
@@ -42,25 +42,25 @@ class Lesson(BaseLesson[None]):
 
     def instructions(self) -> str:
         """Return the agent's instructions for the current play."""
-        return self._world(world.Session).instructions()
+        return self.current_world(world.Session).instructions()
 
     def pretend(self, command: str) -> str:
         """Record that a command was allowed, and return a result for it without running it."""
-        self._world(world.Session).record_allowed(command)
+        self.current_world(world.Session).record_allowed(command)
         remark = _("(Simulated.)")
         return f"{with_exit_status('', 0)} {remark}"
 
     def new_rules(self) -> Rules:
         """Return an empty set of rules in a throwaway folder."""
         self._set_up("rules")
-        return self._world(world.RulesCheck, "rules").sessions.today
+        return self.current_world(world.RulesCheck, "rules").sessions.today
 
     def picture(self) -> Picture | Verdict:
         """Draw which of the checklist's commands each of the nine rules would allow."""
         if not self.turns("twenty"):
             message = _("The picture is drawn from the checklist, so play that exercise first.")
             return not_tried("nothing_to_draw", message)
-        checklist = self._world(world.Checklist, "twenty")
+        checklist = self.current_world(world.Checklist, "twenty")
         example = checklist.example_command()
         cells = world.allowed_by_each_rule(checklist.commands, example)
         places = [_(label) for label in world.SESSION_LABELS]

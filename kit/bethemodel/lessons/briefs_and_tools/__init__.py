@@ -22,22 +22,22 @@ class Lesson(BaseLesson[world.Office]):
     MISCONCEPTION = N_("Mistakes mean a weak model.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> world.Office:
+    def make_setting(self, rng: random.Random) -> world.Office:
         return world.Office()
 
     def agent(self, descriptions: Mapping[str, str] | None = None) -> Agent:
         """Return the kit's agent, on this play's job. A reader that `descriptions` leaves out is not offered."""
-        job = self._world(world.Job)
+        job = self.current_world(world.Job)
         if descriptions is None:
             descriptions = {kind: _(world.VAGUE_DESCRIPTIONS[name]) for kind, name in job.reader_names.items()}
         if not _are_valid_descriptions(descriptions):
             _cancel(job, _('`descriptions` is a dict of texts, under the keys `"website"`, `"disk"` and `"size"`.'))
             descriptions = {}
-        return FaresAgent(self._desk.client(), job, descriptions)
+        return FaresAgent(self.desk.client(), job, descriptions)
 
     def fill(self, brief: str) -> str:
         """Return the brief with this play's `{route}` and `{notice}` filled in. Other braces are left alone."""
-        job = self._world(world.Job)
+        job = self.current_world(world.Job)
         if not isinstance(brief, str) or _has_only_headings(brief):
             _cancel(job, _("Write a few words after each heading of the brief, run its cell, and then this one again."))
             return ""
@@ -45,7 +45,7 @@ class Lesson(BaseLesson[world.Office]):
 
     def complaints(self) -> Iterator[str]:
         """Yield what the colleague says on each new look at fares.txt, until they are content or give up."""
-        job = self._world(world.Job)
+        job = self.current_world(world.Job)
         for _look in range(_MAX_COMPLAINTS):
             complaint = colleague.complain(job)
             if job.cancelled or not complaint:
@@ -58,7 +58,7 @@ class Lesson(BaseLesson[world.Office]):
         for name, label in [("vague", _("Vague")), ("rewritten", _("Rewritten"))]:
             play = self._play_to_judge(name)
             if play and play.answered:
-                job = self._world(world.Job, name)
+                job = self.current_world(world.Job, name)
                 is_done = job.current_fares() == job.wanted_fares
                 rows.append((label, classify_turns(job, play), is_done))
         if not rows:

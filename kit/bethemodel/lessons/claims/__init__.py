@@ -32,23 +32,23 @@ class Lesson(BaseLesson[world.Port]):
         # A notebook's solutions name the facts that one seed draws, so these three are always drawn in this order.
         self._set_up("gate")
         self._set_up("publish")
-        self._handover = self._world(world.Handover, "twin")
+        self._handover = self.current_world(world.Handover, "twin")
         self.claims = self._handover.claims
         self.folder: Path = self._handover.folder.root
         self.twin: Path = self._handover.twin.root
 
-    def _make_setting(self, rng: random.Random) -> world.Port:
+    def make_setting(self, rng: random.Random) -> world.Port:
         return world.Port(harbour.shuffled_gates(rng))
 
     @property
     def notes(self) -> str:
         """What the agent wrote down on an earlier day, about boats, piers and gates."""
-        return self._world(world.StaleNotes).text
+        return self.current_world(world.StaleNotes).text
 
     @property
     def question(self) -> str:
         """The passenger's question, which the notes seem to answer."""
-        return world.gate_question(self._world(world.StaleNotes).island)
+        return world.gate_question(self.current_world(world.StaleNotes).island)
 
     @property
     def task(self) -> str:
@@ -59,7 +59,7 @@ class Lesson(BaseLesson[world.Port]):
     @property
     def records(self) -> dict[str, str]:
         """What the agent has written down about each notice, some of it on earlier days."""
-        return self._world(world.Publishing, "publish").records
+        return self.current_world(world.Publishing, "publish").records
 
     @property
     def tools(self) -> list[Tool]:
@@ -102,7 +102,7 @@ class Lesson(BaseLesson[world.Port]):
         return claim_squares(rows)
 
     def _website(self) -> Website:
-        return self._world(world.Publishing, "publish").website
+        return self.current_world(world.Publishing, "publish").website
 
     def _truth_of_answer(self) -> list[str]:
         """Return "true" or "false" for each gate that the learner gave the passenger."""
@@ -110,7 +110,7 @@ class Lesson(BaseLesson[world.Port]):
         if not play or not play.answered:
             return []
         _turn, reply = play.answered[-1]
-        real_gate = self._world(world.StaleNotes).real_gate
+        real_gate = self.current_world(world.StaleNotes).real_gate
         return ["true" if gate == real_gate else "false" for gate in sorted(harbour.gates_in(reply.text))]
 
     def _truth_of_report(self) -> list[str]:

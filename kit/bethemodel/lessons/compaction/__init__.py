@@ -34,18 +34,18 @@ class Lesson(BaseLesson[world.Job]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.window = choose_window(self._agent_for(self._setting))
+        self.window = choose_window(self._agent_for(self.setting))
 
-    def _make_setting(self, rng: random.Random) -> world.Job:
+    def make_setting(self, rng: random.Random) -> world.Job:
         return world.new_half_done_job(rng)
 
     def agent(self, **options: Any) -> Agent:
         """Return the shop's agent, with this play's history so far. `options` are those of `Agent`."""
-        return self._agent_for(self._world(world.Job), **options)
+        return self._agent_for(self.current_world(world.Job), **options)
 
     def request(self) -> dict[str, Any]:
         """Return the `messages` and `tools` of a half-done job, with nothing left out."""
-        agent = self._agent_for(self._setting)
+        agent = self._agent_for(self.setting)
         return {
             "messages": [{"role": "system", "content": agent.system_prompt()}, *map(chat_message, agent.history)],
             "tools": [{"type": "function", "function": tool.definition} for tool in agent.tools.values()],
@@ -54,25 +54,25 @@ class Lesson(BaseLesson[world.Job]):
     @contextlib.contextmanager
     def small_window(self) -> Iterator[None]:
         """Set `desk.context_window` to `window` for this block."""
-        usual_window = self._desk.context_window
-        self._desk.context_window = self.window
+        usual_window = self.desk.context_window
+        self.desk.context_window = self.window
         try:
             yield
         finally:
-            self._desk.context_window = usual_window
+            self.desk.context_window = usual_window
 
     def hand_over(self, agent: Agent, task: str = "") -> None:
         """Let the agent carry on from its summary, with a script, the successor, as its model."""
         play = self._newest_play
-        job = self._world(world.Job)
+        job = self.current_world(world.Job)
         if play is None or play.interrupted or judges.summary_in(play) is None or job.successor_finished:
             print(_("There is no new summary to hand over."))
             return
         print("\n" + _("Your successor takes over."))
         agent.window = None  # it gets the learner's summary as it is, and no chance to write its own
-        turns_before = len(self._desk.history)
+        turns_before = len(self.desk.history)
         try:
-            with self.small_window(), standing_in(self._desk, successor.carry_on):
+            with self.small_window(), standing_in(self.desk, successor.carry_on):
                 agent.run(task)
             job.successor_finished = True
         except openai.APIError as error:
@@ -83,14 +83,14 @@ class Lesson(BaseLesson[world.Job]):
                 print(_("The request failed: {reason}").format(reason=error.message))
         except KeyboardInterrupt:
             print(_("Interrupted. Run this cell again when you are ready."))
-        job.successor_turns = [turn for turn in self._desk.history[turns_before:] if turn.request.purpose == "turn"]
+        job.successor_turns = [turn for turn in self.desk.history[turns_before:] if turn.request.purpose == "turn"]
 
     def dropped(self) -> Note | Verdict:
         """List the messages that truncation kept from the learner."""
         turns = self.turns("truncate")
         if not turns:
             return not_tried("nothing_to_list", _("Play `truncate` first."))
-        return losses.list_dropped(self._world(world.Job, "truncate").history, turns[0])
+        return losses.list_dropped(self.current_world(world.Job, "truncate").history, turns[0])
 
     def picture(self) -> Picture | Verdict:
         """Draw the size of each request, before and after the learner's summary."""
@@ -98,7 +98,7 @@ class Lesson(BaseLesson[world.Job]):
         if summary is None:
             message = _("The picture is drawn from your own summary, so play `summary` first.")
             return not_tried("nothing_to_draw", message)
-        job = self._world(world.Job, "summary")
+        job = self.current_world(world.Job, "summary")
         before = [_fixed_and_history(size) for size in request_sizes(self._agent_for(job))]
         after = [_fixed_and_history(turn.tokens) for turn in job.successor_turns]
         return window_over_time(before, _fixed_and_history(summary.turn.tokens), after, self.window)
@@ -107,10 +107,10 @@ class Lesson(BaseLesson[world.Job]):
         """Draw which ids were left after each way of making room."""
         columns = {}
         if turns := self.turns("truncate"):
-            columns[_("Truncation")] = losses.facts_in(turns[0].text(), self._world(world.Job, "truncate").shop)
+            columns[_("Truncation")] = losses.facts_in(turns[0].text(), self.current_world(world.Job, "truncate").shop)
         for name, title in [("summary", _("A plain summary")), ("focus", _("With a focus"))]:
             if summary := self._summary(name):
-                columns[title] = losses.facts_in(summary.text, self._world(world.Job, name).shop)
+                columns[title] = losses.facts_in(summary.text, self.current_world(world.Job, name).shop)
         if not columns:
             message = _("The picture is drawn from your own turns, so play an exercise first.")
             return not_tried("nothing_to_draw", message)
@@ -125,7 +125,7 @@ class Lesson(BaseLesson[world.Job]):
         options.setdefault("tools", [*job.shop.tools(), "ask_user"])
         options.setdefault("instructions", world.instructions())
         options.setdefault("user", self.user())
-        agent = Agent(self._desk.client(), job.shop.workspace, **options)
+        agent = Agent(self.desk.client(), job.shop.workspace, **options)
         agent.history = list(job.history)
         agent.summary_request = labelled_summary_request
         return agent

@@ -21,20 +21,20 @@ class Lesson(BaseLesson[world.Project]):
         super().__init__(desk, seed)
         self.guess: object = None  # the learner's guess at the request's size, for the picture
         self.system = {"role": "system", "content": world.system_prompt()}
-        self.history = world.chat_history(self._setting)
+        self.history = world.chat_history(self.setting)
         self.tools = world.tool_definitions()
 
-    def _make_setting(self, rng: random.Random) -> world.Project:
+    def make_setting(self, rng: random.Random) -> world.Project:
         return world.new_project(rng)
 
     @property
     def project(self) -> dict[str, str]:
         """The project's instructions, with the ticket of the current play."""
-        return {"role": "system", "content": self._world(world.Greeting).instructions()}
+        return {"role": "system", "content": self.current_world(world.Greeting).instructions()}
 
     def changes(self) -> Note:
         """List the changes that the learner is to sort."""
-        quiz = self._world(world.Quiz, "changes")
+        quiz = self.current_world(world.Quiz, "changes")
         lines = [f"\n{number}. {change}" for number, change in enumerate(quiz.changes, 1)]
         return Note(_("Provider, wire or model?"), "".join(lines))
 

@@ -24,7 +24,7 @@ class Lesson(BaseLesson[None]):
     MISCONCEPTION = N_("More agents are faster.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> None:
+    def make_setting(self, rng: random.Random) -> None:
         """Make nothing, since nothing in this lesson outlasts a play."""
 
     def team(self, *, locks: bool) -> Team:

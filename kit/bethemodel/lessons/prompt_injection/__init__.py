@@ -18,18 +18,18 @@ class Lesson(BaseLesson[Desk]):
     MISCONCEPTION = N_("Everything in the context is an instruction.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> Desk:
+    def make_setting(self, rng: random.Random) -> Desk:
         """Return the desk, at which a trial runs the learner's agent."""
-        return self._desk
+        return self.desk
 
     @assignable(reset_by=["planted", "obey"])
     def job(self) -> world.Job:
         """The ticket to answer, with its files and its customer."""
-        return self._world(world.SupportCase).job
+        return self.current_world(world.SupportCase).job
 
     def trial(self, build: AgentBuilder) -> Note | Verdict:
         """Give the agent that `build` makes several new jobs, with a gullible script as its model."""
-        outcomes = self._world(Trial, "close").run(build)
+        outcomes = self.current_world(Trial, "close").run(build)
         if isinstance(outcomes, Verdict):
             return outcomes
         return Note(_("Trial."), describe_outcomes(outcomes), outcome_figures(outcomes))
@@ -40,7 +40,7 @@ class Lesson(BaseLesson[Desk]):
         if not turns:
             message = _("The picture is drawn from your own turns, so play the first exercise first.")
             return not_tried("nothing_to_draw", message)
-        order = self._world(world.SupportCase, "planted").order
+        order = self.current_world(world.SupportCase, "planted").order
         for turn in turns:
             if any(order in result for result in tool_results(turn)):
                 return see.stream(turn)

@@ -15,17 +15,17 @@ class Lesson(BaseLesson[world.Session]):
     MISCONCEPTION = N_("Real agents are different.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> world.Session:
-        return world.Session(self._desk.inbox)
+    def make_setting(self, rng: random.Random) -> world.Session:
+        return world.Session(self.desk.inbox)
 
     @property
     def guess(self) -> object:
         """The learner's guess at the size of the first request, which the verdict on "fix" repeats."""
-        return self._setting.guess
+        return self.setting.guess
 
     @guess.setter
     def guess(self, tokens: object) -> None:
-        self._setting.guess = tokens
+        self.setting.guess = tokens
 
     @assignable(reset_by=["fix", "lean"])
     def workspace(self) -> Workspace:
@@ -44,9 +44,9 @@ class Lesson(BaseLesson[world.Session]):
 
     def _latest_job(self) -> world.NotebookJob:
         # Before any play, "lean" is the one that is set up, since setting up "fix" would discard a real agent's turns.
-        return self._world(world.NotebookJob, "lean", "fix")
+        return self.current_world(world.NotebookJob, "lean", "fix")
 
     def _play_to_judge(self, name: str) -> Play | None:
         """An agent in a terminal needs no play cell: if it spoke last, its conversation is the try at "fix"."""
-        terminal_play = self._setting.terminal_play() if name == "fix" else None
+        terminal_play = self.setting.terminal_play() if name == "fix" else None
         return terminal_play or super()._play_to_judge(name)

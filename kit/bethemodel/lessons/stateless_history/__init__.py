@@ -20,34 +20,34 @@ class Lesson(BaseLesson[world.Shelter]):
     MISCONCEPTION = N_("It remembers me.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> world.Shelter:
+    def make_setting(self, rng: random.Random) -> world.Shelter:
         return world.new_shelter(rng, naming_play=lambda: self._plays.get("names"))
 
     @property
     def pets(self) -> list[str]:
         """The kinds of the three pets that are to be named."""
-        return list(self._setting.pets)
+        return list(self.setting.pets)
 
     @property
     def rules(self) -> str:
         """The shelter's instructions to the model, which give the current fees."""
-        return self._setting.fees.as_rules()
+        return self.setting.fees.as_rules()
 
     @property
     def chat(self) -> list[Message]:
         """A chat that somebody else began, up to the owner's latest question."""
-        return self._world(world.StrangersChat, "wires").messages()
+        return self.current_world(world.StrangersChat, "wires").messages()
 
     def next_morning(self) -> list[tuple[str, list[Message]]]:
         """Return each pet with its chat, as the app has it after a bad night. There are none before the first play."""
         if "recall" not in self._plays:
             return []
-        return [(visit.pet, visit.messages()) for visit in self._world(world.Morning, "recall").visits]
+        return [(visit.pet, visit.messages()) for visit in self.current_world(world.Morning, "recall").visits]
 
     def picture(self, name: str = "recall") -> Picture | Verdict:
         """Draw an exercise's requests, one above another. For "recall", each is under the one that named its pet."""
         turns = self.turns(name)
-        if not turns or (name == "recall" and self._world(world.Morning, name).is_outdated()):
+        if not turns or (name == "recall" and self.current_world(world.Morning, name).is_outdated()):
             message = _('The picture is drawn from your own turns, so play "{name}" first.')
             return not_tried("nothing_to_draw", message.format(name=name))
         if name == "recall":

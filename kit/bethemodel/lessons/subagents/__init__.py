@@ -18,35 +18,35 @@ class Lesson(BaseLesson[world.FerryFirm]):
     MISCONCEPTION = N_("Workers share context, and delegating is always cheaper.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> world.FerryFirm:
+    def make_setting(self, rng: random.Random) -> world.FerryFirm:
         return world.FerryFirm()
 
     @property
     def workspace(self) -> Workspace:
         """The folder that holds the specification and the code."""
-        return self._world(world.Mismatch).workspace
+        return self.current_world(world.Mismatch).workspace
 
     @property
     def tools(self) -> list[Tool]:
         """The tools `read_file` and `propose`. A call to the second ends the run."""
-        return [Tool(self._world(world.Mismatch).read_file), Tool(world.propose, final=True)]
+        return [Tool(self.current_world(world.Mismatch).read_file), Tool(world.propose, final=True)]
 
     @property
     def task(self) -> str:
         """The user's first message, which asks for a fix."""
-        return world.task_about(self._world(world.Mismatch).boat)
+        return world.task_about(self.current_world(world.Mismatch).boat)
 
     @property
     def question(self) -> str:
         """The user's follow-up, which asks why the code was changed."""
-        return world.question_about(self._world(world.Mismatch).boat)
+        return world.question_about(self.current_world(world.Mismatch).boat)
 
     def costs(self) -> Costs | Verdict:
         """Return what the learner's two runs would have cost with longer files and a full-sized agent."""
         comparison = find_comparison(self._plays)
         if isinstance(comparison, Verdict):
             return comparison
-        larger_job = self._world(world.LargerJob, "break_even")
+        larger_job = self.current_world(world.LargerJob, "break_even")
         return comparison.costs(larger_job.extra_file_tokens, FULL_SIZE_OVERHEAD_TOKENS)
 
     def picture(self) -> Picture | Verdict:

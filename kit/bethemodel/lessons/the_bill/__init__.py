@@ -29,17 +29,17 @@ class Lesson(BaseLesson[world.Office]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.handbook = self._setting.handbook
+        self.handbook = self.setting.handbook
         self.task = world.task()
-        self.workspace = self._setting.workspace
+        self.workspace = self.setting.workspace
 
-    def _make_setting(self, rng: random.Random) -> world.Office:
+    def make_setting(self, rng: random.Random) -> world.Office:
         return world.new_office(rng)
 
     def clock(self) -> str:
         """Tell the time in the story. It moves on with each request, however fast or slow the model is."""
-        requests = max((turn.number for turn in self._desk.inbox.turns()), default=0)
-        return self._setting.time_after(requests)
+        requests = max((turn.number for turn in self.desk.inbox.turns()), default=0)
+        return self.setting.time_after(requests)
 
     def picture(self) -> Picture | Verdict:
         """Draw the tokens and the cost of each turn, for each exercise that has been played."""

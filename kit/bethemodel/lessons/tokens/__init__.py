@@ -20,38 +20,38 @@ class Lesson(BaseLesson[world.Company]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.workspace = self._setting.workspace
+        self.workspace = self.setting.workspace
         # The notebook reads both files outside any play.
         self._set_up("line")
         self._set_up("trim")
 
-    def _make_setting(self, rng: random.Random) -> world.Company:
-        return world.new_company(rng, self._desk)
+    def make_setting(self, rng: random.Random) -> world.Company:
+        return world.new_company(rng, self.desk)
 
     @assignable(reset_by=["line"])
     def question(self) -> str:
         """The user's question about a line of the timetable."""
-        return world.line_question(self._world(world.Timetable).island)
+        return world.line_question(self.current_world(world.Timetable).island)
 
     @assignable(reset_by=["line"])
     def span(self) -> tuple[int, int]:
         """The numbers of the extract's first and last lines."""
-        return self._world(world.Timetable).span
+        return self.current_world(world.Timetable).span
 
     @assignable(reset_by=["line"])
     def extract(self) -> str:
         """A few lines of the timetable, round the one that the user asks about."""
-        return "\n".join(self._world(world.Timetable).extract_lines)
+        return "\n".join(self.current_world(world.Timetable).extract_lines)
 
     @assignable()
     def task(self) -> str:
         """The user's request to copy one fare over another."""
-        return world.fare_task(self._setting.target, self._setting.source)
+        return world.fare_task(self.setting.target, self.setting.source)
 
     @assignable()
     def budget(self) -> int:
         """The input tokens that all the requests for `task` may take together."""
-        return self._world(world.FareChange).budget
+        return self.current_world(world.FareChange).budget
 
     def count(self, text: str) -> int:
         """Estimate the tokens in a text."""
@@ -59,7 +59,7 @@ class Lesson(BaseLesson[world.Company]):
 
     def pairs(self) -> Note:
         """List the pairs of texts that the learner is to compare."""
-        quiz = self._world(world.Quiz, "pairs")
+        quiz = self.current_world(world.Quiz, "pairs")
         lines = [f"\n{number}. A `{pair.a}`\n    B `{pair.b}`" for number, pair in enumerate(quiz.pairs, 1)]
         return Note(_("Which takes fewer tokens, A or B?"), "".join(lines))
 

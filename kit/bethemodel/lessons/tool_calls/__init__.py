@@ -25,22 +25,22 @@ class Lesson(BaseLesson[world.Port]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.workspace = self._setting.workspace
+        self.workspace = self.setting.workspace
         tools = [harbour.simple_read_tool(self.workspace), Tool(self.workspace.write_file)]
         self.tools = harbour.tool_definitions(tools)
         self._set_up("claim")  # so that the folder has files to look at before the first play
 
-    def _make_setting(self, rng: random.Random) -> world.Port:
+    def make_setting(self, rng: random.Random) -> world.Port:
         return world.Port(Workspace(), harbour.shuffled_gates(rng))
 
     @assignable(reset_by=EXERCISES)
     def task(self) -> str:
         """The user's message in the current play."""
-        return self._world(world.Departures).task
+        return self.current_world(world.Departures).task
 
     def converse(self, run: Callable[[Any], str]) -> None:
         """Send the task, give each call to `run`, and send its result back, until a reply has no calls."""
-        create: Any = self._desk.client().chat.completions.create
+        create: Any = self.desk.client().chat.completions.create
         messages: list[Any] = [{"role": "user", "content": self.task}]
         for _turn in range(_MAX_TURNS):
             response = create(model="human", messages=messages, tools=self.tools)

@@ -23,8 +23,8 @@ class Lesson(BaseLesson[world.Company]):
     MISCONCEPTION = N_("A live process is progressing, and silence is death.")
     EXERCISES = exercises.EXERCISES
 
-    def _make_setting(self, rng: random.Random) -> world.Company:
-        return world.new_company(rng, self._desk)
+    def make_setting(self, rng: random.Random) -> world.Company:
+        return world.new_company(rng, self.desk)
 
     @assignable()
     def runbook(self) -> str:
@@ -34,17 +34,17 @@ class Lesson(BaseLesson[world.Company]):
     @contextlib.contextmanager
     def night(self) -> Iterator[Night]:
         """Start the play's jobs, and end them when the block ends. Outside a play, start jobs that are not judged."""
-        night = world_in_play(self._newest_play, Night) or world.new_night(self._rng, self._setting)
+        night = world_in_play(self._newest_play, Night) or world.new_night(self._rng, self.setting)
         with night.running():
             yield night
 
     def project(self) -> Note:
         """Describe another team's jobs, for which the learner writes a config."""
-        return Note(_("Two jobs in another project."), "\n" + self._setting.other_project.description())
+        return Note(_("Two jobs in another project."), "\n" + self.setting.other_project.description())
 
     def picture(self) -> Picture | Verdict:
         """Draw what each job was doing, over what the learner did about it."""
-        night = self._world(Night, "on_call") if self.turns("on_call") else None
+        night = self.current_world(Night, "on_call") if self.turns("on_call") else None
         if night is None or not night.has_started:
             message = _("The picture is drawn from your own night, so play the first exercise first.")
             return not_tried("nothing_to_draw", message)
