@@ -218,3 +218,24 @@ def test_keys_typed_before_a_slow_form_arrives_are_not_lost(page, ask):
     expect(page.get_by_label("note", exact=True)).to_be_focused()
     page.keyboard.type("gile")
     expect(page.get_by_label("note", exact=True)).to_have_value("fragile")
+
+
+def test_same_again_fills_in_an_earlier_reply_for_editing(page, ask):
+    for note in ("tea", "rice"):
+        result = ask(f"Load the {note}.", tools=[LOAD])
+        expect(page.get_by_text(f"Load the {note}.").last).to_be_visible()
+        call_tool(page, "load_cargo", note=note, kg="5")
+        page.keyboard.press("Control+Enter")
+        message(result)
+    result = ask("Load more tea.", tools=[LOAD])
+    expect(page.get_by_role("heading", name="Turn 3")).to_be_visible()
+    page.get_by_role("button", name="Same again").click()
+    expect(page.get_by_role("button", name="rice")).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("note", exact=True)).to_be_focused()
+    page.keyboard.press("End")
+    page.keyboard.type(" leaves")
+    page.keyboard.press("Control+Enter")
+    [call] = message(result)["tool_calls"]
+    assert json.loads(call["function"]["arguments"]) == {"note": "tea leaves", "kg": 5}

@@ -167,8 +167,8 @@ def test_a_seat_may_do_exactly_these_things():
     def allowed(table):
         return {name for name, action in table.items() if issubclass(action, SeatAction)}
 
-    assert allowed(dispatch.ACTIONS) == {"ping", "open", "poll", "pane", "save", "compose", "send"}
-    assert allowed(dispatch.FRAGMENTS) == {"section", "item", "tools", "picker", "text"}
+    assert allowed(dispatch.ACTIONS) == {"ping", "open", "poll", "pane", "save", "compose", "send", "same_again.fill"}
+    assert allowed(dispatch.FRAGMENTS) == {"section", "item", "tools", "picker", "text", "same_again.list"}
 
 
 def test_someone_who_left_comes_back_by_opening_the_page(room, seats):

@@ -1,9 +1,10 @@
 """A reply that is still being written, exactly as it was typed."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 from bethemodel.core.json_text import compact_json, parse_json, pretty_json
-from bethemodel.core.reply import ToolCall
+from bethemodel.core.reply import Reply, ToolCall
 from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.desk.errors import UserError
@@ -75,6 +76,30 @@ class Draft:
         else:
             card = Card(name)
         self.calls.append(card)
+
+    def add_reply(self, request: Request, reply: Reply) -> None:
+        """Add a reply to what has been written. Whatever fits a form goes into one, and the rest stays as it was."""
+        if not self._fill_output(request, reply.text):
+            self.text = "\n\n".join(text for text in (self.text, reply.text) if text)
+        for call in reply.calls:
+            card = Card(call.name, raw=call.arguments)
+            tool = request.tool(call.name)
+            if tool and tool.kind == "function":
+                with contextlib.suppress(UserError):
+                    card.switch_to_form(tool.schema)
+            self.calls.append(card)
+
+    def _fill_output(self, request: Request, text: str) -> bool:
+        """Put JSON in the form for structured output, if that is empty and can hold it. Say whether it was."""
+        if request.output_schema is None or not text.strip() or self.reply_text(request):
+            return False
+        output = Card(raw=text)
+        try:
+            output.switch_to_form(request.output_schema)
+        except UserError:
+            return False
+        self.output = output
+        return True
 
     def reply_text(self, request: Request) -> str:
         """Return the text, and after it the structured output if any of that has been filled in."""

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from bethemodel._system import stored_files
 from bethemodel.desk.errors import UserError
 from bethemodel.desk.state import BaseState, DeskState
+from bethemodel.desk.views import RenderedDraft
 from bethemodel.i18n import _
 
 T = TypeVar("T")
@@ -40,13 +41,6 @@ class Download(TypedDict):
 
     name: str
     text: str
-
-
-class RenderedDraft(TypedDict):
-    """A draft as the composer shows it: the text, and the HTML of the cards."""
-
-    text: str
-    cards: str
 
 
 class FormResult(TypedDict, total=False):

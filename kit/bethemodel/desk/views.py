@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from typing import TypedDict
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.request import Request, ToolDefinition
@@ -23,6 +24,13 @@ class CardView:
     card: Card
     form: Field
     tool: ToolDefinition | None = None  # None for the structured output, and for a tool that is not offered
+
+
+class RenderedDraft(TypedDict):
+    """A draft as the composer shows it: the text, and the HTML of the cards."""
+
+    text: str
+    cards: str
 
 
 def render_shell(state: BaseState) -> str:
@@ -64,6 +72,11 @@ def render_pane(state: BaseState, turn: InternalTurn) -> Json:
         cards_html=render_cards(request, draft),
     )
     return {"number": turn.number, "revision": revision, "state": turn_state, "html": html}
+
+
+def render_draft(request: Request, draft: Draft) -> RenderedDraft:
+    """Render a whole draft, to replace what the composer shows."""
+    return {"text": draft.text, "cards": render_cards(request, draft)}
 
 
 def render_cards(request: Request, draft: Draft) -> str:

@@ -1,17 +1,15 @@
 """The Second opinion panel: another model's reply to a turn. Nothing is sent until the learner names an endpoint."""
 
-import contextlib
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from bethemodel.core.reply import Reply
-from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn, State
 from bethemodel.desk import views
-from bethemodel.desk.draft import Card, Draft
+from bethemodel.desk.draft import Draft
 from bethemodel.desk.errors import UserError
-from bethemodel.desk.messages import Action, FormResult, Panel, RenderedDraft
+from bethemodel.desk.messages import Action, FormResult, Panel
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import DeskState
 from bethemodel.experiment import comparing, rewinding
@@ -114,34 +112,16 @@ def _render_both_replies(turn: InternalTurn, opinion: PendingOpinion) -> str:
 def _take_as_draft(state: DeskState, turn: InternalTurn, reply: Reply, draft: Draft) -> FormResult:
     """Add the reply to what the learner has written. A turn that has ended is rewound to take it."""
     if turn.state == "waiting":
-        _append_reply(draft, turn.request, reply)
-        return {"draft": _render_draft(turn.request, draft)}
+        draft.add_reply(turn.request, reply)
+        return {"draft": views.render_draft(turn.request, draft)}
     try:
         rewound = rewinding.rewind(state.inbox, turn)
     except ValueError as error:
         raise UserError(str(error)) from None
     new_draft = Draft()
-    _append_reply(new_draft, rewound.request, reply)
+    new_draft.add_reply(rewound.request, reply)
     state.drafts[rewound.number] = new_draft
-    return {"select": rewound.number, "draft": _render_draft(rewound.request, new_draft)}
-
-
-def _append_reply(draft: Draft, request: Request, reply: Reply) -> None:
-    """Add a reply's text to a draft's, and a card for each of its calls."""
-    if draft.text and reply.text:
-        draft.text += "\n\n"
-    draft.text += reply.text
-    for call in reply.calls:
-        card = Card(call.name, raw=call.arguments)
-        tool = request.tool(call.name)
-        if tool and tool.kind == "function":
-            with contextlib.suppress(UserError):  # arguments that the form cannot hold stay as the model wrote them
-                card.switch_to_form(tool.schema)
-        draft.calls.append(card)
-
-
-def _render_draft(request: Request, draft: Draft) -> RenderedDraft:
-    return {"text": draft.text, "cards": views.render_cards(request, draft)}
+    return {"select": rewound.number, "draft": views.render_draft(rewound.request, new_draft)}
 
 
 PANEL = Panel(

@@ -1,6 +1,7 @@
 // Writing a reply. Python renders the cards and checks the reply; this file only collects what was typed.
 import { parseHtml, warningBanner } from "./dom.js";
 import { enablePicker } from "./picker.js";
+import { enableSameAgain } from "./same_again.js";
 
 const TYPED_INPUTS = "textarea, select, input:not([type=hidden], [type=checkbox])";
 const SAVE_DELAY_MS = 200;
@@ -46,6 +47,7 @@ export class Composer {
       this.changeCards({ change: "add", name });
       return this.queuedActions;
     });
+    enableSameAgain(element, act, (choice) => this.fillFromEarlier(choice));
     element.addEventListener("click", (event) => this.onClick(event.target.closest("button")));
     element.addEventListener("input", (event) => this.onInput(event.target));
   }
@@ -155,6 +157,18 @@ export class Composer {
     this.clearProblems();
     this.queueAction("save");
     this.textBox.focus();
+  }
+
+  /** Add an earlier reply to the draft, and focus its first field, which is the likeliest to be changed. */
+  fillFromEarlier(choice) {
+    this.queueAction("same_again.fill", choice, (rendered, draft) => {
+      // The answer would overwrite whatever was typed meanwhile, so ask again with that in it.
+      if (JSON.stringify(this.readDraft()) !== JSON.stringify(draft)) return this.fillFromEarlier(choice);
+      this.replaceDraft(rendered);
+      const firstNewCard = this.find(`card="${draft.calls.length}"`);
+      const field = firstNewCard?.querySelector("[data-key]:is(textarea, input:not([type])), [data-raw]");
+      field?.focus();
+    });
   }
 
   /** Hide the composer, because a panel has sent its draft. */
