@@ -83,6 +83,7 @@ MODULES = {
     ],
     "bethemodel.tokens.prices": [
         "EXAMPLE_PRICES",
+        "OLDER_PRICES",
         "Prices(*, date, input, cache_read, cache_write, output, name=..., cache=...)",
         "read_prices(path)",
     ],
@@ -100,7 +101,7 @@ MEMBERS = {
     "tokens": "total instructions tools messages results",
     "tool call": "name arguments",
     "prices": "name date input cache_read cache_write output cache",
-    "cache": "minimum step lookback",
+    "cache": "minimum step lookback match lookback_unit",
     "opinion": "text calls",
     "agent": "run(task='') loop history tools max_steps context() compact(focus='') truncate(tokens) make_room()"
     " use_tool(call)",

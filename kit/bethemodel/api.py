@@ -146,7 +146,7 @@ class Desk:
 
     @property
     def prices(self) -> Prices:
-        """The price card, with the simulated prompt cache's numbers."""
+        """The price card, with the simulated prompt cache's rules."""
         return self.inbox.prices
 
     @prices.setter

@@ -42,8 +42,9 @@ def test_counting_ignores_the_window_and_warming_fills_the_cache(desk):
 
 
 def test_the_bill_shows_what_usage_reported_for_one_conversation(desk, background):
+    marked = [{"type": "text", "text": LONG, "prompt_cache_breakpoint": {"mode": "explicit"}}]
     for text in ("one", "two"):
-        result = background(post, desk, said(text).body)
+        result = background(post, desk, said(text, system=marked).body)
         desk.next_turn(30).reply("ok")
         read = result.result(30).json()["usage"]["prompt_tokens_details"]["cached_tokens"]
     html = act(desk, "fragment", view={"view": "bill.panel", "turn": 2})["result"]

@@ -62,7 +62,7 @@ def test_other_routes(book):
     assert_verdict(attempt(book, "batched", reading("cb", "a")), "passed", "cheaper")
     assert_verdict(attempt(book, "stamped", reading("a", "bc", answer="最大は{most}人です")), "passed", "cache_broken")
     last = (STAMPED, "return lesson.handbook + lesson.clock()")
-    assert_verdict(attempt(book, "repaired", solved=False, edit=last), "passed", "only_handbook_cached")
+    assert_verdict(attempt(book, "repaired", solved=False, edit=last), "not yet", "changed_below_handbook", "1,024")
 
 
 @pytest.mark.parametrize("name", the_bill.Lesson.EXERCISES)

@@ -1,12 +1,13 @@
 """The prompt cache, as a function of what was sent."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bethemodel.core.billing import CacheBreak, CacheRules
+from bethemodel.core.billing import EXAMPLE_PRICES, CacheBreak, CacheRules
 from bethemodel.tokens import vocabulary
 from bethemodel.tokens.cache import PromptCache, simulate
 from bethemodel.tokens.count import REPLY_OPENING_TOKENS, count_request
@@ -15,7 +16,8 @@ from tests.support import function, new_turn
 
 LONG = "The tide comes in twice a day. " * 200
 MARK = {"cache_control": {"type": "ephemeral"}}
-ANY_SIZE = CacheRules(minimum=0)
+RULES = EXAMPLE_PRICES.cache
+ANY_SIZE = CacheRules(match="anywhere", minimum=0)
 
 
 def said(*texts, system=LONG, **fields):
@@ -48,13 +50,14 @@ def test_a_growing_conversation_reads_what_it_wrote():
     )
 
 
-def test_the_time_on_top_loses_everything_and_at_the_end_almost_nothing():
-    top = simulate([said("a", system=f"It is 10:0{minute}. {LONG}") for minute in (1, 2)])[1]
+def test_matching_anywhere_the_time_on_top_loses_everything_and_at_the_end_almost_nothing():
+    rules = CacheRules(match="anywhere")
+    top = simulate([said("a", system=f"It is 10:0{minute}. {LONG}") for minute in (1, 2)], rules)[1]
     assert (top.read, top.cache_break) == (
         0,
         CacheBreak("messages[0]", 10, "It is 10:0", f"1. {LONG}"[:40], f"2. {LONG}"[:40]),
     )
-    end = simulate([said("a", system=f"{LONG}It is 10:0{minute}") for minute in (1, 2)])[1]
+    end = simulate([said("a", system=f"{LONG}It is 10:0{minute}") for minute in (1, 2)], rules)[1]
     assert end.read > 1500 and end.written < 15 and end.cache_break.character == len(LONG) + 10
 
 
@@ -72,9 +75,9 @@ def test_conversations_that_take_turns_do_not_break_each_other():
 
 def test_the_numbers_can_be_changed():
     run = [said("a"), said("a", "b", "c")]
-    exact, stepped = simulate(run)[1].read, simulate(run, CacheRules(step=128))[1].read
+    exact, stepped = simulate(run)[1].read, simulate(run, replace(RULES, step=128))[1].read
     assert stepped == exact - exact % 128 != exact
-    assert [simulate(run, CacheRules(minimum=least))[1].read for least in (exact, exact + 1)] == [exact, 0]
+    assert [simulate(run, replace(RULES, minimum=least))[1].read for least in (exact, exact + 1)] == [exact, 0]
 
 
 def test_messages_caches_only_up_to_a_mark():
@@ -87,7 +90,7 @@ def test_messages_caches_only_up_to_a_mark():
     assert simulate([blocks(marked("a")), blocks(marked("b"))])[1].read == 0
 
 
-@pytest.mark.parametrize(("added", "found"), [(20, True), (21, False)])
+@pytest.mark.parametrize(("added", "found"), [(19, True), (20, False)])
 def test_a_mark_looks_back_only_so_far(added, found):
     assert bool(simulate([blocks("a", **MARK), blocks("a", *"b" * added, **MARK)])[1].read) is found
 
@@ -127,15 +130,16 @@ def test_a_resent_prefix_is_not_tokenised_again(monkeypatch):
 WORDS = st.text("ab 海🌊\n", min_size=1, max_size=8)
 
 
+@pytest.mark.parametrize("rules", [ANY_SIZE, replace(RULES, minimum=0)])
 @given(st.lists(st.lists(WORDS, max_size=4), min_size=1, max_size=6), st.integers())
-def test_the_parts_add_up_in_whatever_order_the_work_is_done(run, seed):
+def test_the_parts_add_up_in_whatever_order_the_work_is_done(rules, run, seed):
     requests, cache = [said(*texts, system="s") for texts in run], PromptCache()
-    entries = [cache.add(request, ANY_SIZE) for request in requests]
+    entries = [cache.add(request, rules) for request in requests]
     order = random.Random(seed).sample(range(len(entries)), len(entries))
     uses = {index: entries[index].look_up() for index in order}
     for index, request in enumerate(requests):
         use = uses[index]
-        assert use == simulate(requests[: index + 1], ANY_SIZE)[-1]
+        assert use == simulate(requests[: index + 1], rules)[-1]
         assert min(use.read, use.written, use.uncached) >= 0 and use.usage().input == count_request(request).total
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bethemodel.core.reply import Usage
 from bethemodel.see.views.bill import bill
 from bethemodel.tokens.charges import charges
-from bethemodel.tokens.prices import EXAMPLE_PRICES, Prices, parse_prices, read_prices, write_prices
+from bethemodel.tokens.prices import EXAMPLE_PRICES, OLDER_PRICES, Prices, parse_prices, read_prices, write_prices
 from tests.support import new_turn
 from tests.tokens.test_cache import LONG, said
 
@@ -39,8 +39,10 @@ def test_a_card_as_editors_save_it(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 1", "format = 2", "format 2.*Upgrade"),
-        ("format = 1", "", "format must be the number 1"),
+        ("format = 1", "format = 3", "format 3.*Upgrade"),
+        ("format = 1", "", "format must be the number 2"),
+        ("format = 1", "format = true", "format must be the number"),
+        ("= 12", '= 12\n[cache]\nmatch = "anywhere"', "cache.match is not a known key"),
         ("2.50", "$2.50", "line 5, column 15"),
         ("2.50", "2,50", "line 5, column 16"),
         (" 2.50", "\xa02.50", "line 5, column 14"),
@@ -67,6 +69,22 @@ def test_a_wrong_card_names_the_cause(tmp_path, old, new, cause):
 def test_a_written_card_reads_back(name, rate):
     prices = replace(EXAMPLE_PRICES, name=name, output=rate)
     assert parse_prices(write_prices(prices)) == prices
+
+
+@pytest.mark.parametrize("prices", [PRICES, OLDER_PRICES])
+def test_a_card_keeps_its_rules_when_it_is_written_in_format_2(prices):
+    text = write_prices(prices)
+    assert text.startswith("format = 2\n") and parse_prices(text) == prices
+
+
+def test_format_2_has_the_default_rules_unless_it_names_others():
+    card = CARD.replace("format = 1", "format = 2")
+    assert parse_prices(card).cache == EXAMPLE_PRICES.cache != parse_prices(CARD).cache
+    assert parse_prices(card + '[cache]\nmatch = "anywhere"\nstep = 128').cache == OLDER_PRICES.cache
+    with pytest.raises(ValueError, match=r"cache\.match must be 'breakpoints' or 'anywhere'"):
+        parse_prices(card + '[cache]\nmatch = "messages"')
+    with pytest.raises(ValueError, match=r"cache\.lookback_unit must be 'positions' or 'blocks'"):
+        replace(EXAMPLE_PRICES.cache, lookback_unit="turns")
 
 
 def test_a_card_that_was_read_is_written_as_it_was():

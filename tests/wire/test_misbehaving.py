@@ -9,7 +9,6 @@ import openai
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.core.billing import CacheRules
 from bethemodel.core.turn import internal
 from tests.support import HELLO, act, until
 from tests.wire import sdks
@@ -105,7 +104,7 @@ def test_usage_reports_the_cache(desk, start, ask, stream, monkeypatch):
     monkeypatch.setitem(
         HELLO[0], "content", [{"type": "text", "text": "hello", "cache_control": {"type": "ephemeral"}}]
     )
-    desk.inbox.prices = replace(desk.inbox.prices, cache=CacheRules(minimum=10))
+    desk.inbox.prices = replace(desk.inbox.prices, cache=replace(desk.prices.cache, minimum=10))
     turn, result = start()
     turn.fail(500)
     result.exception(30)

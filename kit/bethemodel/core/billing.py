@@ -2,7 +2,8 @@
 
 import datetime
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
 from bethemodel.core.reply import Usage
 from bethemodel.i18n import N_, _
@@ -12,15 +13,25 @@ MAX_RATE_DOLLARS = 10**9
 _TOKENS_PER_RATE = 1_000_000
 _DEFAULT_NAME = N_("Your prices")
 _EXAMPLE_NAME = N_("Example prices")
+_OLDER_NAME = N_("Example prices for older models")
+
+Match = Literal["breakpoints", "anywhere"]
+LookbackUnit = Literal["positions", "blocks"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CacheRules:
-    """The numbers of the simulated prompt cache. Raises ValueError for a wrong one."""
+    """The rules of the simulated prompt cache. Raises ValueError for a wrong one.
 
+    The defaults are those of a card in format 1, so that code which names no rules keeps its bill. The desk's own are
+    `EXAMPLE_PRICES.cache`.
+    """
+
+    match: Match = "anywhere"  # on Chat and Responses, where a cached prefix can end
     minimum: int = 1024  # tokens. A shorter prefix is neither written nor read
-    step: int = 1  # tokens. On the OpenAI wires, a prefix is rounded down to a multiple of this
-    lookback: int = 20  # blocks. On Messages, how far before a cache_control mark the cache is searched
+    step: int = 1  # tokens. On Chat and Responses, a prefix is rounded down to a multiple of this
+    lookback: int = 20  # how far back the cache is searched: in message endings, or on Messages in `lookback_unit`
+    lookback_unit: LookbackUnit = "blocks"
 
     def __post_init__(self) -> None:
         for key, lowest in {"minimum": 0, "step": 1, "lookback": 0}.items():
@@ -28,6 +39,15 @@ class CacheRules:
             if type(value) is not int or value < lowest:
                 message = _("cache.{key} must be a whole number, {lowest} or more, not {value!r}.")
                 raise ValueError(message.format(key=key, lowest=lowest, value=value))
+        for key, (first, second) in {"match": get_args(Match), "lookback_unit": get_args(LookbackUnit)}.items():
+            value = getattr(self, key)
+            if value not in (first, second):
+                message = _("cache.{key} must be {first!r} or {second!r}, not {value!r}.")
+                raise ValueError(message.format(key=key, first=first, second=second, value=value))
+
+    def rule_for(self, wire: str) -> Match | LookbackUnit:
+        """Return the id of the rule that applies to a request on this wire."""
+        return self.lookback_unit if wire == "messages" else self.match
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,14 +92,28 @@ class Prices:
         return math.fsum(self.costs(usage).values())
 
 
+# OpenAI's rules from GPT-5.6, and Anthropic's on Messages. With both, a write costs 1.25 times the input price.
 EXAMPLE_PRICES = Prices(
-    name=_EXAMPLE_NAME, date=datetime.date(2026, 12, 25), input=2, cache_read=0.2, cache_write=2.5, output=12
+    name=_EXAMPLE_NAME,
+    date=datetime.date(2026, 12, 25),
+    input=2,
+    cache_read=0.2,
+    cache_write=2.5,
+    output=12,
+    cache=CacheRules(match="breakpoints", lookback_unit="positions"),
+)
+# OpenAI's rules before GPT-5.6: a match may end inside a message, and a write costs nothing extra.
+OLDER_PRICES = replace(
+    EXAMPLE_PRICES,
+    name=_OLDER_NAME,
+    cache_write=EXAMPLE_PRICES.input,
+    cache=replace(EXAMPLE_PRICES.cache, match="anywhere", step=128),
 )
 
 
 def card_title(prices: Prices) -> str:
-    """Return a card's name for a reader. The kit's own two names are translated, and a user's is left as it is."""
-    return _(prices.name) if prices.name in (_DEFAULT_NAME, _EXAMPLE_NAME) else prices.name
+    """Return a card's name for a reader. The kit's own names are translated, and a user's is left as it is."""
+    return _(prices.name) if prices.name in (_DEFAULT_NAME, _EXAMPLE_NAME, _OLDER_NAME) else prices.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +136,7 @@ class CacheUse:
     uncached: int
     cache_break: CacheBreak | None = None
     note: str = ""  # why the cache did less than it might have, when a break is not the reason
+    rule: str = ""  # from `CacheRules.rule_for`. It is empty for MCP, and in a recording that does not give it
 
     def usage(self, output: int = 0) -> Usage:
         """Return the usage of a turn that has this input, and `output` tokens in its reply."""

@@ -1,24 +1,25 @@
-"""A simulated prompt cache. A request is cheap as far as it starts exactly as an earlier one did.
+"""A simulated prompt cache. A request is cheap if it starts with a prefix that an earlier one left there.
 
 Nothing expires, because a person at the desk would outlast any real cache.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from bethemodel.core.billing import CacheRules, CacheUse
-from bethemodel.core.request import Request, Tokens
+from bethemodel.core.billing import EXAMPLE_PRICES, CacheRules, CacheUse
+from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.i18n import _, ngettext
 from bethemodel.tokens.cache_blocks import Prompt
-from bethemodel.tokens.cache_matching import PrefixMatch, match_prefix
-from bethemodel.tokens.count import count_request, count_text
+from bethemodel.tokens.cache_marks import is_explicit_only
+from bethemodel.tokens.cache_matching import match_prefix
+from bethemodel.tokens.cache_rules import match_anywhere, match_at_breakpoints, match_at_marks
+from bethemodel.tokens.count import count_request
 
 
-def simulate(sent: Iterable[InternalTurn | Request], rules: CacheRules | None = None) -> list[CacheUse]:
+def simulate(sent: Iterable[InternalTurn | Request], rules: CacheRules = EXAMPLE_PRICES.cache) -> list[CacheUse]:
     """Return what a cache that starts empty would do with each, in order. A failed turn leaves nothing in it."""
     cache = PromptCache()
-    return [cache.add(source, rules or CacheRules()).look_up() for source in sent]
+    return [cache.add(source, rules).look_up() for source in sent]
 
 
 class PromptCache:
@@ -70,76 +71,51 @@ class CacheEntry:
         if request.wire == "mcp":
             return CacheUse(0, 0, tokens.total, note=_("A task that came by MCP has no prompt cache."))
 
+        rules = self._rules
+        rule = rules.rule_for(request.wire)
         earlier = self._earlier_prompts()
-        same_cache = [it for it in earlier if it.request.model == request.model and it.request.wire == request.wire]
+        same_model = [it for it in earlier if it.request.model == request.model and it.request.wire == request.wire]
+        same_cache = same_model
+        if rule == "breakpoints":
+            key = request.body.get("prompt_cache_key")
+            same_cache = [it for it in same_model if it.request.body.get("prompt_cache_key") == key]
         match = match_prefix(self.prompt, same_cache)
-        needs_marks = request.wire == "messages"
-        if needs_marks:
-            prefix = _marked_prefix(self.prompt, tokens, same_cache, self._rules)
+        if rule == "breakpoints":
+            prefix = match_at_breakpoints(self.prompt, tokens, same_cache, rules)
+        elif rule == "anywhere":
+            prefix = match_anywhere(self.prompt, tokens, match, rules)
         else:
-            prefix = _automatic_prefix(self.prompt, tokens, match, self._rules)
-        read = prefix.found if prefix.found >= self._rules.minimum else 0
-        kept = prefix.kept if prefix.kept >= self._rules.minimum else 0
+            prefix = match_at_marks(self.prompt, tokens, same_cache, rules)
+        read = prefix.found if prefix.found >= rules.minimum else 0
+        kept = prefix.kept if prefix.kept >= rules.minimum else 0
 
         note = ""
-        if needs_marks and not self.prompt.marks:
-            note = _("Messages caches only up to a cache_control mark, and this request has none.")
-        elif not kept:
-            note = ngettext(
-                "A prefix of under {count:,} token is not cached.",
-                "A prefix of under {count:,} tokens is not cached.",
-                self._rules.minimum,
-            ).format(count=self._rules.minimum)
-        elif earlier and not same_cache:
+        if not kept:
+            note = self._why_nothing_is_kept()
+        elif earlier and not same_model:
             note = _("Each model and wire has a cache of its own, and this one was empty.")
-        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, note)
+        elif same_model and not same_cache:
+            note = _("Each prompt_cache_key has a cache of its own, and this one was empty.")
+        elif rule == "breakpoints" and not read:
+            shared = match_anywhere(self.prompt, tokens, match, rules).found
+            if shared >= max(1, rules.minimum):
+                note = _("Its start matches an earlier request, but not as far as a breakpoint that both share.")
+        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, note, rule)
+
+    def _why_nothing_is_kept(self) -> str:
+        request = self.prompt.request
+        if not self.prompt.marks:
+            if request.wire == "messages":
+                return _("Messages caches only up to a cache_control mark, and this request has none.")
+            if self._rules.match == "breakpoints" and is_explicit_only(request):
+                return _("Explicit mode caches only up to a prompt_cache_breakpoint, and this request has none.")
+        return ngettext(
+            "A prefix of under {count:,} token is not cached.",
+            "A prefix of under {count:,} tokens is not cached.",
+            self._rules.minimum,
+        ).format(count=self._rules.minimum)
 
     def _earlier_prompts(self) -> list[Prompt]:
         """Return the prompts that were in the cache when this one arrived, oldest first."""
         earlier = self._all_entries[: self._index]
         return [entry.prompt for entry in earlier if entry.evicted_at is None or entry.evicted_at > self._index]
-
-
-@dataclass(frozen=True)
-class _CachedTokens:
-    """How many of a request's first tokens the cache holds, before the request and after it."""
-
-    found: int
-    kept: int
-
-
-def _automatic_prefix(prompt: Prompt, tokens: Tokens, match: PrefixMatch, rules: CacheRules) -> _CachedTokens:
-    """Apply OpenAI's rule: everything is kept, and a match may end in the middle of a block."""
-    block_tokens = prompt.block_tokens(tokens)
-    found = sum(block_tokens[: match.blocks])
-    if match.characters:
-        shared_tokens = _count_start(prompt.block(match.blocks).text, match.characters)
-        found += max(0, min(shared_tokens, block_tokens[match.blocks]))
-    return _CachedTokens(_round_down(found, rules.step), _round_down(sum(block_tokens), rules.step))
-
-
-def _marked_prefix(prompt: Prompt, tokens: Tokens, earlier: list[Prompt], rules: CacheRules) -> _CachedTokens:
-    """Apply Anthropic's rule: a prefix is kept only up to a mark, and found only from a mark a little after it."""
-    cached_hashes = {other.prefix_hashes[length - 1] for other in earlier for length in other.marks}
-    found_blocks = 0
-    for mark in prompt.marks:
-        for length in range(max(1, mark - rules.lookback), mark + 1):
-            if prompt.prefix_hashes[length - 1] in cached_hashes:
-                found_blocks = max(found_blocks, length)
-    kept_blocks = max(prompt.marks, default=0)
-    block_tokens = prompt.block_tokens(tokens)
-    return _CachedTokens(sum(block_tokens[:found_blocks]), sum(block_tokens[:kept_blocks]))
-
-
-def _count_start(text: str, characters: int) -> int:
-    """Return the tokens of a text's first characters.
-
-    Only the shorter side is tokenized, so a long prompt that ends with the time is not tokenized again.
-    """
-    if characters < len(text) / 2:
-        return count_text(text[:characters])
-    return count_text(text) - count_text(text[characters:])
-
-
-def _round_down(tokens: int, step: int) -> int:
-    return tokens - tokens % step

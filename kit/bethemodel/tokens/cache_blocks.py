@@ -1,16 +1,19 @@
 """A request as a prompt cache sees it: one row of blocks, with the tools, then the output schema, then the items."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile, zip_longest
 
-from bethemodel.core.json_text import Json, compact_json
+from bethemodel.core.json_text import compact_json
 from bethemodel.core.request import Image, Item, Request, Tokens, ToolDefinition
 from bethemodel.i18n import _
+from bethemodel.tokens.cache_marks import is_explicit_only, marked_paths, marks_last_block
 
 _BILLING_HEADER = "x-anthropic-billing-header:"
+_MAX_BREAKPOINTS = 4  # that one request may write, on OpenAI's wires
+_RESULT_ROLES = ("tool", "function")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +41,54 @@ class Prompt:
 
     @cached_property
     def marks(self) -> tuple[int, ...]:
-        """The length, in blocks, of each prefix that a Messages request asks to have cached, shortest first."""
-        marked_paths = set(_marked_paths(self.request.body))
+        """The length, in blocks, of each prefix that the client marked for caching, shortest first."""
+        paths = marked_paths(self.request)
         sources = self._sources()
-        lengths = {length for length, source in enumerate(sources, start=1) if source.json_path in marked_paths}
-        if self.request.body.get("cache_control") and sources:  # at the top of a request, it marks the last block
+        lengths = {length for length, source in enumerate(sources, start=1) if source.json_path in paths}
+        if marks_last_block(self.request) and sources:
             lengths.add(len(sources))
         return tuple(sorted(lengths))
+
+    @cached_property
+    def breakpoints(self) -> tuple[int, ...]:
+        """The length of each prefix that OpenAI would write: the latest marks, and the latest of `message_ends`."""
+        implicit = [] if is_explicit_only(self.request) else self.message_ends()[-1:]
+        return (*self.marks, *implicit)[-_MAX_BREAKPOINTS:]
+
+    def message_ends(self) -> list[int]:
+        """Return the length at the end of the opening instructions, of each user message and of each run of results."""
+        instructions_end = self.instructions_end()
+        ends = [instructions_end] if instructions_end else []
+        items = self._items()
+        for length, (item, following) in enumerate(zip_longest(items, items[1:]), start=self._first_item_index() + 1):
+            ends_user_message = item.role == "user" and not (following and following.continues)
+            ends_results = item.role in _RESULT_ROLES and not (following and following.role in _RESULT_ROLES)
+            if ends_user_message or ends_results:
+                ends.append(length)
+        return ends
+
+    def instructions_end(self) -> int:
+        """Return the length at the end of the system and developer messages that open the request, or 0 with none."""
+        instructions = list(takewhile(lambda item: item.part == "instructions", self._items()))
+        return self._first_item_index() + len(instructions) if instructions else 0
+
+    def stored_end(self) -> int:
+        """Return the length at the last item that the server filled in, or 0 if the client sent them all."""
+        numbered = enumerate(self._items(), start=self._first_item_index() + 1)
+        return max((length for length, item in numbered if item.stored), default=0)
+
+    def positions(self) -> list[int]:
+        """Return each block's position as Anthropic counts: a run of calls has one, and so has a run of results."""
+        positions = []
+        position = 0
+        previous_kind = ""
+        for source in self._sources():
+            continues_run = source.kind == previous_kind and source.kind in ("call", "result")
+            if not continues_run:
+                position += 1
+            positions.append(position)
+            previous_kind = source.kind
+        return positions
 
     @property
     def block_count(self) -> int:
@@ -72,7 +116,15 @@ class Prompt:
         schema = self.request.output_schema
         if schema is not None:
             sources.append(Item("text", "system", _("the output schema"), compact_json(schema), "schema"))
-        return sources + [item for item in self.request.items if not _is_billing_header(item)]
+        return [*sources, *self._items()]
+
+    def _items(self) -> list[Item]:
+        return [item for item in self.request.items if not _is_billing_header(item)]
+
+    def _first_item_index(self) -> int:
+        """Return how many blocks come before the items."""
+        schema_blocks = 0 if self.request.output_schema is None else 1
+        return len(self.request.tools) + schema_blocks
 
 
 def _make_block(source: ToolDefinition | Item) -> Block:
@@ -90,22 +142,6 @@ def _make_block(source: ToolDefinition | Item) -> Block:
     if source.continues:
         words.append("continued")
     return Block(source.json_path, " ".join(words), source.text, source.images)
-
-
-def _marked_paths(body: Json) -> Iterator[str]:
-    """Yield the place of each tool and block of a Messages body that has a `cache_control` mark."""
-    arrays = {"tools": body.get("tools"), "system": body.get("system")}
-    for index, message in enumerate(body.get("messages", ())):
-        arrays[f"messages[{index}].content"] = message.get("content")
-    for json_path, nodes in arrays.items():
-        if isinstance(nodes, list):
-            yield from (f"{json_path}[{index}]" for index, node in enumerate(nodes) if _has_mark(node))
-
-
-def _has_mark(node: Json) -> bool:
-    """Return whether a block is marked. A tool's result may have its mark on a part inside it."""
-    parts = node["content"] if isinstance(node.get("content"), list) else ()
-    return any(isinstance(part, dict) and part.get("cache_control") for part in (node, *parts))
 
 
 def _is_billing_header(item: Item) -> bool:

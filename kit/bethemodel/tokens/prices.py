@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from bethemodel._system.stored_files import StoredFormat, load_toml, read_versioned
 from bethemodel._system.text_files import read_text
-from bethemodel.core.billing import EXAMPLE_PRICES, RATES, CacheRules, Prices
+from bethemodel.core.billing import EXAMPLE_PRICES, OLDER_PRICES, RATES, CacheRules, Prices
 from bethemodel.i18n import _
 
-__all__ = ["EXAMPLE_PRICES", "Prices", "read_prices"]
+__all__ = ["EXAMPLE_PRICES", "OLDER_PRICES", "Prices", "read_prices"]
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 def read_prices(path: str | os.PathLike[str]) -> Prices:
@@ -20,10 +20,15 @@ def read_prices(path: str | os.PathLike[str]) -> Prices:
 
 def parse_prices(text: str, source: str | None = None) -> Prices:
     """Return the card in some text. `source` names its file in an error, if it came from one."""
-    from bethemodel.tokens.price_card import PriceCard  # it imports pydantic, which a start does not need
+    from bethemodel.tokens.price_card import PriceCard, PriceCardFormat1  # a start does not need pydantic
 
     source = source or _("The price card")
-    card = read_versioned(load_toml(text, source), StoredFormat(PriceCard, version=_FORMAT_VERSION), source)
+    data = load_toml(text, source)
+    card: PriceCardFormat1
+    if data.get("format") == 1:
+        card = read_versioned(data, StoredFormat(PriceCardFormat1, version=1), source)
+    else:
+        card = read_versioned(data, StoredFormat(PriceCard, version=_FORMAT_VERSION), source)
     fields = {key: getattr(card, key) for key in card.model_fields_set}
     fields["cache"] = CacheRules(**card.cache.model_dump())
     return Prices(**fields)
@@ -35,7 +40,8 @@ def write_prices(prices: Prices) -> str:
     lines.append("# " + _("Dollars per million tokens"))
     lines += [f"{rate} = {getattr(prices, rate)}" for rate in RATES]
     lines += ["", "[cache]"]
-    lines += [f"{rule} = {value}" for rule, value in asdict(prices.cache).items()]
+    for key, value in asdict(prices.cache).items():
+        lines.append(f"{key} = {_toml_string(value) if isinstance(value, str) else value}")
     return "\n".join(lines) + "\n"
 
 

@@ -112,6 +112,20 @@ def unknown_item(node: Any, role: str, json_path: str) -> Item:
     return Item("unknown", role, json_path, text, images=tuple(images))
 
 
+def without_cache_mark(node: Any) -> Any:
+    """Drop a part's cache mark. It moves from turn to turn, and the model never sees it, so it is not an edit."""
+    if not isinstance(node, dict):
+        return node
+    return {key: value for key, value in node.items() if key not in ("cache_control", "prompt_cache_breakpoint")}
+
+
+def check_cache_options(body: Json) -> None:
+    """Refuse wrong `prompt_cache_options` on OpenAI's wires, so that a misspelt mode does not give a wrong bill."""
+    options = optional(body, "prompt_cache_options", dict) or {}
+    if options.get("mode") not in (None, "implicit", "explicit"):
+        raise invalid("prompt_cache_options.mode", "must be 'implicit' or 'explicit'.")
+
+
 def without_nulls(node: Json) -> Json:
     """Return a copy of an object without its null fields."""
     return {key: value for key, value in node.items() if value is not None}

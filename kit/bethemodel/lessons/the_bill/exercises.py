@@ -34,7 +34,7 @@ EXERCISES: dict[str, Exercise[world.Office, world.Morning]] = {
         judge=judges.judge_repaired,
         stand_in=stand_ins.read_all_at_once,
         hints=[
-            N_("The cache matches from the start of the request, and stops at the first difference."),
+            N_("A request reads from the cache only if it starts with the whole of an earlier one."),
             N_("Put what never changes first. Where could the time go, so that nothing already sent is changed?"),
             N_("Return only `lesson.handbook` from `instructions`, and add `lesson.clock()` to the end of `task`."),
         ],

@@ -1,5 +1,6 @@
 """Lesson 6's judges. Every exercise is the same job, and each judge then asks what the job cost."""
 
+from bethemodel.core.billing import EXAMPLE_PRICES, OLDER_PRICES, Prices
 from bethemodel.i18n import N_, _, join_list, ngettext
 from bethemodel.lessons._base import (
     Play,
@@ -18,9 +19,9 @@ from bethemodel.tokens.count import count_text
 _LOGS_CHANGE = N_("The logs change on every run.")
 
 
-def charges_for(play: Play) -> list[Charge]:
-    """Price each turn of a play that got a reply, at the example prices, from a cache that starts empty."""
-    return charges(turn for turn, _reply in play.answered)
+def charges_for(play: Play, prices: Prices = EXAMPLE_PRICES) -> list[Charge]:
+    """Price each turn of a play that got a reply, from a cache that starts empty."""
+    return charges((turn for turn, _reply in play.answered), prices)
 
 
 def judge_serial(morning: Morning, play: Play) -> Verdict:
@@ -87,19 +88,31 @@ def judge_repaired(morning: Morning, play: Play) -> Verdict:
         message = _("With one turn, there is nothing for the cache to reuse. Let the model read the logs itself.")
         return not_yet("only_one_turn", message)
     if not _handbook_came_from_cache(morning, play):
+        return _explain_cache_miss(morning, play)
+    message = _("The model knew the time, and the handbook came from the cache.")
+    return _pass_and_compare("cache_repaired", message, play, earlier="stamped")
+
+
+def _explain_cache_miss(morning: Morning, play: Play) -> Verdict:
+    """Say whether the request changed above the handbook, or below it, where only older models would forgive that."""
+    first_turn, second_turn = (turn for turn, _reply in play.answered[:2])
+    first_start, second_start = (
+        turn.text().partition(morning.office.handbook)[0] for turn in (first_turn, second_turn)
+    )
+    if first_start != second_start:
         message = _(
             "The handbook was paid for in full again, because something above it changed between turns. "
             "Move the time in the play cell, and run it again."
         )
         return not_yet("handbook_not_cached", message)
-    message = _("The model knew the time, and the handbook came from the cache.")
-    if not any(charge.cache.cache_break for charge in charges_for(play)):
-        return _pass_and_compare("cache_repaired", message, play, earlier="stamped")
-    warning = _(
-        "The time still changes above the history, though. In a long run, all of that would miss the cache. "
-        "Better: put it in `task`, which is written once."
-    )
-    return _pass_and_compare("only_handbook_cached", message, play, earlier="stamped").with_remark(warning)
+    older = charges_for(play, OLDER_PRICES)
+    message = _(
+        "The handbook comes first, but it was paid for in full again. This cache kept the first request as a whole, "
+        "and the time below the handbook changed, so nothing matched. Older models could match part of a message: "
+        "under `OLDER_PRICES`, your second turn reads {older_read:,} tokens, and the run costs ${older_dollars:.4f} "
+        "in place of ${dollars:.4f}. Put the time where it is written once and never changed."
+    ).format(older_read=older[1].cache.read, older_dollars=older[-1].total, dollars=_dollars(play))
+    return not_yet("changed_below_handbook", message, older_read=older[1].cache.read)
 
 
 def _check_job_is_done(morning: Morning, play: Play) -> Verdict | None:

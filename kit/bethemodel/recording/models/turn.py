@@ -131,6 +131,7 @@ class StoredCacheUse(StoredObject):
     uncached: int
     broke: StoredCacheBreak | None = None
     remark: str = ""
+    rule: str = ""
 
     @classmethod
     def from_core(cls, cache: CacheUse) -> Self:
@@ -141,6 +142,7 @@ class StoredCacheUse(StoredObject):
             uncached=cache.uncached,
             broke=StoredCacheBreak.from_core(cache.cache_break) if cache.cache_break else None,
             remark=cache.note,
+            rule=cache.rule,
         )
 
     def to_core(self) -> CacheUse:
@@ -151,6 +153,7 @@ class StoredCacheUse(StoredObject):
             uncached=self.uncached,
             cache_break=self.broke.to_core() if self.broke else None,
             note=self.remark,
+            rule=self.rule,
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bethemodel.core.billing import EXAMPLE_PRICES, CacheBreak, Prices, card_title
+from bethemodel.core.billing import EXAMPLE_PRICES, CacheBreak, CacheRules, Prices, card_title
 from bethemodel.core.reply import Usage
 from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn, State, Turn, internal
@@ -20,6 +20,15 @@ _STATE_NOTES: dict[State, str] = {
     "failed": N_("Failed, so not billed."),
     "waiting": N_("No reply yet."),
     "hung up": N_("The client hung up."),
+}
+_RULE_NOTES = {
+    "breakpoints": N_(
+        "Cache rules: OpenAI's from GPT-5.6. A prefix is read only up to a breakpoint, such as the end of an earlier "
+        "request."
+    ),
+    "anywhere": N_("Cache rules: like OpenAI's before GPT-5.6. A prefix that is read can end inside a message."),
+    "positions": N_("Cache rules: Anthropic's. A prefix is read only up to an earlier request's cache_control mark."),
+    "blocks": N_("Cache rules: like Anthropic's, but each call and each result counts in the lookback."),
 }
 
 
@@ -66,7 +75,7 @@ def render_bill(
     total = _total_usage([charge.usage for charge in priced])
     cost = _format_cost(prices.cost(total))
     cost_without_cache = _format_cost(prices.cost(Usage(total.input, total.output)))
-    price_note = _describe_prices(prices)
+    price_note = " ".join([_describe_prices(prices), *_describe_rules(sent, priced)])
     html = TEMPLATES.render(
         "bill.html",
         turn_count=len(sent),
@@ -149,6 +158,16 @@ def _describe_prices(prices: Prices) -> str:
         cache_write=_format_rate(prices.cache_write),
         output=_format_rate(prices.output),
     )
+
+
+def _describe_rules(sent: Sequence[InternalTurn | Request], priced: Sequence[Charge]) -> list[str]:
+    """Name each rule that the cache applied. On the desk, a turn keeps the rule of the card that it arrived under."""
+    rules = set()
+    for source, charge in zip(sent, priced, strict=True):
+        wire = source.request.wire if isinstance(source, InternalTurn) else source.wire
+        if wire != "mcp":
+            rules.add(charge.cache.rule or CacheRules().rule_for(wire))  # a recording with no rule had format 1's
+    return [_(note) for rule, note in _RULE_NOTES.items() if rule in rules]
 
 
 def _format_cost(dollars: float) -> str:

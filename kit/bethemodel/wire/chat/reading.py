@@ -10,6 +10,7 @@ from bethemodel.wire.fields import (
     as_one_message,
     as_one_result,
     as_text,
+    check_cache_options,
     content_parts,
     invalid,
     objects,
@@ -17,6 +18,7 @@ from bethemodel.wire.fields import (
     required,
     string,
     unknown_item,
+    without_cache_mark,
 )
 
 NAME = "chat"
@@ -36,6 +38,7 @@ def parse(body: Json) -> Request:
     if not 1 <= choice_count(body) <= _MAX_CHOICES:
         raise invalid("n", f"must be from 1 to {_MAX_CHOICES}.")
     optional(body, "stream_options", dict)  # it is used when the reply is sent, which is too late to refuse it
+    check_cache_options(body)
     return Request(
         wire=NAME,
         model=model,
@@ -91,7 +94,7 @@ def _read_content(message: Json, role: str, json_path: str) -> Iterator[Item]:
             case {"type": "image_url", "image_url": {"url": str(url)} | str(url)}:
                 yield Item("text", role, part_path, images=(image_from_url(url),))
             case _:
-                yield unknown_item(part, role, part_path)
+                yield unknown_item(without_cache_mark(part), role, part_path)
 
 
 def _read_call(call: Json, role: str, json_path: str) -> Item:

@@ -16,6 +16,7 @@ from bethemodel.wire.fields import (
     required,
     string,
     unknown_item,
+    without_cache_mark,
 )
 
 NAME = "messages"
@@ -76,18 +77,13 @@ def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[I
             case {"type": "tool_result"} as result:
                 yield _read_result(result, role, block_path)
             case dict():
-                yield unknown_item(_without_cache_mark(block), role, block_path)
+                yield unknown_item(without_cache_mark(block), role, block_path)
 
 
 def _read_result(result: Json, role: str, json_path: str) -> Item:
     call_id = string(result, "tool_use_id", json_path)
     item = as_one_result(_read_content(result, "content", role, json_path), role, json_path, call_id)
     return replace(item, failed=bool(optional(result, "is_error", bool, json_path)))
-
-
-def _without_cache_mark(node: Json) -> Json:
-    """Drop `cache_control`. It moves on every turn, and the model never sees it, so it must not look like an edit."""
-    return {key: value for key, value in node.items() if key != "cache_control"}
 
 
 def _read_tool(tool: Json, json_path: str) -> ToolDefinition:
@@ -97,7 +93,7 @@ def _read_tool(tool: Json, json_path: str) -> ToolDefinition:
     else:
         name = string(tool, "name", json_path) or tool_type
         if not tool_type.startswith(_CLIENT_TOOL_PREFIXES):
-            return ToolDefinition(name, json_path, schema=_without_cache_mark(tool), kind="hosted")
+            return ToolDefinition(name, json_path, schema=without_cache_mark(tool), kind="hosted")
     return ToolDefinition(
         name, json_path, string(tool, "description", json_path), optional(tool, "input_schema", dict, json_path)
     )

@@ -16,6 +16,7 @@ from bethemodel.wire.fields import (
     required,
     string,
     unknown_item,
+    without_cache_mark,
 )
 from bethemodel.wire.responses.summary import decode_summary
 
@@ -122,4 +123,4 @@ def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[I
             case {"type": "input_image", "file_id": str(file_id)}:
                 yield Item("text", role, part_path, images=(Image(url=file_id),))
             case _:
-                yield unknown_item(part, role, part_path)
+                yield unknown_item(without_cache_mark(part), role, part_path)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.request import Item, Request, ToolChoice, ToolDefinition
-from bethemodel.wire.fields import invalid, objects, optional, required, string
+from bethemodel.wire.fields import check_cache_options, invalid, objects, optional, required, string
 from bethemodel.wire.responses.history import NOTHING_STORED, StoredContext, StoredItem, sent_items
 from bethemodel.wire.responses.items import USE_COMPACT_ROUTE, full_tool_name, read_item, read_tools, tools_added_by
 
@@ -26,6 +26,7 @@ def parse(body: Json, stored: StoredContext = NOTHING_STORED) -> Request:
     max_tokens = optional(body, "max_output_tokens", int)
     if max_tokens is not None and max_tokens < 1:
         raise invalid("max_output_tokens", "must be at least 1.")
+    check_cache_options(body)
     # The response repeats these, and by then it is too late to refuse them.
     read_conversation_id(body)
     optional(body, "store", bool)
