@@ -14,7 +14,9 @@ import pytest
 from bethemodel import ToolCall, experiment
 from bethemodel.agent import Agent, Call, Prompt, Reply, Result, Rule, Rules, ScriptedUser, Team, Tool, Workspace
 from bethemodel.cli import commands
+from bethemodel.lessons import Play, World, passed
 from bethemodel.lessons.stand_in import standing_in
+from bethemodel.lessons.testing import Notebook
 from bethemodel.room import Room, errand
 from bethemodel.supervise import claims, jobs, locks, watchdog
 from tests.docs.pages import BLOCKS, PAGES, ROOT, spans
@@ -87,6 +89,23 @@ MODULES = {
         "Prices(*, date, input, cache_read, cache_write, output, name=..., cache=...)",
         "read_prices(path)",
     ],
+    "bethemodel.lessons": [
+        "BaseLesson(desk, seed=None)",
+        "Exercise(*, setup, judge, hints=(), stand_in=None, takes_over=None)",
+        "Note(title, message)",
+        "Play",
+        "Verdict",
+        "World",
+        "check_grounded(turn, text, values, advice='')",
+        "contains_value(text, value)",
+        "not_tried(code, message)",
+        "not_yet(code, message, **figures)",
+        "passed(code, message, **figures)",
+        "past_calls(turn)",
+        "split_by_label(text, labels)",
+        "user_messages(turn)",
+    ],
+    "bethemodel.lessons.testing": ["Notebook", "open_notebook(path, seed=1)"],
     "bethemodel.lessons.course": ["check_setup(desk)", "overview()"],
     "bethemodel.lessons.stand_in": ["standing_in(desk, policy, pause=0)"],
 }
@@ -135,6 +154,14 @@ MEMBERS = {
     "comparison": "key state recorded found reason",
     "holder": "name who pid since waited",
     "busy": "holder",
+    "lesson": "NAME MISCONCEPTION EXERCISES desk setting make_setting(rng) current_world(kind, *names)",
+    "world": "capture() user_answers",
+    "play": "world turns answered calls answers answer all_plays",
+    "play's reply": "text calls",
+    "play's call": "name arguments result turn",
+    "verdict": "status code message figures with_comparison(title, yours, example)",
+    "notebook": "lesson desk names run(text, solved=True, edit=...)"
+    " play(name, policy=None, typed=None, *, solved=True, edit=...)",
 }
 
 # Learners' copies of the notebooks outlive an upgrade, so what those ask of `Lesson(desk)` is promised too.
@@ -167,19 +194,21 @@ COMMANDS = {
     "claims reconcile": "--json --query --sqlite",
     "claims report": "--json --ledger",
     "connect": "--port --project --wire",
-    "copy": "--dir",
+    "copy": "--course --dir --instructor",
     "doctor": "--dir",
     "env": "--port --shell --wire",
     "export": "--output -o",
-    "lab": "--dir",
+    "lab": "--course --dir --instructor",
     "locks": "",
     "locks list": "--dir --json",
     "locks run": "--dir --timeout --who",
+    "new": "",
+    "new lesson": "--course",
     "replay": "--ignore --port",
-    "reset": "--dir",
+    "reset": "--course --dir",
     "room": "--host --no-browser --poll --port --window",
     "serve": "--no-browser --port",
-    "slides": "--no-browser --pdf",
+    "slides": "--course --no-browser --pdf",
     "tokens": "--json --text --wire",
     "watchdog": "--config --every --json --until-trouble -c",
     "watchdog run": "--config -c",
@@ -244,6 +273,10 @@ def objects(desk, hasty_desk, tmp_path):
         with locks.hold("it", folder=tmp_path, timeout=0):
             pass
     call = Call("1", "finish", "{}")
+    notebook = Notebook(ROOT / "notebooks" / "01_hello.ipynb", desk)
+    with standing_in(desk, lambda turn: turn.reply(calls=[ToolCall("finish")])):
+        desk.client().responses.create(model="human", input="Finish.")
+    play = Play(World(), [desk.history[-1]])
     return {
         "desk": desk,
         "turn": turn,
@@ -282,6 +315,13 @@ def objects(desk, hasty_desk, tmp_path):
         "comparison": claims.reconcile({"a": 1}, {})[0],
         "holder": holder,
         "busy": busy.value,
+        "lesson": notebook.lesson,
+        "world": play.world,
+        "play": play,
+        "play's reply": play.answered[0][1],
+        "play's call": play.calls[0],
+        "verdict": passed("code", "Message."),
+        "notebook": notebook,
     }
 
 

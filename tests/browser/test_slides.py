@@ -10,7 +10,10 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from bethemodel.server.thread import ServerThread, listen
-from bethemodel.slides import build, decks
+from bethemodel.slides import build
+from bethemodel.slides.decks import Library
+
+LIBRARY = Library()
 
 pytestmark = pytest.mark.browser
 
@@ -56,13 +59,13 @@ def faults_of(page, name):
     return found
 
 
-@pytest.mark.parametrize("name", [*decks.decks(), "90-minutes"])
+@pytest.mark.parametrize("name", [*LIBRARY.decks, "90-minutes"])
 def test_every_slide_fits_and_loads(context, show, name):
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("response", lambda response: response.status < 400 or errors.append(response.url))
     show(page, name)
-    assert page.evaluate("Reveal.getTotalSlides()") == decks.markdown(name).count("```{notes}")
+    assert page.evaluate("Reveal.getTotalSlides()") == LIBRARY.markdown(name).count("```{notes}")
     assert faults_of(page, name) + errors == []
 
 

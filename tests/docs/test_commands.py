@@ -23,6 +23,7 @@ from tests.support import HELLO
 
 # For a placeholder that the command checks. Any other can stand as it is.
 SAMPLES = {"AGENT": "copilot", "WIRE": "chat", "PORT": "1", "TOKENS": "100", "FILE": "tides.jsonl", "LESSON": "3"}
+SAMPLES["DIR"] = "a-course"
 NOT_A_COMMAND_AFTER = {"import", "from", "install", "uninstall", "cd", "--from", "--with"}
 # Without an SDK, which takes seconds to import.
 MY_AGENT = f"""
@@ -89,6 +90,8 @@ def is_jupyters(flag):
 def files(apart):
     Path("tides.jsonl").touch()
     Path("twin").mkdir()
+    Path("a-course/notebooks").mkdir(parents=True)
+    Path("my-course/notebooks").mkdir(parents=True)
 
 
 TYPED = [(page, arguments) for page in PAGES for arguments in typed(page)]
@@ -217,3 +220,13 @@ def test_copying_and_resetting_a_lesson():
     lesson.write_text("Mine.", encoding="utf-8")
     assert here(mentioned("python.md", "bethemodel reset LESSON"))[0] == 0
     assert lesson.with_name("03_agent_loop-edited-1.ipynb").read_text(encoding="utf-8") == "Mine."
+
+
+def test_making_a_course_and_handing_it_out():
+    new, *_others = calls_in(block("your-own-course.md", "sh", "new lesson"))
+    copy, _lab = calls_in(block("your-own-course.md", "sh", "handout"))
+    reset = mentioned("your-own-course.md", "bethemodel reset 101 --course my-course")
+    assert [here(arguments)[0] for arguments in (new, copy, reset)] == [0, 0, 0]
+    written = {path.relative_to("my-course").as_posix() for path in Path("my-course").glob("*/*.*")}
+    assert written == set(re.findall(r"(?m)^\| `(\w+/\w+\.\w+)` \|", PAGES["your-own-course.md"]))
+    assert "SOLUTION" not in Path("handout/101_stale_read.ipynb").read_text(encoding="utf-8")

@@ -13,7 +13,9 @@ import bethemodel
 from bethemodel import Desk, ToolCall, recording
 from bethemodel.agent import Rules, Workspace
 from bethemodel.experiment import rewind
+from bethemodel.lessons import scaffold
 from bethemodel.lessons.stand_in import standing_in
+from bethemodel.slides.decks import Library
 from bethemodel.supervise.watchdog import read_jobs
 from bethemodel.tokens.prices import EXAMPLE_PRICES, read_prices
 from tests.docs.pages import BLOCKS, block
@@ -261,3 +263,38 @@ def test_claims(code):
 def test_locks(code):
     assert run(code)["locks"].holders("locks") == []
     assert list(Path("locks").iterdir())
+
+
+@pytest.fixture
+def new_lesson():
+    """The notebook, module, deck and test that the manual's command writes."""
+    return scaffold.write_lesson("stale read", Path("my-course"))
+
+
+@example("your-own-course.md", "class Shop")
+def test_the_module_is_the_one_that_is_written(code, new_lesson):
+    assert code == new_lesson[1].read_text(encoding="utf-8")
+
+
+@example("your-own-course.md", "BEGIN SOLUTION")
+def test_the_play_cell(code, new_lesson, desk):
+    assert code.strip() in ["".join(cell["source"]) for cell in json.loads(new_lesson[0].read_bytes())["cells"]]
+    lesson = run(block("your-own-course.md", "python", "class Shop"))["Lesson"](desk)
+    run(code, lesson=lesson, desk=desk, Agent=bethemodel.agent.Agent)
+    assert lesson.check("add").status == "passed"
+
+
+@example("your-own-course.md", '"minutes"', "json")
+def test_a_lessons_metadata(code, new_lesson):
+    assert json.loads(code)["bethemodel"] == json.loads(new_lesson[0].read_bytes())["metadata"]["bethemodel"]
+
+
+@example("your-own-course.md", "open_notebook")
+def test_testing_a_lesson(code, new_lesson):
+    assert len(run(code)["notebook"].desk.history) == 1
+
+
+@example("your-own-course.md", "morning", "toml")
+def test_a_courses_route(code, new_lesson):
+    Path("my-course/slides/routes.toml").write_text(code, encoding="utf-8")
+    assert new_lesson[2] in Library(Path("my-course")).files("morning")

@@ -9,34 +9,41 @@ from click.testing import CliRunner
 
 from bethemodel.cli.slides import slides
 from bethemodel.lessons.catalogue import LESSONS
-from bethemodel.slides import build, decks
+from bethemodel.slides import build
+from bethemodel.slides.decks import Library
+
+LIBRARY = Library()
 
 
 def test_every_lesson_has_a_deck_and_every_route_is_made_of_decks():
-    assert {lesson.NAME for lesson in LESSONS} <= decks.decks().keys()
-    assert {deck for route in decks.routes().values() for deck in route} <= decks.decks().keys()
+    assert {lesson.NAME for lesson in LESSONS} <= LIBRARY.decks.keys()
+    assert {deck for route in LIBRARY.routes.values() for deck in route} <= LIBRARY.decks.keys()
 
 
-@pytest.mark.parametrize("name", decks.decks())
+@pytest.mark.parametrize("name", LIBRARY.decks)
 def test_every_slide_has_notes_and_no_bullets(name):
-    prose = re.sub(r"(?ms)^```(?!\{notes\}).+?^```$|(?<=^```\{notes\}).+?^```$", "", decks.decks()[name])
+    prose = re.sub(r"(?ms)^```(?!\{notes\}).+?^```$|(?<=^```\{notes\}).+?^```$", "", LIBRARY.markdown(name))
     pages = re.split(r"(?m)^##? ", prose)[1:]
     assert pages
     assert [page.count("```{notes}") for page in pages] == [1] * len(pages)
     assert not re.search(r"(?m)^\s*[-*] ", prose)
 
 
-def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path, monkeypatch):
-    monkeypatch.setattr(decks, "decks", lambda: {"old": "# Old\n\n```{cell} 01_hello | no such code\n```\n"})
-    with pytest.raises(build.SlidesError, match="No code cell of 01_hello holds 'no such code'"):
-        build.build(["old"], tmp_path)
+def build_deck(markdown, folder):
+    (folder / "old.md").write_text(markdown, encoding="utf-8")
+    library = Library()
+    build.build([library.add_file(folder / "old.md")], folder / "built", library)
 
 
-def test_a_figure_that_no_verdict_has_fails_the_build(tmp_path, monkeypatch):
-    deck = "# Old\n\n{figure}`01_hello | lesson.check | no_such_figure`\n"
-    monkeypatch.setattr(decks, "decks", lambda: {"old": deck})
-    with pytest.raises(build.SlidesError, match=r"01_hello.*no_such_figure"):
-        build.build(["old"], tmp_path)
+def test_a_slide_that_has_drifted_from_its_notebook_fails_the_build(tmp_path):
+    with pytest.raises(build.SlidesError, match="No code cell of 01_hello holds 'no such code'") as error:
+        build_deck("# Old\n\n```{cell} 01_hello | no such code\n```\n", tmp_path)
+    assert str(error.value).startswith(f"{tmp_path / 'old.md'}:3:")
+
+
+def test_a_figure_that_no_verdict_has_fails_the_build(tmp_path):
+    with pytest.raises(build.SlidesError, match=r"old\.md:3.*01_hello.*no_such_figure"):
+        build_deck("# Old\n\n{figure}`01_hello | lesson.check | no_such_figure`\n", tmp_path)
 
 
 def test_the_index_links_to_each_deck_in_the_instructors_language(tmp_path, pseudo_language):
@@ -61,7 +68,7 @@ def test_a_show_that_is_told_to_end_removes_its_pages(tmp_path):
 
 
 def test_a_wrong_name_lists_the_decks():
-    assert [decks.find(name) for name in ("1", "hello", "01_hello.md")] == ["01_hello"] * 3
+    assert [LIBRARY.find(name) for name in ("1", "hello", "01_hello.md")] == ["01_hello"] * 3
     result = CliRunner().invoke(slides, ["nonsense"])
     assert (result.exit_code, "90-minutes" in result.output) == (2, True)
 
@@ -74,7 +81,7 @@ def test_a_pdf_has_a_page_for_each_slide(tmp_path, missing):
         [sys.executable, "-m", "bethemodel", "slides", "1", "--pdf"], cwd=tmp_path, env=os.environ, check=True
     )
     pages = re.findall(rb"/Type /Page\b", Path(tmp_path, "01_hello.pdf").read_bytes())
-    assert len(pages) == decks.markdown("01_hello").count("```{notes}")
+    assert len(pages) == LIBRARY.markdown("01_hello").count("```{notes}")
 
 
 def test_a_browser_that_cannot_be_run_is_named_and_an_earlier_pdf_is_kept(tmp_path, monkeypatch):
@@ -89,4 +96,4 @@ def test_a_browser_that_cannot_be_run_is_named_and_an_earlier_pdf_is_kept(tmp_pa
 def test_the_guide_gives_each_routes_own_minutes():
     guide = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
     stated = dict(re.findall(r"(?m)^\| `([\w-]+)` \|[^|]+\| (\d+) \|", guide))
-    assert stated == {name: f"{decks.minutes(name):.0f}" for name in ["talk", *decks.routes()]}
+    assert stated == {name: f"{LIBRARY.minutes(name):.0f}" for name in ["talk", *LIBRARY.routes]}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 
-def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:
+def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one. Only its owner can read it.
 
     A file that means nothing after a power cut need not be `durable`, which saves waiting for the disk.
@@ -15,8 +15,8 @@ def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:
     with errors_naming_path(path):
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
         try:
-            with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())

@@ -15,6 +15,7 @@ from bethemodel.cli.doctor import doctor
 from bethemodel.cli.env import env
 from bethemodel.cli.lab import copy, lab
 from bethemodel.cli.locks import locks
+from bethemodel.cli.new import new
 from bethemodel.cli.recordings import export, replay
 from bethemodel.cli.reset import reset
 from bethemodel.cli.room import room
@@ -35,6 +36,7 @@ _OWN_FLAGS = ("-h", "--help", "--version")
         copy,
         doctor,
         reset,
+        new,
         serve,
         slides,
         room,

@@ -3,12 +3,14 @@
 import os
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
+from bethemodel.cli.course_option import course_option
 from bethemodel.cli.foreground import has_screen
 from bethemodel.i18n import N_, _
-from bethemodel.lessons import copies
+from bethemodel.lessons import copies, course_folder
 
 # These settings open lesson 1, and turn off whatever would use the network.
 # An instructor's JupyterHub config imports this name, so it must not change.
@@ -22,18 +24,25 @@ folder_option = click.option(
     envvar="BETHEMODEL_DIR",
     show_default=True,
     callback=lambda context, option, path: path.expanduser().absolute(),
-    help=N_("Your folder of lessons. Notebooks that are already there are never overwritten."),
+    help=N_("Your folder of lessons. Your edits there are never overwritten."),
+)
+instructor_option = click.option(
+    "--instructor", is_flag=True, help=N_("Also copy the instructor's notebooks, such as with_a_room.ipynb.")
 )
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @folder_option
+@course_option
+@instructor_option
 @click.argument("jupyter_flags", nargs=-1, type=click.UNPROCESSED)
-def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
+def lab(folder: Path, course: Path | None, instructor: bool, jupyter_flags: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab. Other flags, such as --port, go to Jupyter."""
-    _copy_lessons(folder)
+    handout = _copy_lessons(folder, course, instructor)
     click.echo(_("Press Ctrl+C twice to stop."))
-    flags = _with_default_flags(jupyter_flags, folder)
+    flags = _with_default_flags(jupyter_flags, folder, handout.lessons)
+    if course:
+        os.environ["BETHEMODEL_COURSE"] = str(course)  # for `bethemodel reset` in Lab's terminals
     os.environ["BETHEMODEL_DIR"] = str(folder)  # for progress, and for `bethemodel reset` in Lab's terminals
     _prepend_to_search_path("JUPYTER_CONFIG_PATH", SETTINGS)
     _prepend_to_search_path("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
@@ -47,26 +56,48 @@ def lab(folder: Path, jupyter_flags: tuple[str, ...]) -> None:
 
 @click.command()
 @folder_option
-def copy(folder: Path) -> None:
+@course_option
+@instructor_option
+def copy(folder: Path, course: Path | None, instructor: bool) -> None:
     """Copy the lessons that your folder lacks, and open nothing. For a Jupyter that is started another way."""
-    _copy_lessons(folder)
+    if _copy_lessons(folder, course, instructor).problems:
+        sys.exit(1)
 
 
-def _copy_lessons(folder: Path) -> None:
+def _copy_lessons(folder: Path, course: Path | None, instructor: bool) -> course_folder.Handout:
+    """Copy the shipped lessons and any course, say what happened, and return what was done with the course."""
+    handout = course_folder.Handout()
     try:
-        copied = copies.copy_missing(folder)
+        if course:
+            course_folder.refuse_own_folder(course, folder)
+        copied = copies.copy_missing(folder, instructor=instructor)
+        if course:
+            handout = course_folder.hand_out(course, folder, instructor=instructor)
     except OSError as error:
         message = _("The lessons could not be copied to {folder}: {reason}. Choose another folder with --dir.")
         raise click.ClickException(message.format(folder=folder, reason=error.strerror)) from None
-    click.echo(_("Your lessons are in {folder} ({count} new).").format(folder=folder, count=len(copied)))
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+    new_notebooks = [path for path in [*copied, *handout.new] if path.suffix == ".ipynb"]
+    click.echo(_("Your lessons are in {folder} ({count} new).").format(folder=folder, count=len(new_notebooks)))
+    for path in handout.updated:
+        click.echo(_("Updated {file} from the course.").format(file=path))
+    for path in handout.kept:
+        message = _("Kept your own {file}, which differs from the course's. To get that one, rename yours first.")
+        click.echo(message.format(file=path))
+    for problem in handout.problems:
+        click.echo(_("Warning: {problem}").format(problem=problem), err=True)
+    return handout
 
 
-def _with_default_flags(users_flags: tuple[str, ...], folder: Path) -> list[str]:
+def _with_default_flags(users_flags: tuple[str, ...], folder: Path, course_lessons: list[Path]) -> list[str]:
     """Return the user's flags for Jupyter, and ours for each setting that they did not choose."""
     given = {flag.split("=")[0] for flag in users_flags}
     flags = list(users_flags)
     if given.isdisjoint(["--notebook-dir", "--ServerApp.root_dir"]):
         flags.append(f"--ServerApp.root_dir={folder}")
+        if course_lessons and "--LabApp.default_url" not in given:
+            flags.append(f"--LabApp.default_url=/lab/tree/{quote(course_lessons[0].name)}")
     if not has_screen() and given.isdisjoint(["--no-browser", "--browser", "--ServerApp.open_browser"]):
         click.echo(_("There is no browser to open here. Use the address below."))
         flags.append("--no-browser")

@@ -3,40 +3,72 @@
 import contextlib
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
 from bethemodel.cli import foreground
+from bethemodel.cli.course_option import course_option, is_kits_own
+from bethemodel.cli.errors import explaining_errors
 from bethemodel.i18n import N_, _
-from bethemodel.slides import build, decks
+from bethemodel.slides import build
+from bethemodel.slides.decks import Library
 
 
 @click.command()
 @click.argument("deck", required=False)
 @click.option("--pdf", is_flag=True, help=N_("Write DECK.pdf in this folder, or one for each route, and open nothing."))
 @click.option("--no-browser", is_flag=True, help=N_("Print the address, and do not open it."))
-def slides(deck: str | None, pdf: bool, no_browser: bool) -> None:
-    """Build and show a deck or a route, offline. Without DECK, list them all. Press S for the speaker view."""
-    names = _names_to_build(deck, pdf)
+@course_option
+def slides(deck: str | None, pdf: bool, no_browser: bool, course: Path | None) -> None:
+    """Build and show a deck or a route, offline. Without DECK, list them all. Press S for the speaker view.
+
+    DECK is a number, a name, or the path of a Markdown file.
+    """
+    file = _deck_file(deck) if deck else None
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         try:
-            build.build(names, folder)
+            with explaining_errors():
+                library = Library(course or _course_around(file))
+                names = [library.add_file(file)] if file else _names_to_build(library, deck, pdf)
+                build.build(names, folder, library)
             if pdf:
                 _write_pdfs(names, folder)
         except build.SlidesError as error:
             raise click.ClickException(str(error)) from None
         if not pdf:
-            first_page = f"{names[0]}.html" if deck else ""
+            first_page = quote(f"{names[0]}.html") if deck else ""
             _serve_until_stopped(folder, first_page, open_browser=not no_browser)
 
 
-def _names_to_build(deck: str | None, pdf: bool) -> list[str]:
+def _deck_file(deck: str) -> Path | None:
+    """Return the file that DECK names, or None if it is only a name. A path never means any other deck."""
+    path = Path(deck).expanduser()
+    has_folder = path.name != deck
+    if has_folder or (path.suffix.lower() == ".md" and path.is_file()):
+        if not path.is_file():
+            raise click.BadParameter(_("There is no file {file}.").format(file=path.absolute()), param_hint="DECK")
+        return path.resolve()
+    return None
+
+
+def _course_around(file: Path | None) -> Path | None:
+    """Return the course whose slides folder holds a deck, so that the deck can quote that course's notebooks."""
+    if file is None or file.parent.name != "slides":
+        return None
+    course = file.parents[1]
+    return course if (course / "notebooks").is_dir() and not is_kits_own(course) else None
+
+
+def _names_to_build(library: Library, deck: str | None, pdf: bool) -> list[str]:
     """Return the deck that was asked for. With none, it is every route, and for the browser every deck as well."""
+    for name, file in library.replacements.items():
+        click.echo(_("{file} takes the place of the kit's own {name}.").format(file=file, name=name), err=True)
     try:
         if deck:
-            return [decks.find(deck)]
-        return [*decks.routes()] if pdf else [*decks.routes(), *decks.decks()]
+            return [library.find(deck)]
+        return [*library.routes] if pdf else [*library.routes, *library.decks]
     except LookupError as error:
         raise click.BadParameter(str(error), param_hint="DECK") from None
 

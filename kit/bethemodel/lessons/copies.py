@@ -4,10 +4,15 @@ import itertools
 import json
 import os
 import re
+import unicodedata
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from bethemodel._system.files import write_atomically
 from bethemodel.i18n import _, join_list
+from bethemodel.lessons.notebook_file import read_notebook, source_of
+
+INSTRUCTOR = "instructor"  # the folder, among the notebooks, of those that learners do not get
 
 # A solution may be followed by commented lines that take its place:
 #     ### BEGIN SOLUTION
@@ -16,7 +21,8 @@ from bethemodel.i18n import _, join_list
 #     # guess = None
 #     ### END SOLUTION
 _SOLUTION = re.compile(
-    r"^ *### BEGIN SOLUTION\n.*?(?:^ *### STARTER\n(?P<starter>.*?))?^ *### END SOLUTION$\n?", re.MULTILINE | re.DOTALL
+    r"^ *### BEGIN SOLUTION *\n.*?(?:^ *### STARTER *\n(?P<starter>.*?))?^ *### END SOLUTION *$\n?",
+    re.MULTILINE | re.DOTALL,
 )
 _MARKER = re.compile(r"### (BEGIN SOLUTION|STARTER|END SOLUTION)")
 
@@ -29,20 +35,33 @@ def shipped(folder: str) -> Path:
     return package.parents[1] / folder
 
 
-def sources() -> list[Path]:
-    """Return the shipped notebooks, which have their solutions, in order."""
-    return sorted(shipped("notebooks").glob("*.ipynb"))
+def sources(*, instructor: bool = False) -> list[Path]:
+    """Return the shipped notebooks, which have their solutions, in order. `instructor` adds the instructor's."""
+    notebooks = sorted(shipped("notebooks").glob("*.ipynb"))
+    if instructor:
+        notebooks += sorted((shipped("notebooks") / INSTRUCTOR).glob("*.ipynb"))
+    return notebooks
 
 
-def find(lesson: str) -> Path:
-    """Return the shipped notebook that "7", "07", "compaction" or "07_compaction.ipynb" means."""
-    wanted = Path(lesson.strip().lower()).name.removesuffix(".ipynb")
-    for source in sources():
-        accepted_names = (source.stem, *source.stem.split("_", 1))
-        if wanted and wanted.zfill(2) in accepted_names:
-            return source
-    names = join_list([source.stem for source in sources()])
-    raise LookupError(_("There is no lesson {lesson!r}. There are: {names}.").format(lesson=lesson, names=names))
+def find(lesson: str, course_notebooks: Sequence[Path] = ()) -> Path:
+    """Return the notebook that "7", "07", "compaction" or "07_compaction.ipynb" means, shipped or from a course."""
+    by_name = {source.stem: source for source in [*sources(instructor=True), *course_notebooks]}
+    if name := match_name(lesson.strip().removesuffix(".ipynb"), by_name):
+        return by_name[name]
+    message = _("There is no lesson {lesson!r}. There are: {names}. For a lesson of another course, add --course.")
+    raise LookupError(message.format(lesson=lesson, names=join_list(list(by_name))))
+
+
+def match_name(typed: str, names: Collection[str]) -> str | None:
+    """Return the name that was typed whole, or by its number or its words alone. Raises LookupError if several fit."""
+    wanted = _fold(typed)
+    matches = [name for name in names if _fold(name) == wanted]
+    if wanted and not matches:
+        matches = [name for name in names if {wanted, wanted.zfill(2)} & set(_fold(name).split("_", 1))]
+    if len(matches) > 1:
+        message = _("{name!r} could mean any of these, so give the whole name: {names}.")
+        raise LookupError(message.format(name=typed, names=join_list(matches)))
+    return matches[0] if matches else None
 
 
 def without_solutions(code: str) -> str:
@@ -55,33 +74,42 @@ def without_solutions(code: str) -> str:
 
 def learner_copy(source: Path) -> str:
     """Return the text of the learner's copy of a notebook. A cell that held only a solution is left out."""
-    notebook = json.loads(source.read_text(encoding="utf-8"))
+    notebook = read_notebook(source)
+    notebook["metadata"].pop("widgets", None)  # Jupyter can save the author's desk there, with its turns
     cells = []
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
-            code = without_solutions("".join(cell["source"]))
+            try:
+                code = without_solutions(source_of(cell))
+            except ValueError as error:
+                raise ValueError(f"{source}: {error}") from None
             cell.update(source=code.splitlines(keepends=True), outputs=[], execution_count=None)
         if cell["source"]:
             cells.append(cell)
     return json.dumps(notebook | {"cells": cells}, indent=1, ensure_ascii=False) + "\n"
 
 
-def copy_missing(folder: Path) -> list[Path]:
+def content_for_learner(source: Path) -> bytes:
+    """Return what a learner gets of a file: their copy of a notebook, and any other file as it is."""
+    return learner_copy(source).encode() if source.suffix == ".ipynb" else source.read_bytes()
+
+
+def copy_missing(folder: Path, *, instructor: bool = False) -> list[Path]:
     """Write each notebook that `folder` lacks, and return their paths. One that is there is never touched."""
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [source for source in sources() if not os.path.lexists(folder / source.name)]
+    missing = [source for source in sources(instructor=instructor) if not os.path.lexists(folder / source.name)]
     for source in missing:
         write_atomically(folder / source.name, learner_copy(source))
     return [folder / source.name for source in missing]
 
 
 def restore(source: Path, folder: Path) -> Path | None:
-    """Write a fresh copy of a notebook. If the learner had edited theirs, keep it, and return its new path."""
+    """Write a fresh copy of a file. If the learner had edited theirs, keep it, and return its new path."""
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / source.name
-    fresh = learner_copy(source)
+    fresh = content_for_learner(source)
     backup = None
-    if target.exists() and target.read_bytes() != fresh.encode():
+    if target.exists() and target.read_bytes() != fresh:
         backup = _unused_backup_path(target)
         target.rename(backup)  # a copy could be cut short by a full disk
     try:
@@ -96,6 +124,10 @@ def restore(source: Path, folder: Path) -> Path | None:
 def _unused_backup_path(notebook: Path) -> Path:
     candidates = (notebook.with_stem(f"{notebook.stem}-edited-{number}") for number in itertools.count(1))
     return next(path for path in candidates if not os.path.lexists(path))
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _uncomment(code: str) -> str:

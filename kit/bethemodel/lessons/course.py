@@ -1,16 +1,17 @@
 """The course as a whole: a map that shows progress, and a check of the set-up."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bethemodel.api import Desk
 from bethemodel.core.stand_in import standing_in
 from bethemodel.i18n import _
-from bethemodel.lessons import copies, progress
+from bethemodel.lessons import copies, course_folder, progress
 from bethemodel.lessons._base import BaseLesson, Verdict, not_yet, passed
 from bethemodel.lessons.catalogue import LESSONS
+from bethemodel.lessons.course_modules import ListedLesson, load_lessons
+from bethemodel.lessons.notebook_file import read_notebook, title_of
 from bethemodel.lessons.resources import STATIC, TEMPLATES
 from bethemodel.render.view import View
 
@@ -30,35 +31,48 @@ class _MapRow:
 
 
 def overview() -> View:
-    """Show every lesson, with how much of it the learner has passed."""
-    lines = []
-    problem = ""
+    """Show every lesson, with how much of it the learner has passed. Those of their instructor's course come first."""
+    course_lessons, problems = _course_lessons()
     try:
         passed_by_lesson = progress.load()
     except progress.ProgressError as error:
         passed_by_lesson = {}
-        problem = str(error)
-        lines.append(problem)
-    rows = [_map_row(lesson, passed_by_lesson.get(lesson.NAME, ())) for lesson in LESSONS]
+        problems.append(str(error))
+    rows = [_map_row(lesson, passed_by_lesson) for lesson in [*course_lessons, *map(_shipped_lesson, LESSONS)]]
+    lines = list(problems)
     for row in rows:
         line = _("{title} ({minutes} min): {passed} of {total} passed")
         lines.append(line.format(title=row.title, minutes=row.minutes, passed=row.passed, total=row.exercises))
-    html = TEMPLATES.render("course.html", rows=rows, problem=problem)
+    html = TEMPLATES.render("course.html", rows=rows, problems=problems, from_course=len(course_lessons))
     return View(html, "\n".join(lines), (STATIC / "course.css",))
 
 
-def _map_row(lesson: type[BaseLesson[Any]], passed_exercises: Collection[str]) -> _MapRow:
-    """Describe a lesson. Its title is its notebook's first heading, and its minutes are in that notebook's metadata."""
-    path = copies.find(lesson.NAME)
-    notebook = json.loads(path.read_bytes())
-    heading = "".join(notebook["cells"][0]["source"]).splitlines()[0]
-    exercises = [name for name, exercise in lesson.EXERCISES.items() if not exercise.retired]
+def _course_lessons() -> tuple[list[ListedLesson], list[str]]:
+    """Return the lessons that courses have put in the learner's folder, and what is wrong with any others."""
+    try:
+        return load_lessons(course_folder.handed_out_notebooks(progress.learners_folder()))
+    except OSError as error:
+        return [], [_("{file} cannot be read: {reason}.").format(file=error.filename, reason=error.strerror)]
+    except ValueError as error:
+        return [], [str(error)]
+
+
+def _shipped_lesson(lesson_class: type[BaseLesson[Any]]) -> ListedLesson:
+    path = copies.find(lesson_class.NAME)
+    notebook = read_notebook(path)
+    minutes = notebook["metadata"]["bethemodel"]["minutes"]
+    return ListedLesson(path, title_of(notebook) or path.stem, minutes, lesson_class)
+
+
+def _map_row(lesson: ListedLesson, passed_by_lesson: Mapping[str, Sequence[str]]) -> _MapRow:
+    lesson_class = lesson.lesson_class
+    exercises = [name for name, exercise in lesson_class.EXERCISES.items() if not exercise.retired]
     return _MapRow(
-        notebook=path.name,
-        title=heading.lstrip("# "),
-        minutes=notebook["metadata"]["bethemodel"]["minutes"],
-        belief=_(lesson.MISCONCEPTION),
-        passed=sum(name in passed_exercises for name in exercises),
+        notebook=lesson.notebook.name,
+        title=lesson.title,
+        minutes=lesson.minutes,
+        belief=_(lesson_class.MISCONCEPTION),
+        passed=sum(name in passed_by_lesson.get(lesson_class.NAME, ()) for name in exercises),
         exercises=len(exercises),
     )
 

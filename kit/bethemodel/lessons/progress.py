@@ -25,9 +25,14 @@ class ProgressError(Exception):
     """The progress file cannot be read or written. It is left as it is."""
 
 
+def learners_folder() -> Path:
+    """Return the folder of lessons. The launcher names it; without that, a kernel starts in its notebook's folder."""
+    return Path(os.environ.get("BETHEMODEL_DIR") or Path.cwd()).expanduser()
+
+
 def progress_path() -> Path:
-    """Return the file's path. The launcher names the folder; without it, a kernel starts in its notebook's folder."""
-    return Path(os.environ.get("BETHEMODEL_DIR") or Path.cwd()).expanduser() / "progress.json"
+    """Return the file's path."""
+    return learners_folder() / "progress.json"
 
 
 def load() -> dict[str, list[str]]:

@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from xml.etree import ElementTree
 
 from bethemodel.i18n import N_, _, join_list
@@ -30,6 +31,7 @@ class Block:
     lines: Sequence[str] = ()
     from_text: str | None = None
     to_text: str | None = None
+    course_notebooks: Sequence[Path] = ()  # those that it may quote, besides the shipped ones
 
 
 def notes(block: Block) -> str:
@@ -50,21 +52,24 @@ def source(block: Block) -> str:
 
 def cell(block: Block) -> str:
     """Show a notebook's cell as a learner first sees it, without its solution."""
-    return _code(copies.without_solutions(find_cell(block.argument).source), block, "python")
+    code_cell = find_cell(block.argument, block.course_notebooks)
+    return _code(copies.without_solutions(code_cell.source), block, "python")
 
 
 def output(block: Block) -> str:
     """Show the stored output of a notebook's cell."""
-    return output_of(find_cell(block.argument), block)
+    return output_of(find_cell(block.argument, block.course_notebooks), block)
 
 
 def output_of(code_cell: CodeCell, block: Block) -> str:
     """Show a cell's picture or view. Show its text if it has neither, or if the block asks for only some lines."""
     if not code_cell.outputs:
-        raise LookupError(_("That cell has no stored output."))
+        raise LookupError(_("That cell has no stored output. Run the whole notebook, and save it."))
     if block.from_text is None and block.to_text is None:
         if svg := code_cell.last_output("image/svg+xml"):
             return TEMPLATES.macro("blocks.html", "picture", svg, is_tall=_is_tall(svg))
+        if png := code_cell.last_output("image/png"):
+            return TEMPLATES.macro("blocks.html", "png", png.strip())
         if html := code_cell.last_output("text/html"):
             return TEMPLATES.macro("blocks.html", "view", html)
     return _code(code_cell.plain_text(), block, "plaintext")
@@ -102,7 +107,10 @@ def _first_line_with(text: str, lines: Sequence[str]) -> int:
 
 def _is_tall(svg: str) -> bool:
     size = ElementTree.fromstring(svg).attrib
-    return float(size["width"]) < _WIDE_PICTURE_RATIO * float(size["height"])
+    try:
+        return float(size["width"]) < _WIDE_PICTURE_RATIO * float(size["height"])
+    except (KeyError, ValueError):  # another library's picture may have no size, or one with units
+        return False
 
 
 def _three_columns(lines: Sequence[str]) -> list[list[str]]:

@@ -1,20 +1,30 @@
 """Builds decks as reveal.js pages that need no network, and prints those to PDF."""
 
+import contextlib
+import hashlib
 import io
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
+import click
+
+from bethemodel._system.text_files import read_text
 from bethemodel.i18n import _
-from bethemodel.slides import decks
+from bethemodel.lessons import course_folder
+from bethemodel.lessons.course_modules import importing_from
+from bethemodel.slides.decks import Library
 from bethemodel.slides.resources import PRINT_SUFFIX, STATIC, TEMPLATES
 
 _SPHINX_CONFIG = {
     "extensions": ["myst_parser", "sphinx_revealjs", "bethemodel.slides.extension"],
     "myst_enable_extensions": ["attrs_inline"],
+    "suppress_warnings": ["toc.not_included"],  # no table of contents lists the decks
     "revealjs_static_path": [str(STATIC)],
     "revealjs_style_theme": "slides.css",
     "revealjs_script_conf": {
@@ -32,7 +42,7 @@ _SPHINX_CONFIG = {
         {"name": "RevealHighlight", "src": "revealjs/plugin/highlight/highlight.js"},
     ],
 }
-_FRONT_MATTER = "---\norphan: true\n---\n"  # or Sphinx would warn that no table of contents lists the deck
+_IMAGE_LINK = re.compile(r"(!\[[^\]\n]*\]\()<?([^)>\n]+)>?\)")
 
 _CHROMIUM_PROGRAMS = (
     "chromium",
@@ -62,26 +72,67 @@ class SlidesError(Exception):
     """The slides could not be built or printed. The message says why, and what to do."""
 
 
-def build(names: Sequence[str], folder: Path) -> None:
+def build(names: Sequence[str], folder: Path, library: Library | None = None) -> None:
     """Write NAME.html in `folder` for each deck or route (a sequence of decks), and an index.html of them."""
-    with tempfile.TemporaryDirectory() as sources:
+    library = library or Library()
+    with contextlib.ExitStack() as stack:
+        sources = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+        notebooks = []
+        if library.course:
+            notebooks = course_folder.notebooks(library.course)
+            stack.enter_context(importing_from(library.course / "notebooks"))  # for its decks' {source} blocks
         for name in names:
-            Path(sources, f"{name}.md").write_text(_FRONT_MATTER + decks.markdown(name), encoding="utf-8")
-        _run_sphinx(Path(sources), folder, first_deck=names[0])
-    minutes = {name: round(decks.minutes(name)) for name in names}
-    index = TEMPLATES.render("index.html", minutes_by_name=minutes, routes=decks.routes())
-    (folder / "index.html").write_text(index, encoding="utf-8")
+            markdown = library.markdown(name, lambda deck: _read_with_images(deck, sources))
+            (sources / f"{name}.md").write_text(markdown, encoding="utf-8")
+        warnings = _run_sphinx(sources, folder, names[0], notebooks)
+    if warnings:  # each means that some slide is wrong
+        raise SlidesError(_with_own_files(warnings, sources, library))
+    if "index" not in names:
+        minutes = {name: round(library.minutes(name)) for name in names}
+        index = TEMPLATES.render("index.html", minutes_by_name=minutes, routes=library.routes)
+        (folder / "index.html").write_text(index, encoding="utf-8")
 
 
-def _run_sphinx(sources: Path, folder: Path, first_deck: str) -> None:
-    """Build a folder of Markdown files. A warning is an error, since it means that some slide is wrong."""
+def _with_own_files(warnings: str, sources: Path, library: Library) -> str:
+    """Make Sphinx's warnings name the decks' own files and lines. A deck in several routes is reported once."""
+
+    def own_place(place: re.Match[str]) -> str:
+        path, line = library.locate(place["name"], int(place["line"] or 1))
+        return f"{path}:{line}:"
+
+    pattern = re.escape(f"{sources}{os.sep}") + r"(?P<name>.+?)\.md:(?:(?P<line>\d*):)?"
+    return "\n".join(dict.fromkeys(re.sub(pattern, own_place, warnings).splitlines()))
+
+
+def _read_with_images(deck: Path, sources: Path) -> str:
+    """Return a deck's Markdown. Each image file that it links to is copied to `sources`, and the link follows it."""
+
+    def copy_image(link: re.Match[str]) -> str:
+        image = deck.parent / unquote(link[2])
+        if not os.path.isfile(image):  # noqa: PTH113 - it may be a data: address, which is too long for Path.is_file
+            return link[0]
+        content = image.read_bytes()
+        name = hashlib.sha256(content).hexdigest() + image.suffix
+        (sources / name).write_bytes(content)
+        return f"{link[1]}{name})"
+
+    markdown = read_text(deck)
+    if not re.search(r"^# ", markdown, re.MULTILINE):
+        raise SlidesError(_('{file} has no title. Start it with a line such as "# My deck".').format(file=deck))
+    return _IMAGE_LINK.sub(copy_image, markdown)
+
+
+def _run_sphinx(sources: Path, folder: Path, first_deck: str, notebooks: Sequence[Path]) -> str:
+    """Build a folder of Markdown files, which may quote the shipped notebooks and these. Return any warnings."""
     try:  # Sphinx is an extra, so it may not be installed
         from sphinx.application import Sphinx
         from sphinx.errors import ExtensionError
         from sphinx.util.docutils import docutils_namespace, patch_docutils
     except ImportError:
-        message = _("The slides need an extra. In the project's folder, run: {command}")
-        raise SlidesError(message.format(command="uv sync --extra slides")) from None
+        message = _(
+            "The slides need an extra. In a clone, run `{uv}`. Otherwise install `{package}` as you did the kit."
+        )
+        raise SlidesError(message.format(uv="uv sync --extra slides", package="bethemodel[slides]")) from None
 
     warnings = io.StringIO()
     try:
@@ -92,14 +143,13 @@ def _run_sphinx(sources: Path, folder: Path, first_deck: str) -> None:
                 outdir=folder,
                 doctreedir=sources / ".doctrees",
                 buildername="revealjs",
-                confoverrides=_SPHINX_CONFIG | {"root_doc": first_deck},
+                confoverrides=_SPHINX_CONFIG | {"root_doc": first_deck, "course_notebooks": list(map(str, notebooks))},
                 status=None,
                 warning=warnings,
             ).build()
-    except (LookupError, ExtensionError) as error:
-        raise SlidesError(str(error)) from None
-    if warnings.getvalue():
-        raise SlidesError(warnings.getvalue())
+    except ExtensionError as error:
+        return str(error)
+    return click.unstyle(warnings.getvalue())
 
 
 def find_chromium() -> str | None:

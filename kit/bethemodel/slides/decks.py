@@ -1,48 +1,93 @@
 """Finds and reads the decks. A deck is one Markdown file, and a route is several decks that are shown as one."""
 
 import re
-import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
+from bethemodel._system.stored_files import StoredFormat, load_toml, read_versioned
+from bethemodel._system.text_files import read_text
 from bethemodel.i18n import _, join_list
-from bethemodel.lessons.copies import shipped
+from bethemodel.lessons.copies import match_name, shipped
 
-_MINUTES_IN_NOTES = re.compile(r"^```\{notes\} (\d+(?:\.\d+)?)$", re.MULTILINE)
-_DECK_TITLE = re.compile(r"\A# (.*)")
-
-
-def decks() -> dict[str, str]:
-    """Return each deck's Markdown, by name."""
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(shipped("slides").glob("*.md"))}
+_MINUTES_IN_NOTES = re.compile(r"^```\{notes\} +(\d+(?:\.\d+)?) *$", re.MULTILINE)
+_DECK_TITLE = re.compile(r"\A(\s*)# (.*)")
+_ROUTES_FORMAT = StoredFormat(dict[str, list[str]], version_required=False)
 
 
-def routes() -> dict[str, list[str]]:
-    """Return the names of each route's decks, by the route's name."""
-    return tomllib.loads((shipped("slides") / "routes.toml").read_text(encoding="utf-8"))
+class Library:
+    """The decks and routes that can be shown: the shipped ones, and those of a course, which come first."""
 
+    def __init__(self, course: Path | None = None) -> None:
+        self.course = course
+        self.decks: dict[str, Path] = {}
+        self.routes: dict[str, list[str]] = {}  # the names of each route's decks
+        self.replacements: dict[str, Path] = {}  # each shipped name that the course also uses, and the file that does
+        self._add_folder(shipped("slides"))
+        if course:
+            self._add_folder(course / "slides")
 
-def find(name: str) -> str:
-    """Return the full name of the deck or route that "7", "compaction", "07_compaction" or "half-day" means."""
-    wanted = Path(name.strip().lower()).stem.zfill(2)
-    full_names = [*routes(), *decks()]
-    for full_name in full_names:
-        number_and_title = full_name.split("_", 1)
-        if wanted == full_name or wanted in number_and_title:
+    def add_file(self, path: Path) -> str:
+        """Add a deck from anywhere, in place of any deck or route with its name. Return that name."""
+        self.routes.pop(path.stem, None)
+        self.decks[path.stem] = path
+        return path.stem
+
+    def find(self, name: str) -> str:
+        """Return the full name of the deck or route that "7", "compaction", "07_compaction" or "half-day" means."""
+        full_names = list(dict.fromkeys([*self.routes, *self.decks]))
+        if full_name := match_name(re.sub(r"\.(md|ipynb|pdf|html)$", "", name.strip()), full_names):
             return full_name
-    message = _("There is no deck or route {name!r}. There are: {names}.")
-    raise LookupError(message.format(name=name, names=join_list(full_names)))
+        message = _("There is no deck or route {name!r}. There are: {names}.")
+        raise LookupError(message.format(name=name, names=join_list(full_names)))
+
+    def files(self, name: str) -> list[Path]:
+        """Return the file of a deck, or those of a route's decks."""
+        return [self.decks[deck] for deck in self.routes.get(name, [name])]
+
+    def markdown(self, name: str, read: Callable[[Path], str] = read_text) -> str:
+        """Return the Markdown of a deck, or of a route's decks joined together.
+
+        A document has only one title, so each later deck's title becomes a slide that is styled like one.
+        """
+        first, *later = map(read, self.files(name))
+        return "\n\n".join([first, *(_DECK_TITLE.sub(r"\1## [\2]{.title}", deck) for deck in later)])
+
+    def locate(self, name: str, line: int) -> tuple[Path, int]:
+        """Return the file that a line of `markdown(name)` came from, and its number there."""
+        *earlier, last = self.files(name)
+        for path in earlier:
+            length = read_text(path).count("\n") + 2  # with the blank line that joins it to the next
+            if line <= length:
+                return path, line
+            line -= length
+        return last, line
+
+    def minutes(self, name: str) -> float:
+        """Estimate how long a deck or route takes, play included, by adding up the minutes in its speaker notes."""
+        return sum(map(float, _MINUTES_IN_NOTES.findall(self.markdown(name))))
+
+    def _add_folder(self, folder: Path) -> None:
+        decks = {path.stem: path for path in sorted(folder.glob("*.md")) if not path.name.startswith(".")}
+        routes_file = folder / "routes.toml"
+        routes = _read_routes(routes_file, [*decks, *self.decks]) if routes_file.exists() else {}
+        for name in [*decks, *routes]:
+            if name in self.decks or name in self.routes:
+                self.replacements[name] = decks.get(name, routes_file)
+        self.decks = decks | {name: path for name, path in self.decks.items() if name not in decks}
+        self.routes = routes | {name: route for name, route in self.routes.items() if name not in decks | routes}
 
 
-def markdown(name: str) -> str:
-    """Return the Markdown of a deck, or of a route's decks joined together.
-
-    A document has only one title, so each later deck's title becomes a slide that is styled like one.
-    """
-    sources = decks()
-    first, *later = (sources[deck] for deck in routes().get(name, [name]))
-    return "\n\n".join([first, *(_DECK_TITLE.sub(r"## [\1]{.title}", deck) for deck in later)])
-
-
-def minutes(name: str) -> float:
-    """Estimate how long a deck or route takes, play included, by adding up the minutes in its speaker notes."""
-    return sum(map(float, _MINUTES_IN_NOTES.findall(markdown(name))))
+def _read_routes(path: Path, decks: list[str]) -> dict[str, list[str]]:
+    routes = read_versioned(load_toml(read_text(path), str(path)), _ROUTES_FORMAT, str(path))
+    for name, route in routes.items():
+        unknown = [deck for deck in route if deck not in decks]
+        if not re.fullmatch(r"\w[\w -]*", name):  # it becomes the name of a file
+            message = _('{file}: the name of the route {name!r} may have only letters, digits, spaces, "-" and "_".')
+        elif not route:
+            message = _("{file}: the route {name!r} has no decks.")
+        elif unknown:
+            message = _("{file}: the route {name!r} lists {unknown}, but the decks are: {decks}.")
+        else:
+            continue
+        raise ValueError(message.format(file=path, name=name, unknown=join_list(unknown), decks=join_list(decks)))
+    return routes

@@ -32,10 +32,11 @@ class BlockDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         argument = "".join(self.arguments)
-        block = blocks.Block(argument, list(self.content), self.options.get("from"), self.options.get("to"))
+        notebooks = list(map(Path, self.config.course_notebooks))
+        block = blocks.Block(argument, list(self.content), self.options.get("from"), self.options.get("to"), notebooks)
         try:
             html = _BLOCKS[self.name](block)
-        except (LookupError, ValueError, AttributeError, ImportError) as error:
+        except Exception as error:  # a {source} block imports the author's own module, which may raise anything
             raise self.error(f"{self.name} {argument}: {error}") from None
         return [nodes.raw("", html, format="html")]
 
@@ -47,10 +48,10 @@ class FigureRole(SphinxRole):
         reference, _separator, name_and_format = self.text.rpartition("|")
         name, _separator, number_format = name_and_format.strip().partition(":")
         try:
-            figure = find_cell(reference).figure(name)
-        except LookupError as error:
-            raise LookupError(f"figure {self.text}: {error}") from None
-        return [nodes.Text(format(figure, number_format or ","))], []
+            figure = find_cell(reference, list(map(Path, self.config.course_notebooks))).figure(name)
+            return [nodes.Text(format(figure, number_format or ","))], []
+        except (LookupError, ValueError, OSError) as error:
+            return [], [self.inliner.reporter.error(f"figure {self.text}: {error}", line=self.lineno)]
 
 
 def write_page_for_printing(app: Sphinx, name: str, template: str, context: Json, document: nodes.Node | None) -> None:
@@ -65,6 +66,7 @@ def write_page_for_printing(app: Sphinx, name: str, template: str, context: Json
 
 def setup(app: Sphinx) -> Json:
     """Register the extension. Sphinx calls this."""
+    app.add_config_value("course_notebooks", [], "env")
     for name in _BLOCKS:
         app.add_directive(name, BlockDirective)
     app.add_role("figure", FigureRole())

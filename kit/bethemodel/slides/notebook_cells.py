@@ -1,12 +1,13 @@
 """Reads the code and the stored outputs of the lessons' notebooks, for the slides that quote them."""
 
-import functools
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from bethemodel.core.json_text import Json
 from bethemodel.i18n import _
 from bethemodel.lessons import copies
+from bethemodel.lessons.notebook_file import read_notebook, source_of
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class CodeCell:
 
     def plain_text(self) -> str:
         """Return all that the cell printed and showed, as text."""
+        if any(output.get("output_type") == "error" for output in self.outputs):
+            raise LookupError(_("That cell's stored output is an error. Run the notebook again, and save it."))
         texts = ["".join(output.get("text") or output["data"]["text/plain"]) for output in self.outputs]
         lines = [line for text in texts for line in text.rstrip("\n").split("\n")]
         if self._is_played_by_stand_in():
@@ -41,16 +44,12 @@ class CodeCell:
         return "lesson.watch(" in self.source and "lesson.play(" in self.source
 
 
-def find_cell(reference: str) -> CodeCell:
+def find_cell(reference: str, course_notebooks: Sequence[Path] = ()) -> CodeCell:
     """Return the cell that `NOTEBOOK | TEXT` means, which is that notebook's first code cell that holds the text."""
+    if "|" not in reference:
+        raise LookupError(_("Name the cell as NOTEBOOK | TEXT, where the text is some of its code."))
     notebook, text = (part.strip() for part in reference.split("|", 1))
-    for cell in _code_cells(notebook):
-        if text in cell.source:
-            return cell
+    for cell in read_notebook(copies.find(notebook, course_notebooks))["cells"]:
+        if cell["cell_type"] == "code" and text in source_of(cell):
+            return CodeCell(source_of(cell), cell.get("outputs", []))
     raise LookupError(_("No code cell of {notebook} holds {text!r}.").format(notebook=notebook, text=text))
-
-
-@functools.cache
-def _code_cells(notebook: str) -> list[CodeCell]:
-    cells = json.loads(copies.find(notebook).read_bytes())["cells"]
-    return [CodeCell("".join(cell["source"]), cell["outputs"]) for cell in cells if cell["cell_type"] == "code"]

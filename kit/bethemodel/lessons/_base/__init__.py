@@ -1,6 +1,7 @@
 """The one shape that every lesson has. Start at `Exercise`, in exercise.py."""
 
 from bethemodel.lessons._base.assignable_property import assignable
+from bethemodel.lessons._base.calls import past_calls
 from bethemodel.lessons._base.exercise import Exercise, Play, World
 from bethemodel.lessons._base.feedback import Note, Verdict, ask_to_play_again, not_tried, not_yet, passed
 from bethemodel.lessons._base.grounding import (
@@ -30,6 +31,7 @@ __all__ = [
     "not_tried",
     "not_yet",
     "passed",
+    "past_calls",
     "split_at_value",
     "split_by_label",
     "tool_results",

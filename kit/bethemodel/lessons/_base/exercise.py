@@ -9,6 +9,7 @@ from bethemodel.core.reply import Reply
 from bethemodel.core.stand_in import Policy
 from bethemodel.core.turn import Turn, internal
 from bethemodel.i18n import N_
+from bethemodel.lessons._base.calls import CallRecord, calls_in_replies
 from bethemodel.lessons._base.feedback import Verdict
 
 
@@ -49,6 +50,11 @@ class Play:
         """Each turn that got a reply, with that reply."""
         outcomes = [(turn, internal(turn).outcome) for turn in self.turns]
         return [(turn, outcome) for turn, outcome in outcomes if isinstance(outcome, Reply)]
+
+    @property
+    def calls(self) -> list[CallRecord]:
+        """Each tool call in the replies, oldest first, with its result."""
+        return calls_in_replies(self.answered, self.turns)
 
     @property
     def answer(self) -> Any:

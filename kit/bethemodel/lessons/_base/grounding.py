@@ -48,16 +48,20 @@ def ungrounded_values(turn: Turn, text: str, find: Finder, *, evidence: Evidence
 
 
 def check_grounded(
-    turn: Turn, text: str, find: Finder, advice: str = "", *, evidence: Evidence = given_text
+    turn: Turn, text: str, values: Iterable[str] | Finder, advice: str = "", *, evidence: Evidence = given_text
 ) -> Verdict | None:
-    """Return the verdict `not_in_request` if `text` has an ungrounded value. `advice` replaces its last sentence."""
-    values = ungrounded_values(turn, text, find, evidence=evidence)
-    if not values:
+    """Return the verdict `not_in_request` if `text` has an ungrounded value. `advice` replaces its last sentence.
+
+    `values` are the lesson's drawn values, or a finder of them.
+    """
+    find = values if callable(values) else finder_for(values)
+    ungrounded = ungrounded_values(turn, text, find, evidence=evidence)
+    if not ungrounded:
         return None
     message = _(
         "You wrote {value}, but nothing in that request gave it to you. You remembered it or guessed it, and a model "
         "has only the request."
-    ).format(value=values[0])
+    ).format(value=ungrounded[0])
     advice = advice or _("Run the play cell again, and use only what is on the desk.")
     return not_yet("not_in_request", f"{message} {advice}")
 

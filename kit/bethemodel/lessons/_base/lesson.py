@@ -83,6 +83,9 @@ class BaseLesson(Generic[SettingT]):
             play = latest
         play = replace(play, answers=answers, all_plays=self._plays, assigned=assigned_values(self))
         verdict = exercise.judge(play.world, play)
+        if not isinstance(verdict, Verdict):
+            message = _("The judge of {name!r} must return passed(...), not_yet(...) or not_tried(...), not {value!r}.")
+            raise TypeError(message.format(name=name, value=verdict))
         if verdict.status != "passed":
             return verdict
         if play.by_stand_in:
@@ -160,7 +163,10 @@ class BaseLesson(Generic[SettingT]):
         return self._plays.get(name)
 
     def _set_up(self, name: str) -> World:
-        world: World = self._exercise(name).setup(self._rng, self.setting)
+        world = self._exercise(name).setup(self._rng, self.setting)
+        if not isinstance(world, World):
+            message = _("The setup of {name!r} must return an instance of a subclass of World, not {value!r}.")
+            raise TypeError(message.format(name=name, value=world))
         self._worlds.pop(name, None)  # so that the new one goes last
         self._worlds[name] = world
         return world
