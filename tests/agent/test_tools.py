@@ -90,6 +90,23 @@ def test_a_file_keeps_its_encoding_and_line_endings(tmp_path, end, mark, code):
     assert file.read_bytes() == mark + f"x{end}".encode(code)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes.")
+def test_a_written_file_keeps_its_mode_and_its_link_and_has_a_new_time(tmp_path):
+    script, link, plain = tmp_path / "run.sh", tmp_path / "link.sh", tmp_path / "plain.txt"
+    script.write_bytes(b"echo 1")
+    script.chmod(0o750)
+    os.utime(script, (1000, 1000))
+    link.symlink_to(script)
+    plain.touch()
+    workspace = Workspace(folder=tmp_path)
+    workspace.edit_file("link.sh", "echo 1", "")
+    workspace.write_file("new.txt", "new")
+    assert (script.read_bytes(), script.stat().st_mode & 0o777, link.is_symlink()) == (b"", 0o750, True)
+    assert script.stat().st_mtime > 1000
+    assert (tmp_path / "new.txt").stat().st_mode == plain.stat().st_mode
+    assert workspace.list_files().split() == ["link.sh", "new.txt", "plain.txt", "run.sh"]
+
+
 def test_a_legacy_encoding_is_left_alone(tmp_path):
     (tmp_path / "a").write_bytes(b"caf\xe9")
     with pytest.raises(ToolError, match="Save it as UTF-8"):

@@ -45,6 +45,8 @@ def savers(name):
         "lessons": lambda: command("copy", "--dir", disk / name),
         "reset": lambda: command("reset", "1", "--dir", disk),
         "start": start,
+        "write_file": lambda: Workspace(folder=disk).write_file("mine.txt", name + LONG) and "",
+        "edit_file": lambda: Workspace(folder=disk).edit_file("mine.txt", "first", "first" + LONG) and "",
     }
 
 

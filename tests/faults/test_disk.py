@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bethemodel import recording
+from bethemodel.agent import Workspace
 from tests.support import until
 
 VERSION_1 = Path(__file__).parents[1] / "recording" / "version-1.jsonl"
@@ -29,7 +30,7 @@ def test_each_save_names_the_cause_and_loses_nothing(own_mounts, tmp_path, fault
     assert ran.returncode == 0, ran.stderr
     report = json.loads(ran.stdout)
     assert report.pop("changed") == []
-    assert len(report) == 9
+    assert len(report) == 11
     for said in report.values():
         assert cause in said and ".writing-" not in said, report
     assert [name for name, said in report.items() if str(tmp_path) not in said] == []
@@ -50,3 +51,36 @@ recording.save(recording.load(sys.argv[1])[:2], sys.argv[1])"""
     recording.save(recording.load(path)[:3], path)
     assert len(recording.load(path)) == 3
     assert [file for file in tmp_path.iterdir() if not file.name.startswith(".")] == [path]
+
+
+def test_a_process_killed_during_an_edit_leaves_the_users_file(tmp_path):
+    path = tmp_path / "work.py"
+    path.write_bytes(b"x = 1\n")
+    code = """
+import os, sys, time
+from bethemodel.agent import Workspace
+os.fsync = lambda handle: time.sleep(600)
+Workspace(folder=sys.argv[1]).edit_file("work.py", "1", "2")"""
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path]) as editor:
+        until(lambda: any(file.stat().st_size for file in tmp_path.iterdir() if file != path), 60)
+        editor.kill()
+    assert path.read_bytes() == b"x = 1\n"
+    Workspace(folder=tmp_path).edit_file("work.py", "1", "3")
+    assert path.read_bytes() == b"x = 3\n"
+
+
+def tool_without_rights(folder, name, **arguments):
+    """Run a tool in a user namespace of its own, where even root is bound by a file's mode."""
+    code = """
+import sys
+from bethemodel.agent import Workspace, standard_tools
+print(standard_tools(Workspace(folder=sys.argv[1]))[sys.argv[2]].run(sys.argv[3]), end="")"""
+    command = ["unshare", "--user", sys.executable, "-c", code, folder, name, json.dumps(arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
+def test_a_read_only_file_is_not_replaced(own_mounts, tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"old")
+    (tmp_path / "a.txt").chmod(0o444)
+    assert tool_without_rights(tmp_path, "write_file", path="a.txt", content="new") == "Error: Permission denied"
+    assert (tmp_path / "a.txt").read_bytes() == b"old"

@@ -2,27 +2,51 @@
 
 import contextlib
 import os
-import tempfile
+import secrets
+import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+_OWNER_ONLY = 0o600
+_AS_UMASK_ALLOWS = 0o666
 
-def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves the old one. Only its owner can read it.
 
-    A file that means nothing after a power cut need not be `durable`, which saves waiting for the disk.
+def write_atomically(path: Path, content: str | bytes, *, durable: bool = True, private: bool = True) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves the old one.
+
+    Only its owner can read a `private` file. Any other keeps the permissions that it had, and is refused if it is
+    read-only. A file that means nothing after a power cut need not be `durable`, which saves waiting for the disk.
     """
     with errors_naming_path(path):
-        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+        keeps_permissions = not private and path.exists()
+        if keeps_permissions:
+            os.close(os.open(path, os.O_WRONLY))  # this fails for a read-only file, which a rename would replace
+        mode = _OWNER_ONLY if private or keeps_permissions else _AS_UMASK_ALLOWS
+        temporary = path.with_name(f".writing-{secrets.token_hex(8)}")
         try:
-            with os.fdopen(descriptor, "wb") as file:
+            with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                if keeps_permissions:
+                    _copy_permissions(path, temporary)
                 file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
                 if durable:
-                    file.flush()
                     os.fsync(file.fileno())
-            Path(temporary).replace(path)
+            temporary.replace(path)
         finally:
-            Path(temporary).unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """Copy a file's owner, mode and extended attributes, as far as the user's rights and the disk allow."""
+    if sys.platform != "win32":
+        status = source.stat()
+        with contextlib.suppress(OSError):
+            os.chown(target, -1, status.st_gid)  # any member of the group may do this
+            os.chown(target, status.st_uid, -1)  # and only root may do this
+    with contextlib.suppress(OSError):
+        shutil.copystat(source, target)
+    os.utime(target)  # copystat took the old times too, and make must see that the file has changed
 
 
 @contextlib.contextmanager

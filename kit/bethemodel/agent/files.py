@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from bethemodel._system.files import write_atomically
 from bethemodel.agent.tools import ToolError
 from bethemodel.i18n import _
 
@@ -74,10 +75,10 @@ class TextFile:
         return re.sub(LINE_ENDING, commonest, text)
 
     def save(self, file: Path, raw_text: str) -> None:
-        """Write new text with this file's encoding and byte order mark."""
+        """Write new text with this file's encoding and byte order mark. If that fails, the file is as it was."""
         data = (self.byte_order_mark + raw_text).encode(self.encoding)  # first, so that a failure changes nothing
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
+        write_atomically(file, data, durable=file.exists(), private=False)  # a new file has no old text to lose
 
 
 def _not_text_error(name: str) -> ToolError:
