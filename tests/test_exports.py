@@ -172,7 +172,7 @@ LESSONS = {
     "agent_loop": "fare picture() sit_behind(loop) tools workspace",
     "stateless_history": "chat next_morning() pets picture(name='recall') rules",
     "tokens": "budget count(text) extract pairs() picture() question span task workspace",
-    "the_bill": "clock() forecast(turns, *plans) handbook picture() task workspace",
+    "the_bill": "ask(task, instructions) clock() forecast(turns, *plans) handbook picture() task workspace",
     "compaction": "agent(**options) dropped() hand_over(agent, task='') picture() request() small_window() survivors()"
     " window",
     "real_agent": "guess instructions tools workspace",

@@ -1,12 +1,16 @@
+import functools
 import re
+from pathlib import Path
 
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.core.turn import internal
-from bethemodel.lessons import the_bill
+from bethemodel.core.reply import Usage
+from bethemodel.lessons.the_bill.world import counts_in
 from bethemodel.tokens.charges import charges
-from tests.lessons.harness import SEEDS, Notebook, assert_verdict
+from bethemodel.tokens.prices import EXAMPLE_PRICES, OLDER_PRICES
+from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play, run_cell
+from tests.released.run_cells import read_cells
 
 STAMPED = 'return f"{lesson.clock()}\\n{lesson.handbook}"'
 
@@ -16,18 +20,34 @@ def book(request, desk, monkeypatch):
     return Notebook("06_the_bill", desk, request.param, monkeypatch)
 
 
-def reading(*batches, answer="The fullest had {most} aboard."):
-    """Reads the logs in these batches, such as "ab" and "c", then answers."""
-    left = iter(batches)
+def read(*letters):
+    return [ToolCall("read_file", {"path": f"{letter}.log"}) for letter in letters]
+
+
+def report(*forms):
+    return [ToolCall("report", {"passengers": form}) for form in forms]
+
+
+def replying(*replies):
+    """Sends these in the learner's turns, and then the last one again. {most} and {least} stand for counts seen."""
+    left = list(replies)
 
     def policy(turn):
-        if batch := next(left, ""):
-            turn.reply(calls=[ToolCall("read_file", {"path": f"{letter}.log"}) for letter in batch])
+        counts = sorted(counts_in(turn.text())) or [0]
+        reply = left.pop(0) if len(left) > 1 else left[0]
+
+        def filled(text):
+            return text.format(most=counts[-1], least=counts[0])
+
+        if isinstance(reply, str):
+            turn.reply(filled(reply))
         else:
-            loads = re.findall(r"Passengers: (\d+)", turn.text()) or [""]
-            turn.reply(answer.format(most=max(loads), least=min(loads), all=" ".join(loads)))
+            turn.reply(calls=[ToolCall(c.name, {k: filled(v) for k, v in c.arguments.items()}) for c in reply])
 
     return policy
+
+
+RIGHT = report("{most}")
 
 
 def attempt(book, name, policy=None, **options):
@@ -53,34 +73,78 @@ def test_the_reference_bears_out_the_prose(book):
     assert max(serial, key=lambda charge: charge.usage.input) is serial[-1]
     assert batched[-1].total < serial[-1].total < stamped[-1].total
     assert (stamped[1].cache.read, repaired[1].cache.read > 1000) == (0, True)
+    uncached = sum(EXAMPLE_PRICES.cost(Usage(charge.usage.input, charge.usage.output)) for charge in stamped)
+    older = charges(book.lesson.turns("stamped"), OLDER_PRICES)
+    assert stamped[-1].total > uncached == pytest.approx(older[-1].total)
     description = book.lesson.picture().description
     assert re.findall(r"\$([\d.]+\d)", description) == [f"{bill[-1].total:.4f}" for bill in bills.values()]
 
 
+def test_the_learner_answers_four_turns(book):
+    answered = []
+    for name, exercise in book.lesson.EXERCISES.items():
+        book.play(name)
+        answered.append([not exercise.takes_over(turn) for turn in book.lesson.turns(name)])
+    assert answered == [[True, False, False, True], [True, False], [False, True], [False, False]]
+
+
 def test_other_routes(book):
-    assert_verdict(attempt(book, "serial", reading("c", "a", "a", "b")), "passed", "read_one_by_one")
-    assert_verdict(attempt(book, "batched", reading("cb", "a")), "passed", "cheaper")
-    assert_verdict(attempt(book, "stamped", reading("a", "bc", answer="最大は{most}人です")), "passed", "cache_broken")
-    last = (STAMPED, "return lesson.handbook + lesson.clock()")
-    assert_verdict(attempt(book, "repaired", solved=False, edit=last), "not yet", "changed_below_handbook", "1,024")
+    assert_verdict(attempt(book, "serial", replying(read("c"), RIGHT)), "passed", "read_one_by_one")
+    assert len(book.lesson.turns("serial")) == 4
+    assert_verdict(attempt(book, "batched", replying(read("c", "./b"), read("a"))), "passed", "cheaper")
+    assert_verdict(attempt(book, "stamped", replying(report(" 「{most}人」。"))), "passed", "cache_broken")
+    once = ("lesson.ask(task, instructions)", "lesson.ask(task, instructions())")
+    assert_verdict(attempt(book, "repaired", solved=False, edit=once), "passed", "cache_repaired")
 
 
-@pytest.mark.parametrize("name", the_bill.Lesson.EXERCISES)
-def test_the_job_must_be_done(book, name):
-    assert_verdict(attempt(book, name, reading("abc", answer="{all}")), "not yet", "several_counts")
-    remembered = max(internal(book.lesson.turns(name)[-1]).outcome.text.split())
-    assert_verdict(attempt(book, name, reading(answer=remembered)), "not yet", "not_in_request", remembered)
-    assert_verdict(attempt(book, name, reading("ab")), "not yet", "logs_unread", "c.log")
-    assert_verdict(attempt(book, name, reading("abc", answer="{least}")), "not yet", "wrong_count")
+SLIPS = ["It is {most}.", "", report("{least}"), report("{least}", "{most}"), report("not {most}"), report("{most} 5")]
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_wrong_report_costs_one_turn_and_never_passes_by_itself(desk, monkeypatch, slip):
+    book = Notebook("06_the_bill", desk, 1, monkeypatch)
+    assert_verdict(attempt(book, "stamped", replying(slip, RIGHT)), "passed", "cache_broken")
+    assert len(book.lesson.turns("stamped")) == 3
+    assert_verdict(attempt(book, "stamped", replying(slip)), "not yet", "not_reported")
+
+
+def test_the_logs_must_be_read(book):
+    assert_verdict(attempt(book, "serial", replying("500")), "not yet", "logs_unread", "c.log")
+    assert_verdict(attempt(book, "serial", replying(read("z123"), read("b"), RIGHT)), "passed", "read_one_by_one")
+    assert_verdict(attempt(book, "batched", replying(read("a", "b"), RIGHT)), "not yet", "logs_unread", "c.log")
+    no_task = ("task = lesson.task", "task = 'Hello.'")
+    assert_verdict(attempt(book, "repaired", solved=False, edit=no_task), "not yet", "task_missing")
 
 
 def test_mistakes_in_batching(book):
-    assert_verdict(attempt(book, "serial", reading("abc")), "not yet", "not_one_by_one")
+    assert_verdict(attempt(book, "serial", replying(read(*"abc"))), "not yet", "not_one_by_one")
     assert_verdict(attempt(book, "batched"), "not yet", "nothing_to_compare")
     attempt(book, "serial")
     assert_verdict(book.lesson.check("batched"), "passed", "cheaper")
-    assert_verdict(attempt(book, "batched", reading(*"abc")), "not yet", "not_batched")
-    assert_verdict(attempt(book, "batched", reading("abcabc")), "not yet", "no_cheaper")
+    assert_verdict(attempt(book, "batched", replying(*map(read, "abc"))), "not yet", "not_batched")
+    assert_verdict(attempt(book, "batched", replying(read(*"abc" * 3))), "not yet", "no_cheaper")
+
+
+def test_the_time_below_the_handbook_saves_only_on_older_models(book):
+    at_the_end = (STAMPED, "return lesson.handbook + lesson.clock()")
+    verdict = attempt(book, "repaired", solved=False, edit=at_the_end)
+    older = charges(book.lesson.turns("repaired"), OLDER_PRICES)
+    assert_verdict(verdict, "not yet", "changed_below_handbook", f"{older[1].cache.read:,}", f"{older[1].total:.4f}")
+    assert charges(book.lesson.turns("repaired"))[1].cache.read == 0 < older[1].cache.read
+
+
+def test_a_person_passes_the_released_cells(desk):
+    cells = read_cells(Path(__file__).parents[1] / "released/0.1.0/notebooks/06_the_bill.txt")
+    names = {"test_desk": desk}
+    run_cell(cells[0][0].replace("bethemodel.start()", "test_desk"), names)
+    lesson = names["lesson"]
+    for name, policy, instructions, code in [
+        ("serial", replying(read("b")), lesson.handbook, "read_one_by_one"),
+        ("batched", replying(read(*"abc")), lesson.handbook, "cheaper"),
+        ("stamped", None, lambda: lesson.clock() + lesson.handbook, "cache_broken"),
+    ]:
+        play(desk, lesson, name, functools.partial(names["ask"], lesson.task, instructions), policy)
+        assert_verdict(lesson.check(name), "passed", code)
 
 
 def test_mistakes_with_the_clock(book):

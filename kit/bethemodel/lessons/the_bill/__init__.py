@@ -1,12 +1,14 @@
 """Lesson 6: turns do not cost the same, and a cache saves money but no space in the context window."""
 
 import random
+from collections.abc import Callable
 
 from bethemodel.api import Desk
 from bethemodel.core.billing import EXAMPLE_PRICES
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons.the_bill import exercises, world
+from bethemodel.lessons.the_bill.agent import run_office_agent
 from bethemodel.lessons.the_bill.forecast import Plan, forecast_runs
 from bethemodel.lessons.the_bill.judges import charges_for
 from bethemodel.lessons.the_bill.picture import tokens_and_cost_by_turn
@@ -35,6 +37,11 @@ class Lesson(BaseLesson[world.Office]):
 
     def make_setting(self, rng: random.Random) -> world.Office:
         return world.new_office(rng)
+
+    def ask(self, task: str, instructions: str | Callable[[], str]) -> None:
+        """Give the office's agent a task. It has the tools `read_file` and `report`."""
+        with self.desk.client() as client:
+            run_office_agent(client, self.current_world(world.Morning), task, instructions)
 
     def clock(self) -> str:
         """Tell the time in the story. It moves on with each request, however fast or slow the model is."""

@@ -2,17 +2,8 @@
 
 from bethemodel.core.billing import EXAMPLE_PRICES, OLDER_PRICES, Prices
 from bethemodel.i18n import N_, _, join_list, ngettext
-from bethemodel.lessons._base import (
-    Play,
-    Verdict,
-    ask_to_play_again,
-    check_grounded,
-    finder_for,
-    given_text,
-    not_yet,
-    passed,
-)
-from bethemodel.lessons.the_bill.world import LOG_FILES, Morning, counts_in, passengers_line
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, given_text, not_yet, passed
+from bethemodel.lessons.the_bill.world import LOG_FILES, REPORT_TOOL, Morning
 from bethemodel.tokens.charges import Charge, charges
 from bethemodel.tokens.count import count_text
 
@@ -29,7 +20,7 @@ def judge_serial(morning: Morning, play: Play) -> Verdict:
     if verdict := _check_job_is_done(morning, play):
         return verdict
     turns = len(play.answered)
-    if turns <= len(LOG_FILES) or any(len(reply.calls) > 1 for _turn, reply in play.answered):
+    if turns <= len(LOG_FILES) or _has_batched_reads(play):
         message = _("Right, but this run is the slow one to beat: read one file in each reply.")
         return not_yet("not_one_by_one", ask_to_play_again(message, _LOGS_CHANGE))
     message = ngettext("That took {count} turn.", "That took {count} turns.", turns).format(count=turns)
@@ -41,7 +32,7 @@ def judge_batched(morning: Morning, play: Play) -> Verdict:
     if verdict := _check_job_is_done(morning, play):
         return verdict
     turns = len(play.answered)
-    if turns > len(LOG_FILES):
+    if not _has_batched_reads(play):
         message = ngettext(
             "Right, but in {count} turn. Put several calls in one reply.",
             "Right, but in {count} turns. Put several calls in one reply.",
@@ -54,8 +45,8 @@ def judge_batched(morning: Morning, play: Play) -> Verdict:
         return not_yet("nothing_to_compare", message)
     if _dollars(play) >= _dollars(serial):
         message = _(
-            "Fewer turns, but no cheaper: an estimated {tokens:,} input tokens and ${dollars:.4f}. One by one took "
-            "{serial_tokens:,} and ${serial_dollars:.4f}. Output is expensive, so write and read less."
+            "Batched, but no cheaper: an estimated {tokens:,} input tokens and ${dollars:.4f}. One by one took "
+            "{serial_tokens:,} and ${serial_dollars:.4f}. Each extra turn, word and read is paid for."
         ).format(
             tokens=_input_tokens(play),
             dollars=_dollars(play),
@@ -121,21 +112,17 @@ def _check_job_is_done(morning: Morning, play: Play) -> Verdict | None:
     if not all(morning.office.handbook in given_text(sent) for sent, _reply in play.answered):
         message = _("Keep all of `lesson.handbook` in the request, so that the bills can be compared.")
         return not_yet("handbook_missing", message)
-    advice = ask_to_play_again(reason=_LOGS_CHANGE)
-    if verdict := check_grounded(turn, reply.text, finder_for(map(str, morning.earlier_answers)), advice):
-        return verdict
-    unread = [file for file, count in morning.passengers.items() if passengers_line(count) not in given_text(turn)]
-    if unread:
-        message = _("You answered without seeing {files}. Click Call a tool to read.")
+    if unread := morning.unread_logs(given_text(turn)):
+        if not all(file in given_text(turn) for file in unread):
+            message = _("The model is not told which logs to read. Keep `lesson.task` in the request.")
+            return not_yet("task_missing", message)
+        message = _("The run ended before you had seen {files}. Click Call a tool to read.")
         return not_yet("logs_unread", ask_to_play_again(message.format(files=join_list(unread)), _LOGS_CHANGE))
-    answers = counts_in(reply.text)
-    if len(answers) > 1:
-        message = _("Your answer has more than one count in it. Give only the largest.")
-        return not_yet("several_counts", ask_to_play_again(message, _LOGS_CHANGE))
-    largest = max(morning.passengers.values())
-    if answers != {largest}:
-        message = _("The largest count was {count}. Earlier results are under Earlier messages.")
-        return not_yet("wrong_count", ask_to_play_again(message.format(count=largest), _LOGS_CHANGE))
+    # An older notebook's agent takes no reports. There the stand-in gives the answer, as a bare number.
+    if not morning.is_reported and (turn.request.tool(REPORT_TOOL) or reply.text != str(morning.largest)):
+        message = _("The office never got one `{tool}` call with the largest count, which was {count}.")
+        message = message.format(tool=REPORT_TOOL, count=morning.largest)
+        return not_yet("not_reported", ask_to_play_again(message, _LOGS_CHANGE))
     return None
 
 
@@ -151,6 +138,10 @@ def _pass_and_compare(code: str, message: str, play: Play, earlier: str) -> Verd
     comparison = _("Against your `{name}` run: input tokens {tokens:+z.0%}, money {money:+z.0%}.")
     comparison = comparison.format(name=earlier, tokens=tokens_change, money=money_change)
     return passed(code, f"{message} {comparison}", tokens_change=tokens_change, money_change=money_change)
+
+
+def _has_batched_reads(play: Play) -> bool:
+    return any(sum(call.name != REPORT_TOOL for call in reply.calls) > 1 for _turn, reply in play.answered)
 
 
 def _finished_play(play: Play, name: str) -> Play | None:

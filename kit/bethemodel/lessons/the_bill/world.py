@@ -2,17 +2,19 @@
 
 import datetime
 import random
+import re
 from dataclasses import dataclass, field
 
 from bethemodel.agent import Workspace
 from bethemodel.i18n import N_, _, join_list
 from bethemodel.lessons._base import World
-from bethemodel.lessons._shared.ferries import ISLANDS, numbers
+from bethemodel.lessons._shared.ferries import ISLANDS
 
 LOG_FILES = ("a.log", "b.log", "c.log")
+REPORT_TOOL = "report"
 
-_PASSENGER_COUNTS = range(100, 1000)  # every other number in the lesson is smaller
-_MAX_USED_ANSWERS = 500  # then they are forgotten, so that there are always counts left to draw
+_PASSENGER_COUNTS = range(100, 1000)
+_COUNT_LABEL = "PASSENGERS"  # a key in the logs, so it is the same in every language
 _TIME_PER_REQUEST = datetime.timedelta(seconds=47)
 
 _RULES = N_("""\
@@ -46,7 +48,6 @@ class Office:
     handbook: str
     opening_time: datetime.datetime
     workspace: Workspace = field(default_factory=Workspace)
-    used_answers: set[int] = field(default_factory=set)
 
     def time_after(self, requests: int) -> str:
         """Return the sentence that tells the time once the desk has had this many requests."""
@@ -60,7 +61,16 @@ class Morning(World):
 
     office: Office
     passengers: dict[str, int]  # by the log's file name
-    earlier_answers: set[int]
+    is_reported: bool = False  # the office has accepted a report of the largest count
+
+    @property
+    def largest(self) -> int:
+        """The right answer."""
+        return max(self.passengers.values())
+
+    def unread_logs(self, given: str) -> list[str]:
+        """Return the logs whose counts are not in the text that the model was given."""
+        return [file for file, count in self.passengers.items() if count not in counts_in(given)]
 
 
 def new_office(rng: random.Random) -> Office:
@@ -71,33 +81,25 @@ def new_office(rng: random.Random) -> Office:
 
 
 def new_morning(rng: random.Random, office: Office) -> Morning:
-    """Write new logs into the office's workspace. No count in them was the answer to an earlier play."""
-    if len(office.used_answers) > _MAX_USED_ANSWERS:
-        office.used_answers.clear()
-    counts = rng.sample([count for count in _PASSENGER_COUNTS if count not in office.used_answers], len(LOG_FILES))
-    morning = Morning(office, dict(zip(LOG_FILES, counts, strict=True)), earlier_answers=set(office.used_answers))
-    office.used_answers.add(max(counts))
+    """Write new logs into the office's workspace."""
+    counts = rng.sample(_PASSENGER_COUNTS, len(LOG_FILES))
+    morning = Morning(office, dict(zip(LOG_FILES, counts, strict=True)))
     for file, count in morning.passengers.items():
         island = rng.choice(ISLANDS).title()
         log = _(_LOG).format(boat=file[0].upper(), island=island, weather=_(rng.choice(_WEATHER_LINES)))
-        office.workspace.write_file(file, f"{log}\n{passengers_line(count)}")
+        office.workspace.write_file(file, f"{log}\n{_COUNT_LABEL}: {count}")
     return morning
 
 
 def task() -> str:
     """Return the user's question, which is the same in every play."""
-    question = _("Read {files}. What is the largest passenger count? Give only that number.")
+    question = _("Read {files}. What is the largest passenger count?")
     return question.format(files=join_list(list(LOG_FILES)))
 
 
-def passengers_line(count: int) -> str:
-    """Return the line of a log that gives its passenger count."""
-    return _("Passengers: {count}").format(count=count)
-
-
 def counts_in(text: str) -> set[int]:
-    """Return the numbers in a text that are large enough to be passenger counts."""
-    return {number for number in numbers(text) if number >= _PASSENGER_COUNTS.start}
+    """Return the passenger count of each log that is in a text."""
+    return {int(count) for count in re.findall(rf"{_COUNT_LABEL}: ([0-9]+)", text)}
 
 
 def _new_route(rng: random.Random, island: str) -> str:
