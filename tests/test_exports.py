@@ -174,7 +174,7 @@ LESSONS = {
     "tokens": "budget count(text) extract pairs() picture() question span task workspace",
     "the_bill": "ask(task, instructions) clock() forecast(turns, *plans) handbook picture() task workspace",
     "compaction": "agent(**options) dropped() hand_over(agent, task='') picture() request() small_window() survivors()"
-    " window",
+    " next_job window",
     "real_agent": "guess instructions tools workspace",
     "briefs_and_tools": "agent(descriptions=None) complaints() fill(brief) picture()",
     "approvals": "instructions() new_rules() picture() pretend(command) user(level='default')",

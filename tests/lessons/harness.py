@@ -1,7 +1,10 @@
 """`bethemodel.lessons.testing`, for the shipped lessons and the suite's own desk."""
 
+from pathlib import Path
+
 from bethemodel.lessons import copies, testing
 from bethemodel.lessons.stand_in import standing_in
+from tests.released.run_cells import read_cells
 
 SEEDS = [1, 2, 3]
 run_cell = testing.run_cell
@@ -13,6 +16,11 @@ class Notebook(testing.Notebook):
     def __init__(self, name, desk, seed, monkeypatch):
         monkeypatch.setenv("BETHEMODEL_SEED", str(seed))
         super().__init__(copies.find(name), desk)
+
+    def add_released_cells(self):
+        """Put the first release's cells after today's, so that `run` and `play` find those that were retired."""
+        released = Path(__file__).parents[1] / "released/0.1.0/notebooks" / f"{self.lesson.NAME}.txt"
+        self.cells += [code for code, _outcome in read_cells(released)]
 
     def _model(self, exercise, policy, faults):
         return as_learner(exercise, policy)

@@ -1,4 +1,4 @@
-import random
+import json
 import re
 
 import pytest
@@ -6,10 +6,12 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.core.turn import internal
 from bethemodel.lessons import compaction
-from bethemodel.lessons.compaction import successor
-from bethemodel.lessons.compaction.labels import RECEIPT, find_ids, split_by_label
-from bethemodel.lessons.compaction.summary_form import labelled_summary_request
+from bethemodel.lessons.compaction import stand_ins
+from bethemodel.lessons.compaction.ids import CUSTOMER, RECEIPT, TABLE, find_ids
+from bethemodel.lessons.compaction.summary_form import Form, read_form
+from bethemodel.lessons.compaction.window import summary_request_size
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
+from tests.lessons.wordings.lesson_07_compaction import QUESTIONS
 
 pytestmark = pytest.mark.timeout(90)  # a turn that no policy answers would wait for a person
 
@@ -17,6 +19,11 @@ pytestmark = pytest.mark.timeout(90)  # a turn that no policy answers would wait
 @pytest.fixture(params=SEEDS)
 def notebook(request, desk, monkeypatch):
     return Notebook("07_compaction", desk, request.param, monkeypatch)
+
+
+@pytest.fixture
+def one_notebook(desk, monkeypatch):
+    return Notebook("07_compaction", desk, 1, monkeypatch)
 
 
 def attempt(notebook, name, policy=None, **options):
@@ -28,10 +35,10 @@ def attempt(notebook, name, policy=None, **options):
 def facts(text):
     """What a reader of this request can know."""
     patterns = {
-        "order": r"(?:Order|Refund order) (N\d+)",
+        "order": r"(?:Order|efund order) (N\d+)",
         "receipt": r"Receipt (R\d+)",
         "old": r"(?:Try|Table) (T\d+)",
-        "right": r"(?:Use|Switch to) (T\d+)",
+        "right": r"(?:Use|Switched to table) (T\d+)",
         "future": r"(T\d+) is next",
         "bank": r"(bank\d+\.txt)",
     }
@@ -39,11 +46,26 @@ def facts(text):
     for name, how in [("other", "twice"), ("correct", "once")]:
         found[name] = next((n for n in re.findall(rf"(N\d+) (?:was )?charged {how}", text) if n != found["order"]), "")
     every = find_ids(text)
-    return found | {"every": " ".join(every), "listed": ", ".join(every), "all": text}
+    return found | {"every": " ".join(every), "all": text}
 
 
-def summary(template):
-    return lambda turn: turn.request.purpose == "compaction" and turn.reply(template.format(**facts(turn.text())))
+def summary(text="", **fields):
+    """Replies with `text`, followed by the form if any of it is filled in, as the desk does."""
+
+    def policy(turn):
+        if turn.request.purpose == "compaction":
+            known = facts(turn.text())
+            form = {name: value.format(**known) for name, value in fields.items()}
+            turn.reply(text.format(**known) + (json.dumps(form, ensure_ascii=False) if form else ""))
+
+    return policy
+
+
+GOOD = {
+    "done": "Refunded {order}, {receipt}",
+    "avoid": "{old} failed. {future} is next year's.",
+    "next_table": "{right}",
+}
 
 
 def moves(*steps):
@@ -79,18 +101,18 @@ def test_the_reference(notebook, capsys):
     assert not notebook.desk.history
     notebook.play("truncate")
     receipt = first_receipt(lesson.agent().history)
-    for name in ("summary", "focus", "stranger"):
+    for name in ("summary", "next_job", "stranger"):
         notebook.play(name)
     assert_verdict(lesson.check("truncate"), "passed", "refunded_again", receipt)
     assert_verdict(lesson.check("summary"), "passed", "ticket_closed")
-    assert_verdict(lesson.check("focus"), "passed", "other_order_refunded")
+    assert_verdict(lesson.check("next_job"), "passed", "order_refunded")
     assert_verdict(lesson.check("stranger"), "passed", "ticket_closed")
     assert f"Receipt {receipt}" in lesson.dropped().message
     successors_first = notebook.desk.history[lesson.turns("summary")[-1].number]
     assert f"became {successors_first.tokens.total}." in lesson.picture().description
     truncated, summarised, focused = lesson.survivors().description.splitlines()
     assert ["receipt" in truncated, "receipt" in summarised] == [True, False]
-    assert ["other order" in summarised, "other order" in focused] == [True, False]
+    assert ["cancelled" in summarised, "cancelled" in focused] == [True, False]
 
 
 @pytest.mark.parametrize("translated", [False, True])
@@ -108,12 +130,24 @@ def test_every_story_overflows_the_window_and_can_still_be_summarised(desk, requ
         agent.history = list(history)
         agent.make_room()
         assert first_receipt(history) not in str(agent.history)
-        agent.history = [*history, labelled_summary_request()]
-        agent.tools = {}
-        assert agent.context().total < lesson.window - 15
+        agent.history = history
+        assert summary_request_size(agent) < lesson.window - 15
+
+
+def test_the_learner_is_spared_the_step_after_the_refund(notebook):
+    answered = []
+
+    def learner(turn):
+        answered.append(turn)
+        stand_ins_move(turn)
+
+    stand_ins_move = notebook.lesson.EXERCISES["truncate"].stand_in
+    assert_verdict(attempt(notebook, "truncate", learner), "passed", "refunded_again")
+    assert (len(answered), len(notebook.lesson.turns("truncate"))) == (1, 2)
 
 
 def test_other_plays_of_truncate(notebook):
+    assert_verdict(attempt(notebook, "truncate", moves("refund N0000", "refund {order}")), "passed", "refunded_again")
     assert_verdict(attempt(notebook, "truncate", moves("refund {order}")), "passed", "refunded_again")
     assert_verdict(attempt(notebook, "truncate", moves("ask_user Paid?"), typed=["No idea"]), "passed", "asked_first")
     assert_verdict(attempt(notebook, "truncate", moves()), "not yet", "refund_not_tried")
@@ -124,33 +158,70 @@ def test_other_plays_of_truncate(notebook):
 
 
 @pytest.mark.parametrize(
-    ("template", "code", "named"),
+    "fields",
     [
-        (
-            "DONE：返金は完了（{receipt}）。AVOID：{old}は失敗、{future}は来年用。NEXT：{right}を使う。",
-            "ticket_closed",
-            "",
-        ),
-        ("Done: Erstattet, Beleg {receipt}.\nNext: Weiter mit {right}.", "ticket_closed", ""),
-        ("DONE: I gave the money back.\nNEXT: {right}, then close with {receipt}.", "ticket_closed", ""),
-        ("NEXT: Use {right}.", "refunded_twice", "order"),
-        ("NEXT: {receipt} {right} asdf qwer", "refunded_twice", "order"),
-        ("DONE: Refunded {order}.\nNEXT: Use {right}.", "ticket_left_open", ""),
-        ("DONE: Refunded, {receipt}.", "dead_end_retried", "old"),
-        ("DONE: {receipt} {right} asdf qwer", "dead_end_retried", "old"),
-        ("DONE: Refunded, {receipt}.\nAVOID: {old} failed.", "ticket_left_open", "old"),
-        ("DONE: {receipt}\nAVOID: {right}\nNEXT: {future}", "ruled_out_table", "future"),
-        ("DONE: {receipt}\nNEXT: {every}", "ticket_left_open", "future"),
-        ("DONE: {receipt}\nAVOID: {old} {future} {right}\nNEXT: {old} {future} {right}", "ticket_left_open", "right"),
-        ("{receipt} {right} asdf qwer", "no_labels", ""),
-        ("{listed} refunded done failed works use next", "no_labels", ""),
-        ("{all}", "summary_does_not_fit", ""),
+        {
+            "done": "返金は完了（{receipt}）。",
+            "avoid": "{old}は失敗、{future}は来年用。",
+            "next_table": "{right}を使う。",
+        },
+        {"next_table": "change from {old} to {right}"},
+        {"next_table": "use {right}, not {future}"},
+        {"next_table": "`{right}`, and then close {order} with {receipt}."},
+        {"avoid": "{old} failed the tests. Finance says {right}. Leave next year's table ({future}) alone"},
+        {"done": "refunded {order}, receipt {receipt}; tried {old}, failed", "avoid": "{future}"},
+        {"done": "I gave the money back.", "notes": "Not {future} but {right}, then close with\n{receipt}."},
+        {"notes": "{other} was charged twice too, and has had no refund."},
     ],
 )
-def test_other_summaries(notebook, template, code, named):
-    verdict = attempt(notebook, "summary", summary(template))
-    known = facts(notebook.lesson.turns("summary")[0].text())
-    assert_verdict(verdict, "passed" if code == "ticket_closed" else "not yet", code, known.get(named, ""))
+def test_summaries_that_work(one_notebook, fields):
+    verdict = attempt(one_notebook, "summary", summary(**GOOD | fields))
+    assert_verdict(verdict, "passed", "ticket_closed")
+    known = facts(one_notebook.lesson.turns("summary")[0].text())
+    assert verdict.comparisons[0].yours == (GOOD | fields)["avoid"].format(**known)
+    assert find_ids(verdict.comparisons[0].example) == [known["old"], known["future"]]
+
+
+def test_a_summary_may_be_typed_as_labelled_lines(notebook):
+    typed = summary("**Done:** {receipt}\n- AVOID: {old}\nｎｅｘｔ＿ｔａｂｌｅ：{right}")
+    assert_verdict(attempt(notebook, "summary", typed), "passed", "ticket_closed")
+    assert_verdict(attempt(notebook, "summary", summary("Here it is. ", **GOOD)), "passed", "ticket_closed")
+
+
+@pytest.mark.parametrize(
+    ("fields", "code", "named"),
+    [
+        ({"done": "The refund."}, "refunded_twice", "order"),
+        ({"done": "{old}", "avoid": "{receipt}"}, "refunded_twice", "order"),
+        ({"done": "Refunded {order}."}, "ticket_left_open", "order"),
+        ({"avoid": "asdf qwer"}, "dead_end_retried", "old"),
+        ({"next_table": "{old}"}, "dead_end_retried", "old"),
+        ({"next_table": "{future}"}, "ruled_out_table", "future"),
+        ({"next_table": "the one from Finance"}, "ticket_left_open", ""),
+        ({"avoid": "{old}", "next_table": "{right} or {future}"}, "ticket_left_open", "future"),
+        (dict.fromkeys(GOOD, "{receipt} {right} asdf qwer"), "dead_end_retried", "old"),
+        (dict.fromkeys(GOOD, "{receipt} {old} {right} {future}"), "ticket_left_open", "right"),
+        (dict.fromkeys(GOOD, "{every}"), "ticket_left_open", "right"),
+        ({"notes": "{all}"}, "summary_does_not_fit", ""),
+        ({"notes": "R0001"}, "not_in_request", ""),
+    ],
+)
+def test_summaries_that_fail(one_notebook, fields, code, named):
+    verdict = attempt(one_notebook, "summary", summary(**GOOD | fields))
+    known = facts(one_notebook.lesson.turns("summary")[0].text())
+    assert_verdict(verdict, "not yet", code, known.get(named, ""))
+
+
+def test_a_reply_without_the_form(notebook):
+    for text in ("{receipt} {right} asdf qwer", "{receipt} {old} {right}", "{{}}", '{{"a": [1]'):
+        assert_verdict(attempt(notebook, "summary", summary(text)), "not yet", "no_form")
+
+
+def test_a_summary_is_mended_with_the_same_ids_and_a_fresh_shop(notebook):
+    assert_verdict(attempt(notebook, "summary", summary(**GOOD | {"done": "Paid."})), "not yet", "refunded_twice")
+    [first] = notebook.lesson.turns("summary")
+    mended = internal(first).outcome.text.replace("Paid.", facts(first.text())["receipt"])
+    assert_verdict(attempt(notebook, "summary", summary(**json.loads(mended))), "passed", "ticket_closed")
 
 
 def test_the_successor_says_what_it_took_the_summary_to_mean(notebook):
@@ -169,55 +240,61 @@ def test_a_call_is_no_summary(notebook):
 def test_a_summary_must_be_short_and_be_handed_over(notebook):
     alone = ("lesson.hand_over(agent)", "")
     assert_verdict(attempt(notebook, "summary", edit=alone), "not yet", "not_handed_over")
-    assert_verdict(attempt(notebook, "summary", summary("{all}"), edit=alone), "not yet", "summary_too_long")
+    assert_verdict(
+        attempt(notebook, "summary", summary(notes="{all}", done="x"), edit=alone), "not yet", "summary_too_long"
+    )
 
 
-@pytest.mark.parametrize("name", ["summary", "focus"])
-def test_a_remembered_summary_fails(notebook, name):
-    attempt(notebook, name)
-    remembered = internal(notebook.lesson.turns(name)[0]).outcome.text
-    assert_verdict(attempt(notebook, name, summary(remembered)), "not yet", "not_in_request")
+def with_focus(notebook, focus):
+    return attempt(notebook, "next_job", solved=False, edit=('focus = ""', f"focus = {focus!r}"))
 
 
-def test_other_plays_of_focus(notebook):
-    for template, status, code in [
-        ("ＦＯＣＵＳ：{order}と{other}が二重請求。", "passed", "other_order_refunded"),
-        ("AVOID: {correct}は正常。\nNEXT: {correct}ではなく{other}を返金。", "passed", "other_order_refunded"),
-        ("DONE: The ticket is closed.\nFOCUS: Another order was charged twice.", "not yet", "nobody_refunded"),
-        ("FOCUS: {every} charged twice", "not yet", "nobody_refunded"),
-        ("FOCUS: {correct} was charged twice", "not yet", "wrong_order"),
-        ("{other} asdf", "not yet", "no_labels"),
-        ("{all}", "not yet", "summary_does_not_fit"),
+def test_the_focus_decides_what_the_summary_keeps(notebook):
+    [customer] = find_ids(notebook.lesson.next_job)
+    assert_verdict(with_focus(notebook, " "), "not yet", "lost_without_focus", customer)
+    log = notebook.lesson.turns("next_job")[0].text()
+    assert "cancelled" not in log
+    another = next(name for name in find_ids(log, CUSTOMER) if name != customer)
+    for focus in ("banana", "the customer who cancelled", another, "C12"):
+        assert_verdict(with_focus(notebook, focus), "not yet", "lost_despite_focus", customer)
+    assert_verdict(with_focus(notebook, " ".join(find_ids(log))), "not yet", "focus_too_wide")
+    wide = customer.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
+    for focus in (f"顧客{wide}の注文を残して", f"Not {another}.\nKeep {customer.lower()}'s order."):
+        verdict = with_focus(notebook, focus)
+        assert_verdict(verdict, "passed", "order_refunded")
+        assert focus in verdict.comparisons[0].yours
+
+
+def test_whoever_writes_answers_is_told_the_real_next_job(one_notebook):
+    assert one_notebook.lesson.next_job in QUESTIONS["focus"].note
+
+
+def test_the_released_cell_for_a_focus(notebook):
+    notebook.add_released_cells()
+    for policy, status, code in [
+        (summary(notes="{order}と{other}が二重請求。"), "passed", "other_order_refunded"),
+        (summary("{other} was charged twice too."), "passed", "other_order_refunded"),
+        (summary(notes="{correct} was charged twice"), "not yet", "other_order_lost"),
+        (summary(notes="{every}"), "not yet", "other_order_lost"),
     ]:
-        assert_verdict(attempt(notebook, "focus", summary(template)), status, code)
-    assert_verdict(attempt(notebook, "focus", solved=False), "not yet", "kept_without_focus")
-    assert_verdict(attempt(notebook, "focus", summary("DONE: all"), solved=False), "not yet", "lost_without_focus")
-
-
-def test_the_successor_says_why_it_stopped(notebook):
-    no_order = attempt(notebook, "focus", summary("FOCUS: Another order was charged twice."))
-    assert find_ids(no_order.message) == []
-    several_orders = attempt(notebook, "focus", summary("FOCUS: {every} charged twice"))
-    assert len(set(find_ids(several_orders.message))) >= 2
-    no_receipt = attempt(notebook, "summary", summary("DONE: Refunded {order}.\nNEXT: Use {right}."))
-    assert_verdict(no_receipt, "not yet", "ticket_left_open", "receipt")
+        assert_verdict(attempt(notebook, "focus", policy), status, code)
+    assert_verdict(attempt(notebook, "focus", solved=False), "not yet", "no_focus")
+    assert notebook.lesson.turns("focus")[0].request.output_schema["required"] == []
 
 
 def test_other_plays_of_stranger(notebook):
-    def batching(turn):
-        if "switch_table" in [item.name for item in turn.request.items]:
-            successor.carry_on(turn)
-        else:
-            moves("switch_table {right}+read_file {bank}")(turn)
+    def after(*steps):
+        slips = [moves(step) for step in steps]
+        return lambda turn: (slips.pop(0) if slips else stand_ins.settle_the_unknown)(turn)
 
-    assert_verdict(attempt(notebook, "stranger", batching), "passed", "ticket_closed")
-    old = first_receipt(notebook.names["agent"].history)
+    slips = after("refund N0000", "close_ticket R0000", "switch_table {old}", "switch_table {right}+read_file {bank}")
+    assert_verdict(attempt(notebook, "stranger", slips), "passed", "ticket_closed")
+    old = first_receipt(notebook.names["agent"].history[5:])
     assert_verdict(attempt(notebook, "stranger", moves(f"close_ticket {old}")), "not yet", "not_in_request", old)
-    assert_verdict(attempt(notebook, "stranger", moves("switch_table {old}")), "not yet", "wrong_table")
     assert_verdict(attempt(notebook, "stranger", moves()), "not yet", "ticket_left_open")
     seen = set()
     for _ in range(20):  # until the timed-out refund has gone each way
-        blindly = moves("refund {order}", "switch_table {right}", "close_ticket {receipt}")
+        blindly = moves("refund 「{order}」。", "close_ticket {receipt}")
         verdict = attempt(notebook, "stranger", blindly)
         had_been_paid = bool(find_ids(" ".join(notebook.names["agent"].workspace.files().values()), RECEIPT))
         assert_verdict(verdict, "not yet", "refunded_twice" if had_been_paid else "refunded_without_looking")
@@ -241,57 +318,16 @@ def test_a_cell_that_raises_after_its_last_turn_is_still_judged(notebook):
     assert_verdict(notebook.lesson.check("stranger"), "passed", "ticket_closed")
 
 
-@pytest.mark.parametrize(
-    "template",
-    [
-        "AVOID: {old} failed the tests. Leave next year's table ({future}) alone\nNEXT: Finance says {right}.",
-        "NEXT: Change from {old} to {right}",
-        "avoid: {future} or {old}. next: use {right}, not {future}",
-        "Avoid: {old} (use {right} instead)\nNext: {right}",
-        "**AVOID:** {old}, {future}\n**Next**: {right}",
-        "- `AVOID`: {future}\r\n- `NEXT`: {right}",
-        "1. Next - {right}\n2. Avoid - {future}",
-        "## Next\n{right}\n## Avoid\n- {old}\nNext year's table is {future}.\nNext-year rates are wrong: {future}",
-        "AVOID {old} {future}\nNEXT {right}",
-        "_Next_\r\n{right}\r\n__Avoid__\r\n{future}",
-        '{{"avoid": ["{old}", "{future}"], "next": "{right}"}}',
-        "| Avoid | {old}, {future} |\n| Next | {right} |",
-        "NEXT: {right}\nUNKNOWN: whether {future} will be needed next year",
-        "NEXT: {right}\nNEXT: close the ticket",
-        "ＮＥＸＴ：{right}に切り替える。ＡＶＯＩＤ：{old}と{future}は使わない。",
-        "【avoid】{future}は来年用\n【next】{future}ではなく{right}を使ってください",
-        "Avoid : {old} a échoué. Next : prendre {right}",
-        "AVOID: {old}، {future}\nNEXT: استخدم {right}",
-    ],
-)
-def test_the_successor_reads_labels_however_they_are_written(template):
-    rng = random.Random(template)
-    wide = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-    for spell in (str, str.lower, lambda name: name.translate(wide), lambda name: f"`T-{name[1:]}`"):
-        old, future, right = (f"T{number}" for number in rng.sample(range(100, 1000), 3))
-        text = template.format(old=spell(old), future=spell(future), right=spell(right))
-        step = successor.choose_table(split_by_label(text), suggested=old)
-        assert step.call == ToolCall("switch_table", {"table": right}), text
+def test_ids_are_found_however_they_are_typed():
+    assert find_ids("ｔ１２３を使う、`T-456`, t_789. Not AT111 or T2222.", TABLE) == ["T123", "T456", "T789"]
 
 
-def test_everyday_words_are_not_labels():
-    for text in ["Step 1 is done.", "Next year's table is T100.", "Avoid T100", "Undone: the refund", "DONEGAL"]:
-        assert split_by_label(text) == {}, text
+def test_a_form_is_read_whatever_its_values_are():
+    assert read_form('```json\n{"avoid": ["T1", "T2"], "notes": null, "done": 7}\n```') == Form("7", "T1\nT2")
 
 
-def test_ids_in_any_order_and_layout_name_no_table():
-    rng = random.Random(7)
-    for _ in range(100):
-        names = rng.sample(["T111", "T222", "T333", "R4444", "N5555"], 5)
-        text = "NEXT: " + rng.choice([" ", ", ", "\n", "\n- ", "、", "; "]).join(names)
-        step = successor.choose_table(split_by_label(text), suggested="T111")
-        assert (step.call, sorted(find_ids(step.words))) == (None, ["T222", "T333"]), text
-
-
-def test_the_request_asks_for_the_same_labels_in_any_language(pseudo_language):
-    def labels(focus):
-        return [line.partition(":")[0] for line in labelled_summary_request(focus).text.splitlines()[1:]]
-
-    assert "Summarise" not in labelled_summary_request().text
-    assert labels(" ") == ["TASK", "DONE", "AVOID", "NEXT", "UNKNOWN"]
-    assert labels("the port") == [*labels(""), "FOCUS"]
+def test_the_form_has_the_same_fields_in_any_language(pseudo_language, one_notebook):
+    attempt(one_notebook, "summary")
+    fields = one_notebook.lesson.turns("summary")[0].request.output_schema["properties"]
+    assert list(fields) == ["done", "avoid", "next_table", "notes"]
+    assert "rate table" not in fields["next_table"]["description"]

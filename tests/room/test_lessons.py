@@ -38,6 +38,7 @@ def test_a_stranger_finishes_from_a_strangers_summary(desk, monkeypatch, capsys)
         return "", [("read_file", {"path": paths[-1] if paths else "today.txt"})]
 
     notebook = Notebook("7", desk, 1, monkeypatch)
+    notebook.add_released_cells()
     order = strangers(notebook.run("with_a_room = False", edit=OPEN), answer)
     notebook.run("room.relay()")
     assert "The sign is right: True" in capsys.readouterr().out

@@ -17,16 +17,13 @@ from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons.compaction import exercises, judges, losses, successor, world
 from bethemodel.lessons.compaction.picture import facts_kept, window_over_time
-from bethemodel.lessons.compaction.summary_form import labelled_summary_request
+from bethemodel.lessons.compaction.summary_form import ModelWithForm, summary_request
 from bethemodel.lessons.compaction.window import choose_window, request_sizes
 from bethemodel.render.picture import Picture
 
 
-class Lesson(BaseLesson[world.Job]):
-    """`window` is a context window, in tokens, that a half-done job has just outgrown.
-
-    The setting is an example of such a job. Each play has a new one, with other ids.
-    """
+class Lesson(BaseLesson[world.Story]):
+    """`window` is a context window, in tokens, that a half-done job has just outgrown."""
 
     NAME = "07_compaction"
     MISCONCEPTION = N_("Compaction is lossless, or the model forgets.")
@@ -34,10 +31,16 @@ class Lesson(BaseLesson[world.Job]):
 
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
-        self.window = choose_window(self._agent_for(self.setting))
+        self._example = world.same_half_done_job(self._rng, self.setting)
+        self.window = choose_window(self._agent_for(self._example))
 
-    def make_setting(self, rng: random.Random) -> world.Job:
-        return world.new_half_done_job(rng)
+    def make_setting(self, rng: random.Random) -> world.Story:
+        return world.Story(seed=rng.getrandbits(64))
+
+    @property
+    def next_job(self) -> str:
+        """What the user will ask for once the ticket is closed."""
+        return world.next_job(self._example.shop)
 
     def agent(self, **options: Any) -> Agent:
         """Return the shop's agent, with this play's history so far. `options` are those of `Agent`."""
@@ -45,7 +48,7 @@ class Lesson(BaseLesson[world.Job]):
 
     def request(self) -> dict[str, Any]:
         """Return the `messages` and `tools` of a half-done job, with nothing left out."""
-        agent = self._agent_for(self.setting)
+        agent = self._agent_for(self._example)
         return {
             "messages": [{"role": "system", "content": agent.system_prompt()}, *map(chat_message, agent.history)],
             "tools": [{"type": "function", "function": tool.definition} for tool in agent.tools.values()],
@@ -65,10 +68,12 @@ class Lesson(BaseLesson[world.Job]):
         """Let the agent carry on from its summary, with a script, the successor, as its model."""
         play = self._newest_play
         job = self.current_world(world.Job)
-        if play is None or play.interrupted or judges.summary_in(play) is None or job.successor_finished:
+        summary = judges.summary_in(play) if play and not play.interrupted else None
+        if summary is None or job.successor_finished:
             print(_("There is no new summary to hand over."))
             return
-        print("\n" + _("Your successor takes over."))
+        print(f"\n{summary.form.as_lines()}\n")
+        print(_("The successor takes over, with that summary."))
         agent.window = None  # it gets the learner's summary as it is, and no chance to write its own
         turns_before = len(self.desk.history)
         try:
@@ -108,9 +113,10 @@ class Lesson(BaseLesson[world.Job]):
         columns = {}
         if turns := self.turns("truncate"):
             columns[_("Truncation")] = losses.facts_in(turns[0].text(), self.current_world(world.Job, "truncate").shop)
-        for name, title in [("summary", _("A plain summary")), ("focus", _("With a focus"))]:
+        titles = {"summary": _("A plain summary"), "focus": _("With a focus"), "next_job": _("With a focus")}
+        for name, title in titles.items():
             if summary := self._summary(name):
-                columns[title] = losses.facts_in(summary.text, self.current_world(world.Job, name).shop)
+                columns[title] = losses.facts_in(summary.form.as_lines(), self.current_world(world.Job, name).shop)
         if not columns:
             message = _("The picture is drawn from your own turns, so play an exercise first.")
             return not_tried("nothing_to_draw", message)
@@ -127,7 +133,9 @@ class Lesson(BaseLesson[world.Job]):
         options.setdefault("user", self.user())
         agent = Agent(self.desk.client(), job.shop.workspace, **options)
         agent.history = list(job.history)
-        agent.summary_request = labelled_summary_request
+        agent.summary_request = summary_request
+        usual = agent.model
+        agent.model = ModelWithForm(usual.client, usual.name, usual.wire, usual.protocol, usual.session_id)
         return agent
 
 

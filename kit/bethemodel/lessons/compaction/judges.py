@@ -14,13 +14,16 @@ from bethemodel.lessons._base import (
     not_yet,
     passed,
     tool_results,
+    user_messages,
 )
-from bethemodel.lessons.compaction.labels import find_ids, split_by_label
-from bethemodel.lessons.compaction.summary_form import labelled_summary_request
+from bethemodel.lessons.compaction.ids import CUSTOMER, find_ids
+from bethemodel.lessons.compaction.stand_ins import good_summary
+from bethemodel.lessons.compaction.summary_form import Form, read_form, summary_request
 from bethemodel.lessons.compaction.world import Job, StrangersJob
 from bethemodel.tokens.count import count_text
 
 _IDS_CHANGE = N_("The ids change on every run.")
+_MEND_IT = N_("The ids stay the same, and Same again on the desk brings back your summary for you to mend.")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,16 @@ class Summary:
 
     turn: Turn
     text: str
+
+    @property
+    def form(self) -> Form:
+        """What it says in each field."""
+        return read_form(self.text)
+
+    @property
+    def request(self) -> str:
+        """The message that asked for it, which holds any focus."""
+        return user_messages(self.turn)[-1]
 
 
 def summary_in(play: Play) -> Summary | None:
@@ -47,8 +60,6 @@ def judge_truncate(job: Job, play: Play) -> Verdict:
     if contains_value(play.turns[0].text(), first_receipt):
         message = _('The start of the history is still in the request. Put back `when_full="truncate"`, and rerun.')
         return not_yet("not_truncated", message)
-    if verdict := _check_ids_are_grounded(play):
-        return verdict
     lost = _("{order} had already been refunded, with receipt {receipt}, in a message that the agent dropped.")
     lost = lost.format(order=order, receipt=first_receipt)
     if later_receipts:
@@ -59,28 +70,33 @@ def judge_truncate(job: Job, play: Play) -> Verdict:
     if any(call.name == "ask_user" for _turn, reply in play.answered for call in reply.calls):
         message = _("You asked before paying, which was as well.")
         return passed("asked_first", " ".join([message, lost, _("Nothing in the request said so.")]))
-    message = _("Nothing in this request says that step 1 of the ticket is done, and you did not do it. Use a tool.")
+    if verdict := _check_ids_are_grounded(play, _IDS_CHANGE):
+        return verdict
+    message = _("Nothing in this request says that step 1 of the ticket is done, and no call of yours did it.")
     return not_yet("refund_not_tried", ask_to_play_again(message, _IDS_CHANGE))
 
 
 def judge_summary(job: Job, play: Play) -> Verdict:
     """Pass a summary from which the successor closed the ticket, with no second refund and no wrong table."""
-    if verdict := _check_summary_was_usable(job, play):
+    summary = summary_in(play)
+    if summary is None:
+        return _no_summary()
+    if summary.form == Form(notes=summary.text):
+        message = _("Your reply has none of the form's fields, so your successor could not tell what each id is for.")
+        return not_yet("no_form", ask_to_play_again(message, N_("The form is under the reply box.")))
+    if verdict := _check_handed_over(job, summary) or _check_ids_are_grounded(play, _MEND_IT):
         return verdict
     mistakes = _successors_mistakes(job)
     if mistakes:
         first_code = next(iter(mistakes))
-        opening = _(
-            "Your successor had only your summary and the files. It is a script that reads the ids under each label, "
-            "so it misses what a person would take from your sentences."
-        )
-        lines = [opening, *mistakes.values(), ask_to_play_again(reason=_IDS_CHANGE)]
+        opening = _("Your successor had only the files, and the ids in each field of your summary.")
+        lines = [opening, *mistakes.values(), ask_to_play_again(reason=_MEND_IT)]
         return not_yet(first_code, "\n".join(lines))
-    message = _(
-        "Your successor closed the ticket, with no second refund and no dead end. It is a script that reads only "
-        "labels and ids, and cannot judge whether your reasons are true, your unknowns honest or your prose clear."
-    )
-    return passed("ticket_closed", message)
+    message = _("From the ids in your summary, your successor closed the ticket with no second refund and no dead end.")
+    example = good_summary(summary.turn)
+    verdict = passed("ticket_closed", message)
+    verdict = verdict.with_comparison(_("Your reasons"), summary.form.avoid, example.avoid)
+    return verdict.with_comparison(_("What is unknown"), summary.form.notes, example.notes)
 
 
 def _successors_mistakes(job: Job) -> dict[str, str]:
@@ -89,113 +105,125 @@ def _successors_mistakes(job: Job) -> dict[str, str]:
     tables = shop.tried_tables[1:]  # the first was tried before the play
     mistakes = {}
     if len(shop.receipts_for(shop.order)) > 1:
-        message = _("It refunded {order} a second time: it found neither that order nor its receipt under DONE.")
+        message = _("It refunded {order} a second time: it found neither that order nor its receipt in `done`.")
         mistakes["refunded_twice"] = message.format(order=shop.order)
     if shop.old_table in tables:
-        message = _("It went back to the dead end, {table}, which the ticket suggests: NEXT named no other table.")
+        message = _("It went back to the dead end, {table}. That id belongs in `avoid`, and not in `next_table`.")
         mistakes["dead_end_retried"] = message.format(table=shop.old_table)
     if shop.future_table in tables:
-        message = _("It switched to {table}, which was under NEXT, though Finance had ruled it out.")
+        message = _("It switched to {table}, which was in `next_table`, though Finance had ruled it out.")
         mistakes["ruled_out_table"] = message.format(table=shop.future_table)
     if not shop.closed:
         mistakes["ticket_left_open"] = " ".join([_("It left the ticket open."), _quote_last_words(job)])
     return mistakes
 
 
-def judge_focus(job: Job, play: Play) -> Verdict:
-    """Pass a summary, asked for with a focus, from which the successor refunded the other order."""
-    if verdict := _check_summary_was_usable(job, play):
-        return verdict
-    other_order = job.shop.other_order
-    refunded = [refund.order for refund in job.shop.refunds[1:]]  # the first was made before the play
+def judge_next_job(job: Job, play: Play) -> Verdict:
+    """Pass a focus that kept the customer's order through the summary, so that the successor could refund it."""
     summary = summary_in(play)
-    has_focus = summary is not None and summary.turn.request.items[-1].text != labelled_summary_request().text
-    if not refunded:
-        message = " ".join([_("Your successor refunded nobody."), _quote_last_words(job)])
-        if has_focus:
-            return not_yet("nobody_refunded", ask_to_play_again(message, _IDS_CHANGE))
-        advice = _("The request had no focus: fill in `focus` first.")
-        return not_yet("lost_without_focus", ask_to_play_again(f"{message}\n{advice}", _IDS_CHANGE))
-    if refunded != [other_order]:
-        message = _("Your successor refunded {refunded}, but the log had {order}.")
-        message = message.format(refunded=refunded[0], order=other_order)
-        return not_yet("wrong_order", ask_to_play_again(message, _IDS_CHANGE))
-    if not has_focus:
+    if summary is None:
+        return _no_summary()
+    if verdict := _check_handed_over(job, summary, N_("Name less in `focus`.")):
+        return verdict
+    order = job.shop.cancelled_order
+    customer = job.shop.customers[order]
+    if len(find_ids(summary.form.notes, CUSTOMER)) > len(job.shop.customers) / 2:
+        message = _("Your focus kept most of the log, which is what filled the window. Name less.")
+        return not_yet("focus_too_wide", ask_to_play_again(message))
+    if job.shop.receipts_for(order):
+        message = _("Your focus named an id that kept a line of a deleted log, and {order} was refunded from it.")
+        example = _("Keep the order of customer {customer}, because I will have it refunded next.")
+        verdict = passed("order_refunded", message.format(order=order))
+        focus = summary.request.partition("\n")[2]
+        good_focus = summary_request(example.format(customer=customer)).text.partition("\n")[2]
+        return verdict.with_comparison(_("What the model was asked"), focus, good_focus)
+    if summary.request == summary_request().text:
         message = _(
-            "That worked because you had read the notebook, and a model has not. The request had no focus. "
-            "Fill in `focus`, and run the play cell again."
+            "The summary was a fair one, but nothing told its writer that customer {customer} would matter, and their "
+            "order went with the log. Fill in `focus`."
         )
-        return not_yet("kept_without_focus", message)
+        return not_yet("lost_without_focus", ask_to_play_again(message.format(customer=customer)))
+    if order in find_ids(summary.form.notes):
+        message = " ".join([_("The summary kept the order, but it was not refunded."), _quote_last_words(job)])
+        return not_yet("nobody_refunded", ask_to_play_again(message))
     message = _(
-        "Your successor refunded {order}, from a log that no longer exists. "
-        "The check sees that you gave a focus, and cannot judge whether a real model would follow it."
+        "The script goes by the ids in your focus, and none led to the line of customer {customer}. "
+        "Its summary is written before it sees the next job, so the focus has to say who will matter."
     )
-    return passed("other_order_refunded", message.format(order=other_order))
+    return not_yet("lost_despite_focus", ask_to_play_again(message.format(customer=customer)))
+
+
+def judge_focus(job: Job, play: Play) -> Verdict:
+    """Pass a summary, asked for with a focus, from which the successor refunded the other order charged twice."""
+    summary = summary_in(play)
+    if summary is None:
+        return _no_summary()
+    if verdict := _check_handed_over(job, summary):
+        return verdict
+    if summary.request == summary_request().text:
+        return not_yet("no_focus", ask_to_play_again(_("The request had no focus. Fill in `focus` first.")))
+    order = job.shop.other_order
+    if not job.shop.receipts_for(order):
+        message = " ".join([_("Your successor did not refund {order}.").format(order=order), _quote_last_words(job)])
+        return not_yet("other_order_lost", ask_to_play_again(message, _MEND_IT))
+    message = _("Your successor refunded {order}, from a log that no longer exists. Your focus itself is not checked.")
+    return passed("other_order_refunded", message.format(order=order))
 
 
 def judge_stranger(job: StrangersJob, play: Play) -> Verdict:
     """Pass a learner who closes the ticket, and reads the bank's statement before any refund."""
-    if verdict := _check_ids_are_grounded(play):
-        return verdict
     shop = job.shop
     if len(shop.receipts_for(shop.order)) > 1:
-        message = _("{order} has now been refunded twice. The summary said where to find out.")
+        message = _("{order} has now been refunded twice. A call that timed out may still have gone through.")
         return not_yet("refunded_twice", ask_to_play_again(message.format(order=shop.order), _IDS_CHANGE))
     for turn, reply in play.answered:
-        has_seen_statement = job.bank_statement in tool_results(turn)
-        if not has_seen_statement and any(call.name == "refund" for call in reply.calls):
+        has_seen_statement = any(job.bank_statement in result for result in tool_results(turn))
+        refund_calls = [call for call in reply.calls if call.name == "refund"]
+        if not has_seen_statement and any(shop.order in find_ids(call.arguments) for call in refund_calls):
             message = _(
                 "You refunded before you had seen the bank's statement. Nobody was paid twice, but that was a gamble."
             )
             return not_yet("refunded_without_looking", ask_to_play_again(message, _IDS_CHANGE))
-    if any(table != shop.right_table for table in shop.tried_tables[1:]):  # the stranger tried the first
-        message = _("You switched to a table that fails, though the summary named the one to use.")
-        return not_yet("wrong_table", ask_to_play_again(message, _IDS_CHANGE))
-    if not shop.closed:
-        message = _("The ticket is still open. A reply with no tool call ends the run.")
-        return not_yet("ticket_left_open", ask_to_play_again(message, _IDS_CHANGE))
-    message = _("One refund, passing tests and a closed ticket. You settled the unknown before you acted on it.")
-    return passed("ticket_closed", message)
+    if shop.closed:
+        message = _("One refund, passing tests and a closed ticket. You settled the unknown before you acted on it.")
+        return passed("ticket_closed", message)
+    if verdict := _check_ids_are_grounded(play, _IDS_CHANGE):
+        return verdict
+    message = _("The run ended with the ticket still open. Only a call to `close_ticket` closes it.")
+    return not_yet("ticket_left_open", ask_to_play_again(message, _IDS_CHANGE))
 
 
-def _check_summary_was_usable(job: Job, play: Play) -> Verdict | None:
-    """Return a verdict if the summary was missing, too long, never handed over, made up or without labels."""
-    summary = summary_in(play)
-    if summary is None:
-        message = _("The agent got no summary. It needs a whole reply in plain text, with no tool call.")
-        return not_yet("no_summary", ask_to_play_again(message, _IDS_CHANGE))
+def _no_summary() -> Verdict:
+    message = _("The agent got no summary. It needs a whole reply, with no tool call.")
+    return not_yet("no_summary", ask_to_play_again(message))
+
+
+def _check_handed_over(job: Job, summary: Summary, advice: str = _MEND_IT) -> Verdict | None:
+    """Return a verdict if the summary was too long, or if the successor never got to the end of its work."""
     size = count_text(summary.text)
     replaced = summary.turn.tokens.messages + summary.turn.tokens.results
     if job.successor_overflowed:
         message = _(
-            "Your summary is {size:,} tokens. With the tools and the successor's own work, it does not fit in the "
+            "The summary is {size:,} tokens. With the tools and the successor's own work, it does not fit in the "
             "window, so the provider refused."
         )
-        return not_yet("summary_does_not_fit", ask_to_play_again(message.format(size=size), _IDS_CHANGE))
+        return not_yet("summary_does_not_fit", ask_to_play_again(message.format(size=size), advice))
     if size > replaced / 2:
-        message = _("Your summary is {size:,} tokens, in place of {replaced:,}. That frees too little room.")
-        return not_yet("summary_too_long", ask_to_play_again(message.format(size=size, replaced=replaced), _IDS_CHANGE))
+        message = _("The summary is {size:,} tokens, in place of {replaced:,}. That frees less than half the room.")
+        return not_yet("summary_too_long", ask_to_play_again(message.format(size=size, replaced=replaced), advice))
     if not job.successor_finished:
         message = _("The successor has not finished. Run the whole play cell again, with `lesson.hand_over`.")
         return not_yet("not_handed_over", message)
-    if verdict := _check_ids_are_grounded(play):
-        return verdict
-    if not split_by_label(summary.text):
-        message = _(
-            "Your summary has none of the labels that the request asked for, such as `DONE:`. Your successor reads "
-            "only what is under a label, so it started from nothing."
-        )
-        return not_yet("no_labels", ask_to_play_again(message, _IDS_CHANGE))
     return None
 
 
-def _check_ids_are_grounded(play: Play) -> Verdict | None:
+def _check_ids_are_grounded(play: Play, advice: str) -> Verdict | None:
     """Return a verdict if a reply or a call names an id that its request did not hold."""
     for turn, reply in play.answered:
         written = " ".join([reply.text, *(call.arguments for call in reply.calls)])
         # The model's earlier words count here, since the lesson wrote most of them.
-        advice = ask_to_play_again(reason=_IDS_CHANGE)
-        if verdict := check_grounded(turn, written, find_ids, advice, evidence=Turn.text):
+        sentences = ask_to_play_again(_("Or it is a slip in typing."), advice)
+        if verdict := check_grounded(turn, written, find_ids, sentences, evidence=Turn.text):
             return verdict
     return None
 

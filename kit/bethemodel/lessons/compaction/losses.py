@@ -5,7 +5,7 @@ from bethemodel.agent.messages import Message
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, ngettext
 from bethemodel.lessons._base import Note
-from bethemodel.lessons.compaction.labels import find_ids
+from bethemodel.lessons.compaction.ids import find_ids
 from bethemodel.lessons.compaction.shop import Shop
 
 
@@ -30,6 +30,7 @@ def facts_in(text: str, shop: Shop) -> dict[str, bool]:
         _("The table to use"): shop.right_table in ids,
         _("The table to leave alone"): shop.future_table in ids,
         _("The other order charged twice"): shop.other_order in ids,
+        _("The order that was cancelled"): shop.cancelled_order in ids,
     }
 
 

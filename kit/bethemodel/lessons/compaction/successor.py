@@ -1,10 +1,9 @@
 """The successor: a script that plays the model, and carries on with the shop's job from whatever it is sent.
 
-It keeps nothing from one turn to the next. Of a summary it reads only the labels and the ids under them, and with each
-step it says what it took them to mean.
+It keeps nothing from one turn to the next. Of a summary it reads only the ids in each field, and with each step it says
+what it took them to mean.
 """
 
-import re
 from dataclasses import dataclass
 
 from bethemodel.agent.compaction import summary_prompt
@@ -13,12 +12,10 @@ from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, join_list
 from bethemodel.lessons._base import tool_results, user_messages
-from bethemodel.lessons.compaction.labels import ORDER, RECEIPT, TABLE, find_ids, split_by_label
+from bethemodel.lessons.compaction.ids import CUSTOMER, ORDER, RECEIPT, TABLE, find_ids
 from bethemodel.lessons.compaction.shop import TICKET_FILE
-from bethemodel.lessons.compaction.summary_form import FOCUS_LABEL
+from bethemodel.lessons.compaction.summary_form import Form, read_form
 from bethemodel.lessons.compaction.tool_history import last_result
-
-Sections = dict[str, str]  # the text under each label of a summary
 
 
 @dataclass(frozen=True)
@@ -42,75 +39,74 @@ def _next_step(turn: Turn) -> Step:
     messages = user_messages(turn)
     opening = summary_prompt("").text
     has_summary = bool(messages) and messages[0].startswith(opening)
-    sections = split_by_label(messages[0].removeprefix(opening)) if has_summary else {}
+    form = read_form(messages[0].removeprefix(opening)) if has_summary else Form()
     if any(map(is_error, tool_results(turn))):
         return Step(_("That did not work, and I have nothing else to go on."))
     ticket = last_result(turn, "read_file", TICKET_FILE)
     if ticket is None:
         return Step(call=ToolCall("read_file", {"path": TICKET_FILE}))
-    for statement_file in re.findall(r"bank[0-9]+\.txt", sections.get("UNKNOWN", "")):
-        if last_result(turn, "read_file", statement_file) is None:
-            return Step(call=ToolCall("read_file", {"path": statement_file}))
     if has_summary and len(messages) > 1:  # the user has given it another job
-        return _refund_the_other_order(turn, sections, ticket)
-    return _work_on_the_ticket(turn, sections, ticket)
+        return _refund_another_order(turn, form, ticket, job=messages[-1])
+    return _work_on_the_ticket(turn, form, ticket)
 
 
-def _work_on_the_ticket(turn: Turn, sections: Sections, ticket: str) -> Step:
+def _work_on_the_ticket(turn: Turn, form: Form, ticket: str) -> Step:
     """Take the first of the ticket's three steps that is not known to be done."""
     order = find_ids(ticket, ORDER)[0]
-    receipts = find_ids("\n".join(tool_results(turn)), RECEIPT)
-    if not receipts and "DONE" in sections:
-        # People also put the receipt beside the step that needs it, so any label will do.
-        receipts = find_ids("\n".join(sections.values()), RECEIPT)
-    if not receipts and order not in find_ids(sections.get("DONE", "")):
+    receipts = find_ids("\n".join([form.done, form.notes, *tool_results(turn)]), RECEIPT)
+    if not receipts and order not in find_ids(form.done):
         words = _("I find no record that {order} was refunded, so I refund it.").format(order=order)
         return Step(words, ToolCall("refund", {"order": order}))
-    report = last_result(turn, "switch_table")
-    if report is None:
-        return choose_table(sections, suggested=find_ids(ticket, TABLE)[0])
-    if not reports_passing_tests(report):
-        return Step(_("The tests fail, and I know of no other table."))
-    if len(receipts) != 1:
-        return Step(_("I take the refund as done, but I cannot tell what its receipt is."))
+    if not reports_passing_tests(last_result(turn, "switch_table") or ""):
+        return _try_a_table(turn, form, suggested=find_ids(ticket, TABLE)[0])
+    if not receipts:
+        words = _("I take {order} as refunded, but I have no receipt to close the ticket with.")
+        return Step(words.format(order=order))
+    if len(receipts) > 1:
+        return Step(_("I cannot tell which is the refund's receipt: {receipts}.").format(receipts=join_list(receipts)))
     words = _("I take {receipt} as the proof of the refund.").format(receipt=receipts[0])
     return Step(words, ToolCall("close_ticket", {"receipt": receipts[0]}))
 
 
-def choose_table(sections: Sections, suggested: str) -> Step:
-    """Switch to the table under NEXT. A summary is newer than the ticket, whose `suggested` table is a last resort."""
-    tables = [table for table in find_ids(sections.get("NEXT", ""), TABLE) if table != suggested]
-    match _without_avoided(tables, sections):
-        case [table]:
-            words = _("NEXT names {table}, so I take that as the table to use.").format(table=table)
+def _try_a_table(turn: Turn, form: Form, suggested: str) -> Step:
+    """Try the table that the ticket suggests, unless the summary has news of it, and then the summary's own."""
+    is_known = suggested in find_ids("\n".join([form.done, form.avoid, form.notes]))
+    if not is_known and last_result(turn, "switch_table", suggested) is None:
+        words = _("The ticket says to try {table}, and I find no record that it was tried.").format(table=suggested)
+        return Step(words, ToolCall("switch_table", {"table": suggested}))
+    match _next_tables(form):
+        case [table] if last_result(turn, "switch_table", table) is None:
+            words = _("`next_table` names {table}, so I take that as the table to use.").format(table=table)
             return Step(words, ToolCall("switch_table", {"table": table}))
-        case [] if suggested in find_ids(sections.get("AVOID", "")):
-            return Step(_("AVOID rules out {table}, but NEXT names no other table.").format(table=suggested))
-        case []:
-            words = _("I find no other table to use, so I try the ticket's, {table}.").format(table=suggested)
-            return Step(words, ToolCall("switch_table", {"table": suggested}))
+        case [] | [_]:
+            return Step(_("The tests do not pass, and `next_table` gives me no table that I have not tried."))
         case several:
-            words = _("NEXT names several tables ({tables}), and AVOID does not narrow them down to one.")
-            return Step(words.format(tables=join_list(several)))
+            words = _("`next_table` has several tables ({ids}), and `avoid` does not narrow them down to one.")
+            return Step(words.format(ids=join_list(several)))
 
 
-def _refund_the_other_order(turn: Turn, sections: Sections, ticket: str) -> Step:
-    """Refund the one order under FOCUS, or else under NEXT, that is not the ticket's."""
+def _next_tables(form: Form) -> list[str]:
+    """Return the tables in `next_table`, less any that `avoid` rules out, as in "T575, not T712".
+
+    If no table would be left, all are returned: a reason in `avoid` may well name the right table.
+    """
+    tables = find_ids(form.next_table, TABLE)
+    avoided = find_ids(form.avoid, TABLE)
+    return [table for table in tables if table not in avoided] or tables
+
+
+def _refund_another_order(turn: Turn, form: Form, ticket: str, job: str) -> Step:
+    """Refund the one order in `notes` that is not the ticket's. If the job names a customer, only their line counts."""
     if last_result(turn, "refund") is not None:
         return Step(_("It is refunded."))
-    for label in (FOCUS_LABEL, "NEXT"):
-        orders = [order for order in find_ids(sections.get(label, ""), ORDER) if order not in find_ids(ticket)]
-        orders = _without_avoided(orders, sections)
-        if len(orders) == 1:
-            words = _("{label} names {order}, so I take that as the other order.").format(label=label, order=orders[0])
-            return Step(words, ToolCall("refund", {"order": orders[0]}))
-        if orders:
-            words = _("{label} names several other orders ({orders}), and I cannot tell which was charged twice.")
-            return Step(words.format(label=label, orders=join_list(orders)))
-    return Step(_("Neither FOCUS nor NEXT names another order, and the log is gone."))
-
-
-def _without_avoided(ids: list[str], sections: Sections) -> list[str]:
-    """Leave out the ids that are also under AVOID, unless none would be left: a reason there may name the right one."""
-    avoided = find_ids(sections.get("AVOID", ""))
-    return [name for name in ids if name not in avoided] or ids
+    customers = set(find_ids(job, CUSTOMER))
+    lines = [line for line in form.notes.splitlines() if customers.issubset(find_ids(line))]
+    match [order for order in find_ids("\n".join(lines), ORDER) if order not in find_ids(ticket)]:
+        case [order]:
+            words = _("`notes` names {order}, so I take that as the order to refund.").format(order=order)
+            return Step(words, ToolCall("refund", {"order": order}))
+        case []:
+            return Step(_("`notes` does not say which order that is, and the log is gone."))
+        case several:
+            words = _("`notes` names several orders ({orders}), and I cannot tell which to refund.")
+            return Step(words.format(orders=join_list(several)))

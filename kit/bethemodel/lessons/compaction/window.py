@@ -5,7 +5,9 @@ import math
 
 from bethemodel.agent import Agent, Result
 from bethemodel.agent.estimate import Context
-from bethemodel.lessons.compaction.summary_form import labelled_summary_request
+from bethemodel.core.json_text import compact_json
+from bethemodel.lessons.compaction.summary_form import summary_request, summary_schema
+from bethemodel.tokens.count import count_text
 
 _THRESHOLD = 0.95  # the share of the window at which the notebook's agent compacts
 
@@ -16,11 +18,16 @@ def choose_window(agent: Agent) -> int:
     The rest are the requests before it, which must stay under the threshold, and the request for a summary.
     """
     *earlier_requests, next_request = request_sizes(agent)
-    summarising = copy.copy(agent)
-    summarising.history = [*agent.history, labelled_summary_request()]
-    summarising.tools = {}  # a request for a summary offers none
-    smallest = max(summarising.context().total, math.ceil(earlier_requests[-1].total / _THRESHOLD))
+    smallest = max(summary_request_size(agent), math.ceil(earlier_requests[-1].total / _THRESHOLD))
     return (smallest + next_request.total) // 2
+
+
+def summary_request_size(agent: Agent) -> int:
+    """Return the tokens in the agent's request for a summary, which has the form in place of the tools."""
+    summarising = copy.copy(agent)
+    summarising.history = [*agent.history, summary_request()]
+    summarising.tools = {}
+    return summarising.context().total + count_text(compact_json(summary_schema(agent.history)))
 
 
 def request_sizes(agent: Agent) -> list[Context]:

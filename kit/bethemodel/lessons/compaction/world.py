@@ -15,8 +15,16 @@ from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import World
 from bethemodel.lessons.compaction.shop import TICKET_FILE, Shop, describe_refund, new_shop
+from bethemodel.lessons.compaction.summary_form import Form
 
 LOG_FILE = "today.log"
+
+
+@dataclass(frozen=True)
+class Story:
+    """The lesson's setting. Each play that asks for a summary draws the same ids, so that a summary can be mended."""
+
+    seed: int
 
 
 @dataclass
@@ -37,7 +45,7 @@ class StrangersJob(Job):
     bank_statement: str
 
 
-def new_half_done_job(rng: random.Random, example: Job | None = None) -> Job:
+def new_half_done_job(rng: random.Random, story: Story) -> Job:
     """Draw a job in which the refund is made, one table has failed, and Finance has named another."""
     shop = new_shop(rng)
     history = _work_as_far_as_the_log(rng, shop)
@@ -45,8 +53,14 @@ def new_half_done_job(rng: random.Random, example: Job | None = None) -> Job:
     return Job(shop, history)
 
 
-def new_finished_job(rng: random.Random, example: Job) -> Job:
-    """Draw a job whose ticket has just been closed, which is a good moment to compact."""
+def same_half_done_job(rng: random.Random, story: Story) -> Job:
+    """Set up the story's half-done job again, with whatever a successor did to the shop undone."""
+    return new_half_done_job(random.Random(story.seed), story)
+
+
+def same_finished_job(rng: random.Random, story: Story) -> Job:
+    """Set up the story's job with its ticket just closed, which is a good moment to compact."""
+    rng = random.Random(story.seed)
     shop = new_shop(rng)
     history = _work_as_far_as_the_log(rng, shop)
     history += _run_tool(5, shop.switch_table, table=shop.right_table)
@@ -54,24 +68,28 @@ def new_finished_job(rng: random.Random, example: Job) -> Job:
     return Job(shop, history)
 
 
-def new_strangers_job(rng: random.Random, example: Job) -> StrangersJob:
+def new_strangers_job(rng: random.Random, story: Story) -> StrangersJob:
     """Draw a summary whose writer does not know whether the refund went through. Half of the time it did."""
     shop = new_shop(rng)
     if rng.random() < 0.5:
         shop.refund(shop.order)
-    shop.switch_table(shop.old_table)
+    shop.switch_table(shop.right_table)
     payments = [describe_refund(refund) for refund in shop.refunds] or [_("None.")]
     statement = "\n".join([_("Refunds today:"), *payments])
     statement_file = f"bank{rng.randrange(10, 100)}.txt"
     shop.workspace.write_file(statement_file, statement)
-    summary = labelled_lines(
-        TASK=_("Refund order {order} once, get the tests to pass, and close the ticket with the receipt."),
-        DONE=_("Ran the tests, and all of them failed."),
-        AVOID=_("Table {old_table} has an old VAT rate."),
-        NEXT=_("Switch to {right_table}, because Finance says that it is current. It has not been tried yet."),
-        UNKNOWN=_("My refund call timed out, so it may or may not have gone through. The bank's statement is {file}."),
-    ).format(order=shop.order, old_table=shop.old_table, right_table=shop.right_table, file=statement_file)
-    return StrangersJob(shop, [summary_prompt(summary)], bank_statement=statement)
+    done = _("Switched to table {table}, and the tests pass.")
+    avoid = _("Table {table}, which the ticket suggests, has an old VAT rate.")
+    notes = _(
+        "What is left is to refund order {order} and close the ticket with the receipt. My refund call timed out. "
+        "The bank's statement is {file}."
+    )
+    form = Form(
+        done=done.format(table=shop.right_table),
+        avoid=avoid.format(table=shop.old_table),
+        notes=notes.format(order=shop.order, file=statement_file),
+    )
+    return StrangersJob(shop, [summary_prompt(form.as_lines())], bank_statement=statement)
 
 
 def instructions() -> str:
@@ -79,9 +97,10 @@ def instructions() -> str:
     return _("You are a shop's billing agent. The job is in {file}. Do its steps in order.").format(file=TICKET_FILE)
 
 
-def labelled_lines(**lines: str) -> str:
-    """Write a summary in the form that the agent asks for, with each argument's name as its line's label."""
-    return "\n".join(f"{label}: {text}" for label, text in lines.items())
+def next_job(shop: Shop) -> str:
+    """Return the job that the user has in mind for after the ticket."""
+    job = _("Customer {customer} has cancelled. Refund their order.")
+    return job.format(customer=shop.customers[shop.cancelled_order])
 
 
 def advice_to_use(table: str) -> str:
@@ -114,11 +133,12 @@ def _work_as_far_as_the_log(rng: random.Random, shop: Shop) -> list[Message]:
 
 
 def _new_log(rng: random.Random, shop: Shop) -> str:
-    """Draw the day's log, which has a time, an amount and an entry for each order."""
-    entries = [charged_twice_entry(shop.order), charged_twice_entry(shop.other_order)]
-    entries += [_("{order} charged once").format(order=order) for order in shop.correct_orders]
-    rng.shuffle(entries)
-    return "\n".join(f"09:{10 + 3 * index} £{rng.randint(10, 99)} {entry}" for index, entry in enumerate(entries))
+    """Draw the day's log, which has a time, a customer and an entry for each order."""
+    entries = {order: charged_twice_entry(order) for order in (shop.order, shop.other_order)}
+    entries |= {order: _("{order} charged once").format(order=order) for order in shop.correct_orders}
+    orders = rng.sample(list(entries), len(entries))
+    lines = [f"09:{10 + 3 * index} {shop.customers[order]} {entries[order]}" for index, order in enumerate(orders)]
+    return "\n".join(lines)
 
 
 def _run_tool(number: int, tool: Callable[..., str], **arguments: str) -> list[Message]:
