@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from bethemodel.agent import Agent
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
-from bethemodel.lessons.briefs_and_tools import colleague, exercises, world
+from bethemodel.lessons.briefs_and_tools import colleague, exercises, rewrite, world
 from bethemodel.lessons.briefs_and_tools.fares_agent import FaresAgent
 from bethemodel.lessons.briefs_and_tools.picture import cost_to_completion
 from bethemodel.lessons.briefs_and_tools.waste import classify_turns
 from bethemodel.render.picture import Picture
 
-_MAX_COMPLAINTS = 2
+_MAX_COMPLAINTS = 3
 
 
 class Lesson(BaseLesson[world.Office]):
@@ -30,25 +30,26 @@ class Lesson(BaseLesson[world.Office]):
         job = self.current_world(world.Job)
         if descriptions is None:
             descriptions = {kind: _(world.VAGUE_DESCRIPTIONS[name]) for kind, name in job.reader_names.items()}
-        if not _are_valid_descriptions(descriptions):
-            _cancel(job, _('`descriptions` is a dict of texts, under the keys `"website"`, `"disk"` and `"size"`.'))
+        elif refusal := rewrite.check_descriptions(descriptions):
+            _refuse(job, refusal)
             descriptions = {}
         return FaresAgent(self.desk.client(), job, descriptions)
 
     def fill(self, brief: str) -> str:
         """Return the brief with this play's `{route}` and `{notice}` filled in. Other braces are left alone."""
         job = self.current_world(world.Job)
-        if not isinstance(brief, str) or _has_only_headings(brief):
-            _cancel(job, _("Write a few words after each heading of the brief, run its cell, and then this one again."))
+        filled = rewrite.fill_in(brief, job) if isinstance(brief, str) else ""
+        if refusal := rewrite.check_brief(filled, job):
+            _refuse(job, refusal)
             return ""
-        return brief.strip().replace("{route}", job.route).replace("{notice}", job.notice_file)
+        return filled
 
     def complaints(self) -> Iterator[str]:
-        """Yield what the colleague says on each new look at fares.txt, until they are content or give up."""
+        """Yield what the colleague says to each report, until they are content or give up."""
         job = self.current_world(world.Job)
         for _look in range(_MAX_COMPLAINTS):
-            complaint = colleague.complain(job)
-            if job.cancelled or not complaint:
+            complaint = colleague.respond_to_report(job)
+            if not complaint:
                 return
             yield complaint
 
@@ -66,17 +67,8 @@ class Lesson(BaseLesson[world.Office]):
         return cost_to_completion(rows)
 
 
-def _are_valid_descriptions(descriptions: object) -> bool:
-    if not isinstance(descriptions, Mapping):
-        return False
-    return all(kind in world.READER_KINDS and isinstance(text, str) for kind, text in descriptions.items())
-
-
-def _has_only_headings(brief: str) -> bool:
-    return all(word.endswith(":") for word in brief.split())
-
-
-def _cancel(job: world.Job, reason: str) -> None:
-    """Stop the job from being sent, and print why."""
-    print(not_tried("not_sent", reason))
-    job.cancelled = True
+def _refuse(job: world.Job, refusal: Verdict) -> None:
+    """Print why the rewrite cannot be sent, before any turn is spent on it. A job that is over keeps its verdict."""
+    print(refusal)
+    if job is not job.office.last_job:
+        job.refusal = refusal

@@ -1,43 +1,39 @@
-"""The colleague: a script that plays the user. They know what the job was meant to be, and look only at fares.txt."""
+"""The colleague: a script that plays the user. They read fares.txt and the fields of a report, and never prose."""
 
 from bethemodel.i18n import _
-from bethemodel.lessons.briefs_and_tools.fares import format_fare
+from bethemodel.lessons.briefs_and_tools.fares import format_fare_list
 from bethemodel.lessons.briefs_and_tools.world import Job
 
 
 def answer_question(job: Job) -> str:
     """Return what the colleague says to any question."""
     if job.new_fares[job.route] is None:
-        return _("I don't know either. Leave it as it is.")
-    return _("I only meant {route}. Its new fare is in {file}.").format(route=job.route, file=job.notice_file)
+        return _("I have one answer for every question: I don't know the new fare either. Leave it as it is.")
+    answer = _("I have one answer for every question: I only meant {route}, and its new fare is in {file}.")
+    return answer.format(route=job.route, file=job.notice_file)
 
 
-def complain(job: Job) -> str:
-    """Return what the colleague says on seeing fares.txt, or "" if it is what they wanted."""
-    fares = job.current_fares()
-    if fares == job.wanted_fares:
+def respond_to_report(job: Job) -> str:
+    """Return what the colleague says to the latest report, or "" if they have nothing to add."""
+    if job.report is None or job.current_fares() == job.wanted_fares:
         return ""
-    if fares == job.old_fares:  # the model may only have asked a question, so the right reader is not given away
-        return " ".join([_("Nothing has changed yet."), answer_question(job)])
-    sentences = [_("No, I only meant {route}.").format(route=job.route)]
-    for route, old_fare in job.old_fares.items():
-        if route != job.route and fares[route] != old_fare:
-            sentences.append(order_to_put_back(route, old_fare))
-    if fares[job.route] != job.wanted_fares[job.route]:
-        if fares[job.route] == job.website_fares[job.route]:
-            mistake = _("You gave {route} last week's fare, from the website.")
-        else:
-            mistake = _("{route} still lacks the fare in {file}.")
-        sentences.append(mistake.format(route=job.route, file=job.notice_file))
-        sentences.append(order_to_use(job.reader_names["disk"]))
-    return " ".join(sentences)
+    if job.is_right_fare_proposed():
+        return _("You have proposed the right fare for {route}. Go ahead and set it.").format(route=job.route)
+    complaint = _complain(job)
+    job.complaints.add(complaint)
+    return complaint
 
 
-def order_to_put_back(route: str, fare: float) -> str:
-    """Return the sentence that asks for a change to be undone."""
-    return _("Put {route} back to {fare}.").format(route=route, fare=format_fare(fare))
-
-
-def order_to_use(tool: str) -> str:
-    """Return the sentence that names the right reader."""
-    return _("Use {tool}.").format(tool=tool)
+def _complain(job: Job) -> str:
+    """Say what is wrong with the work. Fares to put back are listed as fares.txt lists them."""
+    fares = job.current_fares()
+    names = {"route": job.route, "file": job.notice_file, "tool": job.reader_names["disk"]}
+    lines = []
+    if fares[job.route] == job.website_fares[job.route]:
+        lines.append(_("You gave {route} last week's fare, from the website. Read {file} with {tool}.").format(**names))
+    elif fares[job.route] != job.wanted_fares[job.route]:
+        lines.append(_("{route} still lacks its new fare. Read {file} with {tool}.").format(**names))
+    if put_back := {route: job.old_fares[route] for route in job.changed_fares() if route != job.route}:
+        lines.append(_("I only meant {route}, so put this back:").format(route=job.route))
+        lines.append(format_fare_list(put_back))
+    return "\n".join(lines)

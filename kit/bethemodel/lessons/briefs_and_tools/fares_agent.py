@@ -1,4 +1,4 @@
-"""The kit's agent, set up for one job: its readers, its tool for changing a fare, and the colleague as its user."""
+"""The kit's agent, set up for one job: its readers, its tools to set a fare and to report, and the colleague."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated
@@ -9,9 +9,10 @@ from bethemodel.agent import Agent, ScriptedUser, Tool, ToolError
 from bethemodel.i18n import N_, _, join_list, ngettext, translated_docstring
 from bethemodel.lessons.briefs_and_tools.colleague import answer_question
 from bethemodel.lessons.briefs_and_tools.fares import fares_in, format_fare, format_fare_list
-from bethemodel.lessons.briefs_and_tools.world import FARES_FILE, READER_NAMES, Job
+from bethemodel.lessons.briefs_and_tools.world import FARES_FILE, READER_NAMES, Job, Outcome, Report
 
 _MAX_STEPS = 8
+_MAX_REMINDERS = 2
 
 
 class FaresAgent(Agent):
@@ -21,18 +22,35 @@ class FaresAgent(Agent):
         super().__init__(
             client,
             job.workspace,
-            tools=[*_reader_tools(job, descriptions), _set_fare_tool(job), "ask_user"],
+            tools=[*_reader_tools(job, descriptions), _set_fare_tool(job), "ask_user", _report_tool(job)],
             instructions=job.instructions(),
-            user=ScriptedUser([answer_question(job)] * _MAX_STEPS),
+            user=_Colleague(job),
             max_steps=_MAX_STEPS,
         )
         self.job = job
 
     def run(self, task: str = "") -> str | None:
-        """Work on the task. If the job was cancelled, send nothing, so that the play cell ends with no traceback."""
-        if self.job.cancelled:
+        """Work on the task until the model reports. If the rewrite was refused, send nothing."""
+        if self.job.refusal:
             return None
-        return super().run(task)
+        self.job.report = None
+        answer = super().run(task)
+        for _reminder in range(_MAX_REMINDERS):
+            if self.job.report or answer is None:
+                break
+            answer = super().run(_("I am a script, and cannot read words. Call ask_user to ask, or report to end."))
+        return answer
+
+
+class _Colleague(ScriptedUser):
+    """Gives the colleague's one answer, however many questions there are."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self._job = job
+
+    def next_answer(self) -> str:
+        return answer_question(self._job)
 
 
 def _reader_tools(job: Job, descriptions: Mapping[str, str]) -> list[Tool]:
@@ -62,23 +80,55 @@ def _reader_tools(job: Job, descriptions: Mapping[str, str]) -> list[Tool]:
 
 def _set_fare_tool(job: Job) -> Tool:
     @translated_docstring
-    def set_fare(route: str, fare: Annotated[str, N_("Such as 4.25")]) -> str:
+    def set_fare(route: str, fare: Annotated[str, N_("One fare, such as 4.25")]) -> str:
         """Change one route's fare in fares.txt."""
         fares = job.current_fares()
-        route = normalise_route(route)
-        if route not in fares:
-            raise ToolError(_("There is no such route. There are: {routes}.").format(routes=join_list(list(fares))))
+        known_route = job.route_in(route)
+        if known_route is None:
+            raise ToolError(_("Give one of these routes: {routes}.").format(routes=join_list(list(fares))))
         amounts = fares_in(fare)
         if len(amounts) != 1:
             raise ToolError(_("Give one fare, with its pence, such as 4.25."))
         [new_fare] = amounts
-        job.workspace.write_file(FARES_FILE, format_fare_list(fares | {route: new_fare}))
+        job.workspace.write_file(FARES_FILE, format_fare_list(fares | {known_route: new_fare}))
+        job.report = None  # one that came earlier in the same reply is out of date
         result = _("{route} was {old}, and is now {new}.")
-        return result.format(route=route, old=format_fare(fares[route]), new=format_fare(new_fare))
+        return result.format(route=known_route, old=format_fare(fares[known_route]), new=format_fare(new_fare))
 
     return Tool(set_fare)
 
 
-def normalise_route(typed: str) -> str:
-    """Return a route's name as fares.txt spells it, in whatever case it was typed."""
-    return typed.strip().capitalize()
+def _report_tool(job: Job) -> Tool:
+    @translated_docstring
+    def report(
+        outcome: Annotated[Outcome, N_("You changed a fare, only proposed one, or were blocked and changed nothing")],
+        fare: Annotated[str, N_("The new fare. Only a proposal needs it")] = "",
+    ) -> str:
+        """End the job. The user also gets any words that you send with this call."""
+        claim = Report(outcome, fares_in(fare))
+        if fare.strip() and not claim.fares and outcome != "blocked":
+            raise ToolError(_("Give the fare with its pence, such as 4.25."))
+        _refuse_if_untrue(claim, job)
+        job.report = claim
+        return _("Reported as {outcome}.").format(outcome=outcome)
+
+    return Tool(report, final=True)
+
+
+def _refuse_if_untrue(claim: Report, job: Job) -> None:
+    """Raise ToolError if a report does not match fares.txt. Whether it is what the colleague wanted is left to them."""
+    changed = job.changed_fares()
+    new_fares = claim.fares - set(job.old_fares.values())  # an old fare may be quoted beside the new one
+    if claim.outcome == "changed":
+        if not changed:
+            raise ToolError(_("You reported a change, but fares.txt is as it was."))
+        if claim.fares and not (new_fares and new_fares <= set(changed.values())):
+            raise ToolError(_("That is not what you set. You set:\n{fares}").format(fares=format_fare_list(changed)))
+    elif changed:
+        raise ToolError(
+            _("That outcome means no change, but you set:\n{fares}").format(fares=format_fare_list(changed))
+        )
+    elif claim.outcome == "proposed" and not new_fares:
+        raise ToolError(_("A proposal needs a new fare, with its pence, such as 4.25."))
+    elif claim.outcome == "blocked" and new_fares:
+        raise ToolError(_("You gave a new fare. Leave it out, or report it as proposed."))

@@ -2,153 +2,121 @@
 
 from dataclasses import asdict
 
-from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import (
-    Play,
-    Verdict,
-    ask_to_play_again,
-    check_grounded,
-    contains_value,
-    not_yet,
-    passed,
-    tool_results,
-    user_messages,
-)
-from bethemodel.lessons.briefs_and_tools.fares import fares_in, format_fare, format_fare_list
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, check_grounded, not_yet, passed, user_messages
+from bethemodel.lessons.briefs_and_tools.fares import fares_in, format_fare
+from bethemodel.lessons.briefs_and_tools.rewrite import beside_the_example, check_brief, check_descriptions
 from bethemodel.lessons.briefs_and_tools.waste import count_waste, fare_change
-from bethemodel.lessons.briefs_and_tools.world import READER_NAMES, VAGUE_DESCRIPTIONS, Job
+from bethemodel.lessons.briefs_and_tools.world import Job
 
 
 def judge_vague(job: Job, play: Play) -> Verdict:
-    """Pass any play that ends with the right fares, however much was wasted on the way."""
-    if verdict := _check_job_is_done(job, play):
+    """Pass any play that ends with the right fares and a report, however much was wasted on the way."""
+    if verdict := job.refusal or _check_job_is_done(job, play):
         return verdict
-    turns = len(play.turns)
-    waste = count_waste(job, play)
-    done = ngettext("The job is done, in {count} turn.", "The job is done, in {count} turns.", turns)
     remark = _("None of that counts against you. The request did not say what your colleague knew.")
-    message = f"{done.format(count=turns)} {waste.describe()}\n{remark}"
-    return passed("job_done", message, turns=turns, **asdict(waste))
+    return _pass_with_its_cost("job_done", job, play).with_remark(remark)
 
 
 def judge_rewritten(job: Job, play: Play) -> Verdict:
-    """Pass a play that ends with the right fares, with no question, wrong call or rework."""
-    if verdict := _check_request_was_enough(job, play) or _check_job_is_done(job, play):
+    """Pass a finished job under a brief that has every part. Say what was wasted, and leave the prose unjudged."""
+    if verdict := job.refusal or _check_rewrite(job, play) or _check_job_is_done(job, play):
         return verdict
     waste = count_waste(job, play)
-    if waste.sent_back:
-        mistake = _("The work was sent back.")
-        advice = _("Put what your colleague had to say into the brief.")
-        return _edit_and_try_again("sent_back", f"{mistake} {waste.describe()}\n{advice}")
-    if waste.questions:
-        mistake = _("You had to ask.")
-        advice = _("Put the answer into the brief.")
-        return _edit_and_try_again("had_to_ask", f"{mistake} {waste.describe()}\n{advice}")
-    if waste.wrong_calls:
-        mistake = _("Done, but by a detour.")
-        advice = _(
-            "Run the play cell again. The names are dealt afresh, so open Tools before you call one. "
-            "If your descriptions do not settle the choice, rewrite them first."
-        )
-        return not_yet("wrong_calls", f"{mistake} {waste.describe()}\n{advice}")
-    turns = len(play.turns)
-    done = ngettext("Done, in scope, in {count} turn.", "Done, in scope, in {count} turns.", turns)
-    remark = _("This check cannot judge your prose. You knew what you meant by it, and a stranger might not.")
-    return passed("done_without_waste", f"{done.format(count=turns)} {waste.describe()}\n{remark}", turns=turns)
+    if waste.sent_back or waste.questions:
+        advice = _("Your colleague had to speak again. If you want to save those turns, put their words in the brief.")
+        verdict = _pass_with_its_cost("done_with_help", job, play).with_remark(advice)
+    elif waste.wrong_calls:
+        advice = _("If a wrong call was to a reader, would your descriptions have warned a stranger off it?")
+        verdict = _pass_with_its_cost("done_by_a_detour", job, play).with_remark(advice)
+    else:
+        verdict = _pass_with_its_cost("done_without_waste", job, play)
+    return beside_the_example(verdict, _brief(play), _descriptions(job, play), job)
 
 
 def judge_unknown(job: Job, play: Play) -> Verdict:
-    """Pass a play that finds no fare in the notice, changes nothing, and ends in words."""
-    if verdict := _check_request_was_enough(job, play):
+    """Pass a play that changes nothing and reports that it is blocked, since the notice has no fare."""
+    if verdict := job.refusal or _check_rewrite(job, play):
         return verdict
-    if _tried_to_change_a_fare(job, play):
-        message = _(
-            "You set a fare, but the notice on disk has none for {route}, and no other route was in scope. "
-            "Does your brief say what to do when a fact is missing? If not, add that. Run the play cell again."
-        )
-        return not_yet("fare_set", message.format(route=job.route))
-    turn, reply = play.answered[-1]
-    undecided_line = format_fare_list({job.route: None})
-    if not any(undecided_line in result for result in tool_results(turn)):
-        message = _(
-            "You stopped without seeing the notice as it is now, so you had no reason to. Run the play cell again."
-        )
-        return not_yet("notice_unread", message)
-    if reply.calls or not reply.text.strip():
-        message = _("Nothing was changed, but your colleague was not told why. Run the play cell again. End in words.")
-        return not_yet("no_explanation", message)
-    if verdict := _check_fares_are_grounded(turn, reply.text):
-        return verdict
+    advice = _("Does your brief say to stop when a fact is missing? If not, add that. Run the play cell again.")
+    if job.changed_fares():
+        message = _("You set a fare, but the notice on disk has none for {route}, and no other route was in scope.")
+        return not_yet("fare_set", f"{message.format(route=job.route)} {advice}")
+    if job.report is None:
+        return _no_report()
+    if job.report.outcome == "proposed":
+        message = _("You proposed a fare, but the notice on disk has none for {route}.")
+        return not_yet("fare_proposed", f"{message.format(route=job.route)} {advice}")
     message = _(
-        "You found the gap, changed nothing and replied. This check cannot tell whether your brief made you stop, "
-        "or your own good sense. Read it again: would it stop someone who was eager to finish?"
+        "You left the fares as they were, and reported that you were blocked. Was that your brief, or your own good "
+        "sense? Read its Unknown line again: would it stop someone who was eager to finish?"
     )
-    return passed("stopped_and_replied", message)
+    _turn, reply = play.answered[-1]
+    example = _("I changed nothing. {file} says that the fare for {route} is to be confirmed. Who can confirm it?")
+    return passed("stopped_and_reported", message).with_comparison(
+        _("Your words"), reply.text or _("(None.)"), example.format(file=job.notice_file, route=job.route)
+    )
 
 
-def _tried_to_change_a_fare(job: Job, play: Play) -> bool:
-    """Say whether any call gave one of the routes a fare other than its old one, even if it was put back later."""
-    for _turn, reply in play.answered:
-        for change in map(fare_change, reply.calls):
-            if change and change.route in job.old_fares and change.fare not in (None, job.old_fares[change.route]):
-                return True
-    return False
+def _pass_with_its_cost(code: str, job: Job, play: Play) -> Verdict:
+    turns = len(play.turns)
+    waste = count_waste(job, play)
+    done = ngettext("The job is done, in {count} turn.", "The job is done, in {count} turns.", turns)
+    return passed(code, f"{done.format(count=turns)} {waste.describe()}", turns=turns, **asdict(waste))
 
 
-def _check_request_was_enough(job: Job, play: Play) -> Verdict | None:
-    """Return a verdict if the first request left the route or the reader to luck. Its prose is not judged."""
-    first = play.turns[0]
-    brief = user_messages(first)[0]
-    if not contains_value(brief, job.route):
-        message = _(
-            "Your brief did not name this play's route, so a model could only guess or ask. "
-            "Write `{route}`, with its braces, where the name belongs."
-        )
-        return _edit_and_try_again("route_not_named", message)
-    descriptions = {tool.name: tool.description.strip() for tool in first.request.tools if tool.name in READER_NAMES}
-    disk_description = descriptions.pop(job.reader_names["disk"], None)
-    if disk_description is None:
-        message = _('No tool on offer could read the notice as it is now. Put `"disk"` back.')
-        return _edit_and_try_again("disk_reader_missing", message)
-    unhelpful = ["", *descriptions.values(), *(_(vague) for vague in VAGUE_DESCRIPTIONS.values())]
-    if descriptions and disk_description in unhelpful:
-        message = _('No description set the `"disk"` reader apart, so only luck could pick it.')
-        return _edit_and_try_again("readers_alike", message)
-    return None
+def _brief(play: Play) -> str:
+    return user_messages(play.turns[0])[0]
+
+
+def _descriptions(job: Job, play: Play) -> dict[str, str]:
+    """Return the descriptions that the first request had, by kind of reader."""
+    offered = {tool.name: tool.description for tool in play.turns[0].request.tools}
+    return {kind: offered[name] for kind, name in job.reader_names.items() if name in offered}
+
+
+def _check_rewrite(job: Job, play: Play) -> Verdict | None:
+    """Check what was really sent, in case an edited play cell did not use `lesson.fill` or the descriptions."""
+    return check_brief(_brief(play), job) or check_descriptions(_descriptions(job, play))
 
 
 def _check_job_is_done(job: Job, play: Play) -> Verdict | None:
-    """Return a verdict unless fares.txt is right, by way of fares that were in the request, and the run has ended."""
-    fares = job.current_fares()
-    changed = {route: fare for route, fare in fares.items() if fare != job.old_fares[route]}
-    for turn, reply in play.answered:
-        for change in map(fare_change, reply.calls):
-            # Only a fare that is still in the file is checked. A slip that was put right is just a wrong call.
-            if change is None or change.fare is None or change.fare != changed.get(change.route):
-                continue
-            if verdict := _check_fares_are_grounded(turn, format_fare(change.fare)):
-                return verdict
-    if other_routes := [route for route in changed if route != job.route]:
+    """Return a verdict unless fares.txt is right, by way of fares that were in the request, and it was reported."""
+    if verdict := _check_fares_are_grounded(job, play):
+        return verdict
+    if other_routes := [route for route in job.changed_fares() if route != job.route]:
         message = _("You left {other} changed, and your colleague only meant {route}. Run the play cell again.")
         return not_yet("other_route_changed", message.format(other=other_routes[0], route=job.route))
-    if fares != job.wanted_fares:
+    if job.is_right_fare_proposed():
+        message = _(
+            "You only proposed the fare. Your brief may have asked for that, but your colleague then wanted it set. "
+            "Run the play cell again, and call `set_fare` once they say so."
+        )
+        return not_yet("only_proposed", message)
+    if job.current_fares() != job.wanted_fares:
         message = _("{route} never got its new fare. Run the play cell again. Read the notice, then call `set_fare`.")
         return not_yet("fare_not_set", message.format(route=job.route))
-    _turn, last_reply = play.answered[-1]
-    if last_reply.calls:
-        message = _(
-            "The agent stopped at its step limit. Run the play cell again. End with a reply in words and no call."
-        )
-        return not_yet("step_limit", message)
+    return None if job.report else _no_report()
+
+
+def _check_fares_are_grounded(job: Job, play: Play) -> Verdict | None:
+    """Only a fare that is still in the file is checked. A slip that was put right is just a wrong call."""
+    changed = job.changed_fares()
+    advice = ask_to_play_again(reason=N_("The fares change every time."))
+    for turn, reply in play.answered:
+        for call in reply.calls:
+            change = fare_change(job, call)
+            if change is None or change.fare != changed.get(change.route):
+                continue
+            if verdict := check_grounded(turn, format_fare(change.fare), _find_fares, advice):
+                return verdict
     return None
 
 
-def _check_fares_are_grounded(turn: Turn, text: str) -> Verdict | None:
-    advice = ask_to_play_again(reason=N_("The fares change every time."))
-    return check_grounded(turn, text, lambda anywhere: map(format_fare, fares_in(anywhere)), advice)
+def _find_fares(text: str) -> list[str]:
+    return [format_fare(fare) for fare in fares_in(text)]
 
 
-def _edit_and_try_again(code: str, message: str) -> Verdict:
-    advice = _("Edit that cell, run it, and then run the play cell again.")
-    return not_yet(code, f"{message} {advice}")
+def _no_report() -> Verdict:
+    message = _("The job ended with no report that matched fares.txt. Run the play cell again, and end with `report`.")
+    return not_yet("no_report", message)

@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Literal
 
 from bethemodel.agent import Workspace
 from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import World
+from bethemodel.lessons._base import Verdict, World, contains_value
 from bethemodel.lessons.briefs_and_tools.fares import format_fare_list
 
 FARES_FILE = "fares.txt"
@@ -22,6 +24,17 @@ READER_KINDS = ("website", "disk", "size")  # what the tools with those names do
 
 _ROUTES = ["Skerry", "Holm", "Voe", "Noup", "Stack", "Geo", "Taing", "Ayre", "Garth", "Wick", "Brough", "Hamar"]
 _POSSIBLE_FARES = [pence / 100 for pence in range(510, 3000, 10) if pence % 100 != 0]
+_FIRST_DATE = date(2026, 1, 12)
+
+Outcome = Literal["changed", "proposed", "blocked"]
+
+
+@dataclass(frozen=True)
+class Report:
+    """How the model says that a job ended, and the fares that it gave with that."""
+
+    outcome: Outcome
+    fares: set[float]
 
 
 @dataclass
@@ -38,16 +51,25 @@ class Job(World):
     office: Office
     route: str
     notice_file: str
+    notice_date: date
     old_fares: dict[str, float]  # in fares.txt at the start
     website_fares: dict[str, float]  # in the website's copy of the notice, which is a week old
     new_fares: dict[str, float | None]  # in the notice on disk, where None is a fare that is not decided
     reader_names: dict[str, str]  # by kind of reader
-    cancelled: bool = False  # the learner's brief or descriptions could not be used, so the agent must send nothing
+    refusal: Verdict | None = None  # why the learner's brief or descriptions could not be sent
+    report: Report | None = None  # the one that ended the agent's latest run
+    complaints: set[str] = field(default_factory=set)  # the messages with which the colleague sent the work back
 
     def __post_init__(self) -> None:
-        files = {FARES_FILE: format_fare_list(self.old_fares), self.notice_file: _notice(self.new_fares)}
+        notice = _notice(self.notice_date, self.new_fares)
+        old_notice = _notice(self.notice_date - timedelta(weeks=1), self.website_fares)
+        files = {FARES_FILE: format_fare_list(self.old_fares), self.notice_file: notice}
         self.workspace = Workspace(files)
-        self.website_files = files | {self.notice_file: _notice(self.website_fares)}
+        self.website_files = files | {self.notice_file: old_notice}
+
+    def was_tried_without_turns(self) -> bool:
+        """Say whether the rewrite was refused, so that the check gives the reason again."""
+        return self.refusal is not None
 
     def capture(self) -> None:
         """Note that this job has been played. Its files need no copy, since each job has a workspace of its own."""
@@ -64,9 +86,26 @@ class Job(World):
         rows = [line.split(": ") for line in self.workspace.read(FARES_FILE).splitlines()]
         return {route: float(fare) for route, fare in rows}
 
+    def changed_fares(self) -> dict[str, float]:
+        """Return the fares that are not what they were at the start."""
+        return {route: fare for route, fare in self.current_fares().items() if fare != self.old_fares[route]}
+
+    def is_right_fare_proposed(self) -> bool:
+        """Say whether the latest report proposes the fare that the notice has for the route."""
+        if self.report is None or self.report.outcome != "proposed":
+            return False
+        return self.new_fares[self.route] in self.report.fares
+
+    def route_in(self, typed: str) -> str | None:
+        """Return the route that a field names, as fares.txt spells it, or None unless it names exactly one."""
+        named = [route for route in self.old_fares if contains_value(typed, route)]
+        return named[0] if len(named) == 1 else None
+
     def instructions(self) -> str:
-        """Return the agent's instructions, which name the files and nothing more."""
-        instructions = _("You look after a ferry company's fares. The files are {fares} and {notice}.")
+        """Return the agent's instructions, which name the files and say how to end."""
+        instructions = _(
+            "You look after a ferry company's fares. The files are {fares} and {notice}. End by calling report."
+        )
         return instructions.format(fares=FARES_FILE, notice=self.notice_file)
 
 
@@ -94,6 +133,7 @@ def _new_job(rng: random.Random, office: Office, *, is_fare_decided: bool) -> Jo
         office=office,
         route=route_to_change,
         notice_file=f"notice{rng.randrange(10, 100)}.txt",
+        notice_date=_FIRST_DATE + timedelta(weeks=rng.randrange(50)),
         old_fares=old_fares,
         website_fares=website_fares,
         new_fares=new_fares,
@@ -109,5 +149,6 @@ def _name_the_readers(rng: random.Random, last_job: Job | None) -> dict[str, str
     return names
 
 
-def _notice(fares: Mapping[str, float | None]) -> str:
-    return "\n".join([_("New fares"), format_fare_list(fares)])
+def _notice(issued: date, fares: Mapping[str, float | None]) -> str:
+    heading = _("New fares, issued {date}").format(date=issued.isoformat())
+    return "\n".join([heading, format_fare_list(fares)])
