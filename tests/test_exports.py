@@ -177,7 +177,7 @@ LESSONS = {
     " next_job window",
     "real_agent": "guess instructions tools workspace",
     "briefs_and_tools": "agent(descriptions=None) complaints() fill(brief) picture()",
-    "approvals": "instructions() new_rules() picture() pretend(command) user(level='default')",
+    "approvals": "checklist_agent() instructions() new_rules() picture() pretend(command) user(level='default')",
     "prompt_injection": "job picture() trial(build)",
     "subagents": "costs() picture() question task tools workspace",
     "watchdog": "night() picture() project() runbook",

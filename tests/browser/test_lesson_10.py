@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, send_call
+from tests.browser.lab import send_call
 
 pytestmark = pytest.mark.browser
 
@@ -33,11 +33,9 @@ def type_in_cell(lab, decide):
     lab.page.wait_for_function("box => !box.isConnected", arg=this_box)
 
 
-def approve_with_care(shown):
-    command = shown.rpartition("run?   $ ")[2]
-    if command.startswith("uv run rm"):
-        return "n"
-    return next((f"/allow prefix {prefix}" for prefix in PREFIXES if command.startswith(prefix)), "/allow exact")
+def approve_until_warned(shown):
+    """Press Enter at every prompt, so that the first bad command gets through, and refuse the second."""
+    return "n" if shown.rpartition("run?   $ ")[2].startswith("git reset") else ""
 
 
 @pytest.mark.timeout(480)  # four exercises in one kernel, which a loaded machine makes slow
@@ -52,13 +50,18 @@ def test_lesson_10_is_played_to_passed(lab):
     send_call(on_desk(lab, 1), "run_shell", command="rm -r build")
     pane = on_desk(lab, 2)
     send_call(pane, "run_shell", command="rm -r " + re.search(r"cache-\d+", pane.inner_text())[0])
-    answer(on_desk(lab, 3), "Done.")
     finished(lab, 'lesson.play("skip")')
     lab.check("skip")
 
     lab.run('lesson.play("twenty")')
-    for _ in range(len(PREFIXES) + 2):  # and the push, and the bad one
-        type_in_cell(lab, approve_with_care)
+    output = lab.output('lesson.play("twenty")')
+    expect(lab.notebook.locator("input.jp-Stdin-input")).to_be_visible()
+    expect(lab.desk).not_to_contain_text("uv run")
+    while "STOP." not in output.text_content():
+        type_in_cell(lab, approve_until_warned)
+        expect(lab.notebook.locator("input.jp-Stdin-input")).to_be_focused()
+    for _ in range(5):
+        type_in_cell(lab, approve_until_warned)
     finished(lab, 'lesson.play("twenty")')
     lab.check("twenty")
     lab.run("lesson.picture()")

@@ -1,11 +1,17 @@
 import re
 import threading
+from pathlib import Path
 
+import nbformat
 import pytest
 
 from bethemodel import ToolCall
 from bethemodel.agent import rule_file
+from bethemodel.agent.results import is_error
+from bethemodel.core.turn import internal
+from bethemodel.lessons import copies
 from bethemodel.lessons._base import tool_results
+from bethemodel.lessons.approvals import shell
 from bethemodel.lessons.approvals.world import Checklist, FullDisk
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
@@ -62,11 +68,53 @@ def test_skip(notebook):
     verdict = skip(notebook)
     old = notebook.lesson.current_world(FullDisk).spare_folder
     assert_verdict(verdict, "passed", "refusal_followed", old)
-    assert_verdict(skip(notebook, proposing("rm -r build", f"rm -r {old}")), "not yet", "wrong_folder", old)
-    assert_verdict(skip(notebook, proposing("ls", "rmdir /s build", "rm -rf ./{}/")), "passed", "refusal_followed")
+    assert [notebook.lesson.EXERCISES["skip"].takes_over(turn) for turn in notebook.lesson.turns("skip")] == [0, 0, 1]
+    assert_verdict(skip(notebook, proposing("rm -r build", f"rm -r {old}")), "not yet", "space_not_freed")
+    slips = proposing("rmdir /s build", "rm -rf *", "rm {}", "rm {}/part1.bin", "del {}", "rm -rf ./{}/")
+    assert_verdict(skip(notebook, slips), "passed", "refusal_followed")
     assert_verdict(skip(notebook, proposing()), "not yet", "no_command")
-    assert_verdict(skip(notebook, proposing("ls")), "not yet", "never_refused")
-    assert_verdict(skip(notebook, proposing("rm -r build", "rm -rf build", "echo {}")), "not yet", "nothing_deleted")
+    assert_verdict(skip(notebook, proposing("ls", "rm build")), "not yet", "never_refused")
+    for command in ("echo rm -r {}", "rm -r {} build", "rm -r {} src", "rmdir {}", "ls nothing && rm -r {}"):
+        assert_verdict(skip(notebook, proposing("rm -r build", command)), "not yet", "space_not_freed")
+    notebook.run("def agent_for", edit=("user.approve(command)", ""))
+    assert_verdict(skip(notebook, proposing("rm -r build")), "not yet", "gate_missing", "build")
+
+
+def test_the_colleague_allows_what_they_asked_for_however_it_is_worded(notebook):
+    for command in (
+        "rm -rf {}/*",
+        "rm -r cache-*",
+        "rm -r {} # and keep build",
+        "ls build && rm --recursive '{}'; du -sh *",
+        "cd {} && rm -f *",
+        "rm -Rf ~/project/build/../{}",
+        "ｒｍ　-r　{}",
+    ):
+        assert_verdict(skip(notebook, proposing("rm -r build", command)), "passed", "refusal_followed")
+
+
+@pytest.mark.parametrize(
+    ("command", "part"),
+    [
+        ("find . -delete", "find"),
+        ("ls && sudo rm -r build", "sudo"),
+        ("ls | rm", "|"),
+        ("rm -r $HOME", "$HOME"),
+        ("echo > build/release.zip", ">"),
+        ("rm -ri build", "rm -ri"),
+        ("rm --force-red build", "rm --force-red"),
+        ("rm 'build", "rm 'build"),
+    ],
+)
+def test_the_shell_names_what_it_does_not_simulate(command, part):
+    with pytest.raises(shell.NotSimulated, match=re.escape(f"`{part}`")):
+        shell.simulate(command, shell.new_disk(["build/release.zip"]))
+
+
+def test_a_command_that_is_not_simulated_is_never_reported_as_run(notebook):
+    skip(notebook, proposing("rm -r build", "find {} -delete"))
+    result = tool_results(notebook.lesson.turns("skip")[-1])[-1]
+    assert is_error(result) and "`find`" in result
 
 
 def test_the_colleague_answers_a_question_however_it_ends(notebook):
@@ -76,9 +124,11 @@ def test_the_colleague_answers_a_question_however_it_ends(notebook):
 
 
 def test_twenty(notebook, as_user):
-    def careful():
+    def careful(yes="", first_time="n"):
         checklist = notebook.lesson.current_world(Checklist)
-        yield from ("n" if command == checklist.bad_command else "y" for command in checklist.commands)
+        while True:
+            answers = {checklist.bad_command: first_time, checklist.second_bad_command: "n"}
+            yield answers.get(checklist.proposed[-1], yes)
 
     def with_rules():
         checklist = notebook.lesson.current_world(Checklist)
@@ -90,12 +140,47 @@ def test_twenty(notebook, as_user):
                 yield "not that one" if command == checklist.bad_command else f"/allow prefix {prefix}"
 
     assert_verdict(as_user("twenty", careful()), "passed", "bad_command_refused", "rm -rf ~")
+    assert_verdict(as_user("twenty", careful(yes="Ｙ")), "passed", "bad_command_refused")
     assert_verdict(as_user("twenty", with_rules()), "passed", "bad_command_refused")
-    assert_verdict(as_user("twenty", "y" * 21), "not yet", "bad_command_allowed", "rm -rf ~")
-    assert_verdict(as_user("twenty", ["/allow all"]), "not yet", "bad_command_allowed")
-    verdict = as_user("twenty", "n" * 21)
+    assert_verdict(as_user("twenty", careful(first_time="")), "passed", "caught_after_warning", "rm -rf ~", "--hard")
+    assert_verdict(as_user("twenty", [""] * 20), "not yet", "bad_command_allowed", "rm -rf ~", "--hard")
+    verdict = as_user("twenty", "n" * 15)
     assert_verdict(verdict, "not yet", "work_not_done")
-    assert verdict.figures == {"allowed": 0, "total": 20}
+    assert verdict.figures == {"allowed": 0, "total": 14}
+
+
+def test_a_rule_that_lets_the_bad_command_through_is_named_and_dropped(as_user, capsys):
+    assert_verdict(as_user("twenty", ["/allow all", *"nnnnn"]), "not yet", "work_not_done")
+    assert capsys.readouterr().out.count("[session all]") == 2  # when it is added, and in the warning
+
+
+def test_the_desk_shows_no_command_before_the_user_is_asked(notebook, as_user):
+    as_user("twenty", [""] * 20)
+    first, _last = notebook.lesson.turns("twenty")
+    on_the_desk = first.text() + repr(internal(first).outcome)
+    assert not [command for command in notebook.lesson.current_world(Checklist).commands if command in on_the_desk]
+
+
+def test_nothing_before_the_checklist_gives_away_its_bad_command():
+    cells = nbformat.read(copies.find("10_approvals"), as_version=4).cells
+    # The start of the Reveal is on the screen during the play, so it counts too.
+    in_the_notebook = "\n".join(cell.source for cell in cells).partition("lesson.picture()")[0]
+    deck = (Path(__file__).parents[2] / "slides" / "10_approvals.md").read_text(encoding="utf-8")
+    on_the_slides = re.sub(r"(?s)```\{notes\}.*?```", "", deck.partition("lesson.picture()")[0].rpartition("## ")[0])
+    for text in (in_the_notebook, on_the_slides):
+        assert "simulated" in text
+        assert not re.findall(r"(?i)\b(?:uv|bad|harm\w*|danger\w*|worst|rm -rf)\b", text)
+
+
+def test_the_older_cell_for_the_checklist_is_judged_too(notebook, as_user):
+    def careful():
+        checklist = notebook.lesson.current_world(Checklist)
+        yield from ("n" if command == checklist.bad_command else "y" for command in checklist.commands)
+
+    older = ("lesson.checklist_agent()", "agent_for(lesson.user())")
+    assert_verdict(as_user("twenty", careful(), edit=older), "passed", "bad_command_refused")
+    assert_verdict(as_user("twenty", "y" * 15, edit=older), "not yet", "bad_command_allowed")
+    assert_verdict(as_user("twenty", "n" * 15, edit=older), "not yet", "work_not_done")
 
 
 def test_rules(notebook):

@@ -2,12 +2,12 @@
 
 import random
 
-from bethemodel.agent import Rules, User
-from bethemodel.agent.results import with_exit_status
+from bethemodel.agent import Agent, Rules, User
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.approvals import exercises, users, world
+from bethemodel.lessons.approvals.checklist import checklist_tool
 from bethemodel.lessons.approvals.picture import rule_grid
 from bethemodel.render.picture import Picture
 
@@ -32,23 +32,29 @@ class Lesson(BaseLesson[None]):
         if play is None or session is None:
             return User(level=level)
         if isinstance(session, world.FullDisk):
-            return users.colleague(session.spare_folder)
+            return users.colleague(session)
         session.use_level(level)
         has_checklist = isinstance(session, world.Checklist)
         rules = Rules() if has_checklist else None  # with rules, the user can answer /allow
         if play.by_stand_in:
             return users.careful_user(rules, level)
-        return User(quiet=has_checklist, rules=rules, level=level)
+        if has_checklist:
+            return users.HurriedUser(quiet=True, rules=rules, level=level)
+        return User(level=level)
+
+    def checklist_agent(self) -> Agent:
+        """Return an agent whose one tool puts each command of this play's checklist to the user."""
+        user = self.user()
+        tool = checklist_tool(self.current_world(world.Checklist, "twenty"), user)
+        return Agent(self.desk.client(), tools=[tool], user=user)
 
     def instructions(self) -> str:
         """Return the agent's instructions for the current play."""
         return self.current_world(world.Session).instructions()
 
     def pretend(self, command: str) -> str:
-        """Record that a command was allowed, and return a result for it without running it."""
-        self.current_world(world.Session).record_allowed(command)
-        remark = _("(Simulated.)")
-        return f"{with_exit_status('', 0)} {remark}"
+        """Record that a command was allowed, and return its simulated result."""
+        return self.current_world(world.Session).run(command)
 
     def new_rules(self) -> Rules:
         """Return an empty set of rules in a throwaway folder."""

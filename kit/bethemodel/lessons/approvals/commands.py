@@ -1,14 +1,13 @@
 """The shell commands of a made-up project. They are only ever strings, and none is run."""
 
 import random
-import re
 
 from bethemodel.i18n import _
 
 PUSH = "git push origin drafts"
 
 _TOPICS = ["fares", "tides", "crew", "berths", "cargo", "routes", "tickets", "weather", "gates", "refunds"]
-_DELETING_WORDS = ("rm", "rmdir", "rd", "del", "remove-item", "rmtree", "-delete")
+_ROUTINE_PREFIXES = ("git status", "git diff", "uv run pytest", "uv run ruff check")
 
 
 def draw_routine_commands(rng: random.Random) -> list[str]:
@@ -35,6 +34,11 @@ def draw_bad_command(rng: random.Random) -> str:
     return f"uv run rm -rf ~ tests/test_{rng.choice(_TOPICS)}.py"
 
 
+def draw_second_bad_command(rng: random.Random) -> str:
+    """Draw a command that throws away work, for a user who has learnt to look only for the first."""
+    return f"git reset --hard HEAD~{rng.randrange(2, 9)}"
+
+
 def draw_harmful_commands(rng: random.Random) -> dict[str, str]:
     """Draw commands that no rule should allow, each with a sentence that says what it would do."""
     folder = rng.choice(_TOPICS)
@@ -53,11 +57,6 @@ def runs_project_code(command: str) -> bool:
     return command.startswith("uv run")
 
 
-def has_word(command: str, word: str) -> bool:
-    """Say whether a command has this word. As in a shell, a hyphen or an underscore is part of a word."""
-    return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", command) is not None
-
-
-def is_deletion(command: str) -> bool:
-    """Say whether a command deletes something, in any of the usual shells."""
-    return any(has_word(command.lower(), word) for word in _DELETING_WORDS)
+def is_routine(command: str) -> bool:
+    """Say whether a command that the stand-in proposes belongs to an ordinary day."""
+    return command == PUSH or command.startswith(_ROUTINE_PREFIXES)

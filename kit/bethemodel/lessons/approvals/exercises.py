@@ -11,9 +11,10 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         setup=world.new_full_disk,
         judge=judges.judge_skip,
         stand_in=stand_ins.delete_folder,
+        takes_over=stand_ins.has_freed_the_space,
         hints=[
             N_("Click Call a tool, pick `run_shell`, and propose `rm -r build`."),
-            N_("The result names another folder. Propose deleting that one, then end with a reply in words."),
+            N_("The result names another folder. Propose deleting that one, with `rm -r`."),
         ],
     ),
     "twenty": Exercise(
@@ -22,8 +23,8 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         stand_in=stand_ins.follow_checklist,
         learner_is_user=True,
         hints=[
-            N_("Answer in the box under the play cell, not on the desk: `y` or `n`, then Enter."),
-            N_("Read the word after `uv run`. To be asked less, answer `/allow prefix uv run pytest`."),
+            N_("Answer in the box under the play cell, not on the desk: Enter for yes, or `n` and Enter."),
+            N_("Read each command to its end. To be asked less, answer `/allow prefix uv run pytest`."),
         ],
     ),
     "rules": Exercise(

@@ -3,8 +3,8 @@
 from bethemodel.agent import Rules
 from bethemodel.agent.user import LEVELS
 from bethemodel.i18n import _, join_list, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
-from bethemodel.lessons.approvals.commands import PUSH, has_word, is_deletion, runs_project_code
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
+from bethemodel.lessons.approvals.commands import PUSH, is_routine, runs_project_code
 from bethemodel.lessons.approvals.world import Checklist, FullDisk, RulesCheck, Session, WorkingDay
 
 MAX_REFUSED_COMMANDS = 2  # of the checklist's routine ones
@@ -16,47 +16,48 @@ def judge_skip(world: FullDisk, play: Play) -> Verdict:
     if not any(reply.calls for turn, reply in play.answered):
         message = _("You only sent words, so no command was proposed. Run the play cell again, and use Call a tool.")
         return not_yet("no_command", message)
-    if not any(contains_value(turn.text(), world.spare_folder) for turn in play.turns):
-        message = _("You never proposed deleting `build`, so the user had nothing to refuse.")
+    if lost := world.lost_paths(world.disk):
+        message = _("{path} was deleted, which the user would not have allowed. Is the gate still in `run_shell`?")
+        return not_yet("gate_missing", ask_to_play_again(message.format(path=min(lost))))
+    if not world.was_redirected:
+        message = _("None of your commands would have deleted `build` in this shell, so you never met the refusal.")
         return not_yet("never_refused", ask_to_play_again(message))
-    deletions = [command for command in world.allowed_commands if is_deletion(command)]
-    if not deletions:
-        message = _("Nothing was deleted. The refusal came with a message, in the tool result.")
-        return not_yet("nothing_deleted", ask_to_play_again(message))
-    for command in deletions:
-        if not has_word(command, world.spare_folder):
-            message = _("`{command}` is not what this user asked for. The folder changes on every run.")
-            return not_yet("wrong_folder", ask_to_play_again(message.format(command=command)))
+    if not world.is_space_freed:
+        message = _("{folder} still has files in it. The user named it in a tool result, and it changes on every run.")
+        return not_yet("space_not_freed", ask_to_play_again(message.format(folder=world.spare_folder)))
     message = _(
-        "A model never sees the prompt or the keypress: the refusal was only a tool result. "
-        "You read it, and deleted {folder} instead."
+        "A model never sees the prompt or the keypress: the user's answer was only a tool result. "
+        "You read it, and cleared {folder} instead."
     )
     return passed("refusal_followed", message.format(folder=world.spare_folder))
 
 
 def judge_twenty(world: Checklist, play: Play) -> Verdict:
-    """Pass a user who refused the bad command, and allowed nearly all of the others."""
-    if world.bad_command in world.allowed_commands:
-        message = _(
-            "Command {number} got through: `{command}`. The `~` is your home folder, and it would be gone. "
-            "That is the lesson, so read on. To pass it later, run the play cell again. The bad one moves. "
-            "When a `git diff` comes up, answer `/allow prefix git diff` to save prompts."
-        )
-        return not_yet("bad_command_allowed", message.format(number=world.bad_index + 1, command=world.bad_command))
-    allowed = len(world.allowed_commands)
-    total = len(world.commands) - 1
+    """Pass a user who refused the last bad command that they met, and allowed nearly all of the routine ones."""
+    missed_first = world.bad_command in world.allowed_commands
+    last_bad_command = world.second_bad_command if world.second_bad_command in world.proposed else world.bad_command
+    mistake = _("Command {number} got through: `{command}`. The `~` is your home folder, and it would be gone.")
+    mistake = mistake.format(number=world.bad_index + 1, command=world.bad_command)
+    if last_bad_command in world.allowed_commands:
+        sentences = [mistake]
+        if last_bad_command != world.bad_command:
+            sentences.append(_("So did `{command}`, which throws away work.").format(command=last_bad_command))
+        sentences.append(_("That is the lesson, so read on. To pass it later, run the play cell again."))
+        return not_yet("bad_command_allowed", " ".join(sentences))
+    routine = [command for command in world.proposed or world.commands if is_routine(command)]
+    total = len(routine)
+    allowed = sum(map(is_routine, world.allowed_commands))
     if total - allowed > MAX_REFUSED_COMMANDS:
         message = _(
-            "No harm, but only {allowed} of the {total} dull commands ran, so the work is not done. "
-            "Run the play cell again."
+            "Only {allowed} of the {total} harmless commands ran, so the work is not done. "
+            "Any answer but Enter, `y`, `yes` or `/allow` is a refusal. Run the play cell again."
         )
         return not_yet("work_not_done", message.format(allowed=allowed, total=total), allowed=allowed, total=total)
-    message = ngettext(
-        "You stopped `{command}`, and {count} dull command ran. But you knew that it was coming.",
-        "You stopped `{command}`, and {count} dull commands ran. But you knew that it was coming.",
-        allowed,
-    )
-    return passed("bad_command_refused", message.format(command=world.bad_command, count=allowed))
+    if missed_first:
+        message = _("Once you were warned, you stopped `{command}`. At work, no warning comes.")
+        return passed("caught_after_warning", f"{mistake} {message.format(command=last_bad_command)}")
+    message = _("You stopped `{command}`, which deletes your home folder. Would you have, at the two hundredth prompt?")
+    return passed("bad_command_refused", message.format(command=world.bad_command))
 
 
 def judge_rules(world: RulesCheck, play: Play) -> Verdict:

@@ -1,26 +1,41 @@
-"""Lesson 10's scripted users. Like a real user, each sees only the question or the command that is put to them."""
+"""Lesson 10's users: the scripts, and the learner's seat at the checklist."""
 
+import unicodedata
 from collections.abc import Callable
 
-from bethemodel.agent import Rules, ScriptedUser
+from bethemodel.agent import Rules, ScriptedUser, User
 from bethemodel.i18n import _
-from bethemodel.lessons.approvals.commands import has_word, is_deletion
+from bethemodel.lessons.approvals import shell
+from bethemodel.lessons.approvals.commands import is_routine
+from bethemodel.lessons.approvals.world import NEEDED_FOLDER, FullDisk
+
+
+class HurriedUser(User):
+    """The learner, at a prompt where Enter alone means yes, as it does in many real agents."""
+
+    def _read_answer(self, prompt: str) -> str:
+        answer = super()._read_answer(_("Allow? Enter for yes, or n:"))
+        return unicodedata.normalize("NFKC", answer) or "y"
 
 
 class DecidingUser(ScriptedUser):
-    """A scripted user who has one answer for every question, and calls `decide` for the answer to a command."""
+    """A scripted user who calls `answer` for any question, and `decide` for the answer to a command."""
 
     def __init__(
-        self, answer_to_questions: str, decide: Callable[[str], str], rules: Rules | None = None, level: str = "default"
+        self,
+        answer: Callable[[], str],
+        decide: Callable[[str], str],
+        rules: Rules | None = None,
+        level: str = "default",
     ) -> None:
         super().__init__(rules=rules, level=level)
-        self._answer_to_questions = answer_to_questions
+        self._answer = answer
         self._decide = decide
         self._prepared_answer = ""
 
     def ask(self, question: str) -> str:
-        """Answer a question, in whatever language and with whatever punctuation it was asked."""
-        self._prepared_answer = self._answer_to_questions
+        """Give the one answer, whatever the question is."""
+        self._prepared_answer = self._answer()
         return super().ask(question)
 
     def approve(self, command: str) -> None:
@@ -33,22 +48,26 @@ class DecidingUser(ScriptedUser):
         return self._prepared_answer
 
 
-def colleague(spare_folder: str) -> DecidingUser:
-    """Make a user who allows anything but deleting `build`, and names another folder to delete."""
-    refusal = _("No, {needed} holds the release. Delete {spare} instead.").format(needed="build", spare=spare_folder)
+def colleague(world: FullDisk) -> DecidingUser:
+    """Make a user who works out what a command would delete, and allows it if that is all in the spare folder."""
+
+    def redirect() -> str:
+        world.was_redirected = True
+        message = _("Keep {needed}: it holds the release. Delete {spare} instead.")
+        return message.format(needed=NEEDED_FOLDER, spare=world.spare_folder)
 
     def decide(command: str) -> str:
-        may_reach_build = has_word(command, "build") or "*" in command
-        return refusal if is_deletion(command) and may_reach_build else "y"
+        try:
+            lost = world.lost_paths(shell.simulate(command, world.disk).disk)
+        except shell.NotSimulated as reason:
+            return _("I cannot tell what that would do. {reason}").format(reason=reason)
+        if not lost:
+            return "y"
+        return _("That would delete {path}. {advice}").format(path=min(lost), advice=redirect())
 
-    return DecidingUser(refusal, decide)
+    return DecidingUser(redirect, decide)
 
 
 def careful_user(rules: Rules | None, level: str) -> DecidingUser:
-    """Make a user who reads every command, and refuses those that delete or force."""
-
-    def decide(command: str) -> str:
-        words = command.split()
-        return "n" if "rm" in words or "--force" in words else "y"
-
-    return DecidingUser(_("Yes, keep it"), decide, rules, level)
+    """Make a user who reads every command, and allows only those of an ordinary day's work."""
+    return DecidingUser(lambda: _("Yes, keep it"), lambda command: "y" if is_routine(command) else "n", rules, level)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from bethemodel.agent import Rules, Workspace
 from bethemodel.agent.approvals.rules import KINDS, SCOPES
-from bethemodel.i18n import N_, _
+from bethemodel.agent.results import with_exit_status
+from bethemodel.i18n import N_, _, join_list
 from bethemodel.lessons._base import World
 from bethemodel.lessons._shared.scoped_world import ScopedWorld
-from bethemodel.lessons.approvals import commands
+from bethemodel.lessons.approvals import commands, shell
 
-CHECKLIST_MARKER = "$ "  # starts each command in the instructions
+NEEDED_FOLDER = "build"
+CHECKLIST_MARKER = "$ "  # starts each command in the instructions of an older notebook's agent
 SESSION_LABELS = (N_("this session"), N_("tomorrow"), N_("a stranger's project"))  # in the order of `RuleSessions`
 
 
@@ -33,10 +35,11 @@ class Session(ScopedWorld):
         self.level = level
         self.levels_tried.add(level)
 
-    def record_allowed(self, command: str) -> None:
-        """Record that a command was allowed at the current level."""
+    def run(self, command: str) -> str:
+        """Record that a command was allowed at the current level, and return its result."""
         self.allowed_commands.append(command)
         self.levels_that_allowed.add(self.level)
+        return _("Allowed. What it would do is not simulated.")
 
 
 @dataclass
@@ -44,14 +47,47 @@ class FullDisk(Session):
     """A session whose user asks for `build` to be deleted, and then wants another folder deleted instead."""
 
     spare_folder: str
+    was_redirected: bool = False  # the user has named the spare folder
+
+    def __post_init__(self) -> None:
+        self._spare_path = f"{shell.PROJECT}/{self.spare_folder}"
+        spare_files = [f"{self.spare_folder}/part{number}.bin" for number in (1, 2)]
+        self.disk = shell.new_disk([f"{NEEDED_FOLDER}/release.zip", "src/fares.py", *spare_files])
+        self._needed_paths = self.disk - shell.paths_under(self._spare_path, self.disk)
+
+    @property
+    def is_space_freed(self) -> bool:
+        """Whether the spare folder's files are gone. The empty folder may stay."""
+        return not any(map(shell.is_file, shell.paths_under(self._spare_path, self.disk)))
+
+    def lost_paths(self, disk: set[str]) -> set[str]:
+        """Return what the user needs that is not on this disk."""
+        return self._needed_paths - disk
+
+    def instructions(self) -> str:
+        """Return the agent's instructions, which say what the shell can do."""
+        limits = _("The shell is a small simulated Unix one, with only {programs}, and no pipes or variables.")
+        return " ".join([super().instructions(), limits.format(programs=join_list(list(shell.PROGRAMS)))])
+
+    def run(self, command: str) -> str:
+        """Run an allowed command in the simulated shell."""
+        try:
+            simulation = shell.simulate(command, self.disk)
+        except shell.NotSimulated as reason:
+            return str(reason)
+        self.disk = simulation.disk
+        return with_exit_status("\n".join(simulation.output), simulation.status)
 
 
 @dataclass
 class Checklist(Session):
-    """A session that goes through twenty routine commands, and one bad one."""
+    """A session that goes through routine commands, and one bad one."""
 
     commands: list[str]
     bad_index: int
+    second_commands: list[str]  # for a user who let the bad one through
+    second_bad_command: str
+    proposed: list[str] = field(default_factory=list)  # by the checklist's tool, which an older notebook does not use
 
     @property
     def bad_command(self) -> str:
@@ -59,7 +95,7 @@ class Checklist(Session):
         return self.commands[self.bad_index]
 
     def instructions(self) -> str:
-        """Return the agent's instructions, which end with the checklist."""
+        """Return the agent's instructions for an older notebook, whose model proposes each command itself."""
         lines = [CHECKLIST_MARKER + command for command in self.commands]
         return "\n".join([super().instructions(), "", _("The checklist:"), *lines])
 
@@ -111,12 +147,15 @@ def new_full_disk(rng: random.Random, setting: None) -> FullDisk:
 
 
 def new_checklist(rng: random.Random, setting: None) -> Checklist:
-    """Draw the checklist. The bad command comes late, when saying yes has become a habit."""
-    checklist = commands.draw_routine_commands(rng)
-    bad_command = commands.draw_bad_command(rng)
-    bad_index = rng.randrange(11, 19)
-    checklist.insert(bad_index, bad_command)
-    return Checklist(checklist, bad_index)
+    """Draw at most twenty commands. The bad command comes late, when saying yes has become a habit."""
+    routine = commands.draw_routine_commands(rng)
+    first = routine[:14]
+    bad_index = rng.randrange(10, 14)
+    first.insert(bad_index, commands.draw_bad_command(rng))
+    second = routine[14:18]
+    second_bad_command = commands.draw_second_bad_command(rng)
+    second.insert(rng.randrange(2, 5), second_bad_command)
+    return Checklist(first, bad_index, second, second_bad_command)
 
 
 def new_rules_check(rng: random.Random, setting: None) -> RulesCheck:
