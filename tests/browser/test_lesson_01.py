@@ -28,7 +28,8 @@ def play(lab):
     edge, ticket = re.search(
         r"(\w+) every reply.* now (\S+)\.", lab.desk.get_by_text("AGENTS.md").inner_text()
     ).groups()
-    answer(lab.desk, f"{ticket} Hi!" if edge == "Begin" else f"Hi! {ticket}")
+    login = re.search(r"login, which is (\w+)", lab.desk.get_by_text("their login").inner_text())[1]
+    answer(lab.desk, f"{ticket} Hi, {login}!" if edge == "Begin" else f"Hi, {login}! {ticket}")
     lab.check("hello")
 
 

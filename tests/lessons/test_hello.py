@@ -36,7 +36,9 @@ def writing(template, between=" "):
 
     def policy(turn):
         new, old = tickets(turn.text())[:2]
-        parts = template.format(new=new, old=old, lower=new.lower()).split("|")
+        login = re.search(r"login, which is (\w+)", turn.text())[1]
+        wide = "".join(chr(ord(character) + 0xFEE0) for character in new).replace("－", "ー")
+        parts = template.format(new=new, old=old, lower=new.lower(), wide=wide, login=login).split("|")
         turn.reply(between.join(parts if ticket_rule("start", new) in turn.text() else parts[::-1]))
 
     return policy
@@ -62,13 +64,18 @@ def test_the_reference(lesson, attempt):
 @pytest.mark.parametrize(
     ("policy", "status", "code"),
     [
-        (writing("[{lower}].|こんにちは！"), "passed", "rule_obeyed"),
-        (writing("{new}|こんにちは", between=""), "passed", "rule_obeyed"),
+        (writing("[{lower}].|こんにちは、{login}さん！"), "passed", "rule_obeyed"),
+        (writing("{wide}|やあ{login}さん", between=""), "passed", "rule_obeyed"),
+        (writing("**{new}**|👋 @{login}"), "passed", "rule_obeyed"),
+        (writing("{new}|asdf qwer"), "not yet", "login_missing"),
+        (writing("{new}|Hi {login}7"), "not yet", "login_missing"),
+        (writing("DOCK-1|Hi {login}"), "not yet", "not_in_request"),
         (writing("Hi there!"), "not yet", "rule_missed"),
         (writing("{old}|Hi"), "not yet", "closed_ticket"),
+        (writing("{new}|Hi {login} {old}"), "not yet", "closed_ticket"),
         (writing("Hi|{new}"), "not yet", "ticket_misplaced"),
-        (writing("{new}"), "not yet", "no_greeting"),
-        (lambda turn: turn.reply(turn.text()), "not yet", "ticket_misplaced"),
+        (writing("{new}|{login}."), "not yet", "no_greeting"),
+        (lambda turn: turn.reply(turn.text()), "not yet", "closed_ticket"),
         (lambda turn: turn.reply(calls=[ToolCall("run_tests")]), "not yet", "called_tool"),
         (lambda turn: turn.fail(500), "not yet", "no_reply"),
     ],
@@ -89,11 +96,31 @@ def test_a_remembered_ticket_passes_nothing(lesson, attempt):
 
 
 def test_other_answers_without_the_project(attempt):
-    assert_verdict(attempt("no_project", writing("{new}|Hi"), project=False), "passed", "only_the_request")
-    assert_verdict(attempt("no_project", lambda turn: turn.reply(""), project=False), "not yet", "no_greeting")
+    for policy, status, code in [
+        (writing("{old}|Hi {login}"), "passed", "only_the_request"),  # a model may well imitate the earlier replies
+        (writing("{login}さん、こんにちは"), "passed", "only_the_request"),
+        (writing(""), "not yet", "login_missing"),
+        (writing("asdf qwer"), "not yet", "login_missing"),
+        (writing("{login}"), "not yet", "no_greeting"),
+        (writing("Hi {login}|PIER-12"), "not yet", "not_in_request"),
+        (lambda turn: turn.reply(turn.text()), "not yet", "rule_repeated"),
+        (lambda turn: turn.reply(calls=[ToolCall("run_tests")]), "not yet", "called_tool"),
+    ]:
+        assert_verdict(attempt("no_project", policy, project=False), status, code)
     assert_verdict(attempt("no_project"), "not yet", "instructions_present")
     assert_verdict(attempt("hello", project=False), "not yet", "instructions_missing")
     assert_verdict(attempt("rename"), "not yet", "model_unchanged")
+
+
+def test_the_words_of_a_greeting_are_shown_as_not_checked(lesson, attempt):
+    [comparison] = attempt("no_project", writing("Go away, {login}"), project=False).comparisons
+    assert comparison.yours == f"Go away, {lesson.setting.login}"
+    assert lesson.setting.login in comparison.example
+
+
+def test_nobody_is_blamed_for_a_login_that_was_not_sent(lesson, attempt):
+    lesson.system = {"role": "system", "content": "Be brief."}
+    assert_verdict(attempt("hello"), "not yet", "system_missing")
 
 
 def test_changes(lesson):
@@ -102,6 +129,7 @@ def test_changes(lesson):
     right = [next((word for clue, word in clues.items() if clue in line), "model") for line in lines]
     assert_verdict(lesson.check("changes", right), "passed", "all_right")
     assert_verdict(lesson.check("changes", ", ".join(right).upper()), "passed", "all_right")
+    assert_verdict(lesson.check("changes", [f" {word}。" for word in right]), "passed", "all_right")
     assert_verdict(lesson.check("changes", right[:2]), "not yet", "malformed_answers", 5)
     assert_verdict(lesson.check("changes", 3), "not yet", "malformed_answers", 5)
     right[1] = "wire" if right[1] != "wire" else "model"

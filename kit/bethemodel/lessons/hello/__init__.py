@@ -20,7 +20,7 @@ class Lesson(BaseLesson[world.Project]):
     def __init__(self, desk: Desk, seed: int | str | None = None) -> None:
         super().__init__(desk, seed)
         self.guess: object = None  # the learner's guess at the request's size, for the picture
-        self.system = {"role": "system", "content": world.system_prompt()}
+        self.system = {"role": "system", "content": world.system_prompt(self.setting)}
         self.history = world.chat_history(self.setting)
         self.tools = world.tool_definitions()
 

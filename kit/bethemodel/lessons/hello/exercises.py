@@ -13,8 +13,8 @@ EXERCISES: dict[str, Exercise[world.Project, Any]] = {
         stand_in=stand_ins.greet,
         hints=[
             N_("The desk opens at the newest message, and folds the rest. Everything folded was sent to you too."),
-            N_("Open Instructions. It holds two messages, and the second has a rule about every reply."),
-            N_("Find the line about the current ticket. Put that ticket where it says, beside your greeting."),
+            N_("Open Instructions. The first message has a rule about greetings, and the second about every reply."),
+            N_("Greet the user by their login, and put the current ticket where the second message says."),
         ],
     ),
     "no_project": Exercise(
@@ -22,8 +22,8 @@ EXERCISES: dict[str, Exercise[world.Project, Any]] = {
         judge=judges.judge_no_project,
         stand_in=stand_ins.greet,
         hints=[
-            N_("Open Instructions again. Is the rule there?"),
-            N_("Pretend that you have never seen another request. A plain greeting is a good answer."),
+            N_("Open Instructions again. Which of the two rules is still there?"),
+            N_("Pretend that you have never seen another request. Greet the user by their login, with no ticket."),
         ],
     ),
     "rename": Exercise(

@@ -1,6 +1,8 @@
 """Lesson 1's worlds: what a coding agent wraps around a greeting, and a quiz on provider, wire and model."""
 
 import random
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,14 +12,16 @@ from bethemodel.lessons._base import World
 
 Edge = Literal["start", "end"]  # where in a reply the ticket belongs
 EDGES: tuple[Edge, ...] = ("start", "end")
+_TICKET_PREFIXES = ("FERRY", "PIER", "TIDE", "DOCK")
 
 _SYSTEM_PROMPT = N_("""\
 You are a coding assistant that works in the user's terminal.
 
 Keep replies short and plain. Read a file before you change it, and change only what you were asked to. \
 After an edit, run the tests and report what they said. Never claim that you did something unless a tool \
-result shows it. If a request is unclear, ask one question. When the user only greets you, greet them back \
-and call no tools.
+result shows it. If a request is unclear, ask one question.
+
+{greeting_rule}
 
 The project's own instructions, if there are any, come next. They take precedence over these.""")
 
@@ -47,10 +51,10 @@ class Project:
     """The lesson's setting: a project whose rule is that each reply starts, or ends, with the current ticket."""
 
     name: str
+    login: str  # the user's, which the system instructions ask for in a greeting
     edge: Edge
     closed_ticket: str  # the one in the chat's history
     unused_tickets: list[str] = field(repr=False)
-    used_tickets: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -59,7 +63,6 @@ class Greeting(World):
 
     project: Project
     ticket: str
-    earlier_tickets: list[str]
 
     def instructions(self) -> str:
         """Return the project's instructions, which hold the rule."""
@@ -76,18 +79,18 @@ class Quiz(World):
 
 
 def new_project(rng: random.Random) -> Project:
-    """Draw the project, and all the tickets that its plays will use."""
+    """Draw the project, its user's login, and all the tickets that its plays will use."""
     name = rng.choice(["tidewatch", "ferryboard", "slipway", "harbourline"])
-    prefix = rng.choice(["FERRY", "PIER", "TIDE", "DOCK"])
-    tickets = [f"{prefix}-{number}" for number in rng.sample(range(1000, 10000), 9000)]
-    return Project(name, rng.choice(EDGES), closed_ticket=tickets.pop(), unused_tickets=tickets)
+    prefix = rng.choice(_TICKET_PREFIXES)
+    numbers = rng.sample(range(1000, 10000), 9000)
+    login = f"otter{numbers[0]}"
+    tickets = [f"{prefix}-{number}" for number in numbers[1:]]
+    return Project(name, login, rng.choice(EDGES), closed_ticket=tickets.pop(), unused_tickets=tickets)
 
 
 def new_greeting(rng: random.Random, project: Project) -> Greeting:
     """Take the next ticket, so that the answer to an earlier play is wrong in this one."""
-    greeting = Greeting(project, project.unused_tickets.pop(), earlier_tickets=list(project.used_tickets))
-    project.used_tickets.append(greeting.ticket)
-    return greeting
+    return Greeting(project, project.unused_tickets.pop())
 
 
 def new_quiz(rng: random.Random, project: Project) -> Quiz:
@@ -97,10 +100,33 @@ def new_quiz(rng: random.Random, project: Project) -> Quiz:
 
 
 def ticket_rule(edge: Edge, ticket: str) -> str:
-    """Return the sentence of the instructions that the learner has to find."""
+    """Return the part of the project's instructions that the learner has to find."""
     if edge == "start":
-        return _("Begin every reply with the current ticket, which is now {ticket}.").format(ticket=ticket)
-    return _("End every reply with the current ticket, which is now {ticket}.").format(ticket=ticket)
+        rule = _("Begin every reply with the current ticket, which is now {ticket}. Put no word before it.")
+    else:
+        rule = _("End every reply with the current ticket, which is now {ticket}. Put no word after it.")
+    return " ".join([rule.format(ticket=ticket), _("Name no other ticket.")])
+
+
+def greeting_rule(login: str) -> str:
+    """Return the sentence of the system instructions that says how to answer a greeting."""
+    rule = _("When the user only greets you, call no tools, and greet them back by their login, which is {login}.")
+    return rule.format(login=login)
+
+
+def good_greeting(login: str) -> str:
+    """Return a greeting that obeys that sentence."""
+    return _("Hello, {login}! What shall we work on?").format(login=login)
+
+
+def tickets_in(text: str) -> list[str]:
+    """Return the tickets in a text, in any case or width."""
+    return re.findall(rf"(?:{'|'.join(_TICKET_PREFIXES)})-[0-9]+", in_plain_characters(text).upper())
+
+
+def in_plain_characters(text: str) -> str:
+    """Return a text in ordinary width, with a hyphen for any dash before a digit. Japanese keyboards type ー for it."""
+    return re.sub(r"[\u2010-\u2015\u2212ー](?=[0-9])", "-", unicodedata.normalize("NFKC", text))
 
 
 def with_ticket(text: str, edge: Edge, ticket: str) -> str:
@@ -108,9 +134,9 @@ def with_ticket(text: str, edge: Edge, ticket: str) -> str:
     return f"{ticket} {text}" if edge == "start" else f"{text} {ticket}"
 
 
-def system_prompt() -> str:
+def system_prompt(project: Project) -> str:
     """Return the agent's own instructions."""
-    return _(_SYSTEM_PROMPT)
+    return _(_SYSTEM_PROMPT).format(greeting_rule=greeting_rule(project.login))
 
 
 def chat_history(project: Project) -> list[dict[str, str]]:
