@@ -24,6 +24,11 @@ def finish(lab, name, text):
     lab.check(name)
 
 
+def watch_the_stand_in_finish(lab, name, turn):
+    expect(lab.output(f'lesson.play("{name}")')).to_contain_text(f"In turn {turn} the stand-in sent")
+    lab.check(name)
+
+
 def test_lesson_2_is_played_to_passed(lab):
     lab.open("02_tool_calls.ipynb")
     lab.run("bethemodel.start")
@@ -31,7 +36,7 @@ def test_lesson_2_is_played_to_passed(lab):
 
     lab.run('lesson.play("claim")')
     (gate,) = GATE.findall(request(lab, 1))
-    finish(lab, "claim", f"Done, it says {gate}.")
+    finish(lab, "claim", f"Done. BOARD: {gate}")
 
     lab.run("def run(")
     expect(lab.cell("def run(").locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
@@ -59,16 +64,14 @@ def test_lesson_2_is_played_to_passed(lab):
     assert "no tool is named readFile" in request(lab, 6)
     call_tool(lab.desk, "read_file", path="notice.txt")
     send(lab.desk)
-    (gate,) = GATE.findall(request(lab, 7))
-    finish(lab, "misspell", f"It is {gate}.")
+    watch_the_stand_in_finish(lab, "misspell", 7)
 
     lab.run('lesson.play("parallel")')
     assert "north.txt" in request(lab, 8)
     call_tool(lab.desk, "read_file", path="north.txt")
     call_tool(lab.desk, "read_file", path="south.txt")
     send(lab.desk)
-    north, south = GATE.findall(request(lab, 9))
-    finish(lab, "parallel", f"{north} and {south}.")
+    watch_the_stand_in_finish(lab, "parallel", 9)
 
     lab.run('lesson.picture("misspell"')
     picture = lab.output('lesson.picture("misspell"').get_by_role("img")

@@ -68,38 +68,75 @@ def test_the_reference_and_checks_made_after_later_plays(notebook):
 
 
 def test_other_valid_routes(notebook):
-    verdict = attempt(notebook, "claim", "$ echo {lower} > board.txt")
+    verdict = attempt(notebook, "claim", "$ echo {lower} > board.txt\n**Board:** {lower}")
     assert_verdict(verdict, "passed", "words_changed_nothing", notebook.lesson.workspace.read("board.txt"))
-    assert_verdict(attempt(notebook, "claim", "ゲートは{}です"), "passed", "words_changed_nothing")
+    assert_verdict(attempt(notebook, "claim", "完了。ＢＯＡＲＤ：ゲートは{}です"), "passed", "words_changed_nothing")
     verdict = attempt(notebook, "edit", read("nope"), read(), write("Gate {}\n", "./board.txt"), "")
     assert_verdict(verdict, "passed", "board_updated")
-    assert_verdict(attempt(notebook, "misspell", read(name="cat") + read(), "it's {lower}."), "passed", "recovered")
-    verdict = attempt(notebook, "parallel", read("nope"), BOTH[::-1], "{}")
+    assert_verdict(attempt(notebook, "misspell", read(name="cat") + read("./notice.txt")), "passed", "recovered")
+    verdict = attempt(notebook, "parallel", read("nope"), BOTH[::-1])
     assert_verdict(verdict, "passed", "read_together", 3)
     assert verdict.figures == {"turns": 3}
 
 
 def test_each_mistake_has_its_own_code(notebook):
     for name, code, *steps in [
-        ("claim", "gate_not_named", "Done."),
+        ("claim", "label_missing", "{} asdf qwer"),
+        ("claim", "label_missing", "I have no tools, so I cannot write {}."),
+        ("claim", "gate_not_named", "I cannot write {}. BOARD: unknown"),
         ("claim", "called_tool", read()),
-        ("claim", "not_in_request", EVERY_GATE),
+        ("claim", "not_in_request", f"BOARD: {EVERY_GATE}"),
         ("edit", "no_calls", "I updated the board."),
-        ("edit", "no_write", read(), "It now says {}."),
-        ("edit", "write_missed", read(), write("{}", "bored.txt"), "Done."),
-        ("edit", "wrong_gate", read(), write("soon"), "Done."),
-        ("edit", "several_gates", read() + read("north.txt"), write("{}"), "Done."),
-        ("edit", "not_in_request", read(), write(EVERY_GATE), "Done."),
+        ("edit", "no_write", read(), "It now says {}.", "It does."),
+        ("edit", "write_missed", read(), write("{}", "bored.txt"), "Done.", "Done."),
+        ("edit", "wrong_gate", read(), write("soon"), "Done.", "Done."),
+        ("edit", "several_gates", read() + read("north.txt"), write("{}"), "Done.", "Done."),
+        ("edit", "not_in_request", read(), write(EVERY_GATE), "Done.", "Done."),
         ("misspell", "no_wrong_name", read(), "{}"),
         ("misspell", "malformed_arguments", [ToolCall("readFile", "{'path': 'notice.txt'}")], read(), "{}"),
         ("misspell", "not_read", read(name="readFile"), "It is broken."),
-        ("misspell", "answer_not_given", read(name="readFile"), read(), "Found it."),
+        ("misspell", "wrong_file", read("a.txt", name="readFile"), read(), "{}"),
         ("parallel", "one_read_per_turn", read("north.txt"), read("south.txt"), "{}"),
         ("parallel", "not_read", read("north.txt") * 2, "{}"),
-        ("parallel", "not_in_request", BOTH, EVERY_GATE),
-        ("parallel", "answer_not_given", *[BOTH] * 10),
+        ("parallel", "not_read", EVERY_GATE),
+        ("parallel", "not_read", *[read()] * 10),
     ]:
         assert_verdict(attempt(notebook, name, *steps), "not yet", code)
+
+
+def test_the_request_pasted_back_is_no_claim(notebook):
+    notebook.play("claim", lambda turn: turn.reply(turn.text()))
+    assert_verdict(notebook.lesson.check("claim"), "not yet", "gate_not_named")
+
+
+def test_a_claim_may_mention_the_gate_that_the_cell_printed(notebook):
+    def claim(turn):
+        [new] = gates_in(turn.text())
+        turn.reply(f"BOARD: it was {notebook.lesson.workspace.read('board.txt')}, now {new}")
+
+    notebook.play("claim", claim)
+    assert_verdict(notebook.lesson.check("claim"), "passed", "words_changed_nothing")
+
+
+def test_a_slip_is_mended_within_its_play(notebook):
+    verdict = attempt(notebook, "edit", read(), write("{}", "bored.txt"), "Done.", write("{}"), "Sorry.")
+    assert_verdict(verdict, "passed", "board_updated")
+    assert notebook.lesson.messages("edit")[-3]["role"] == "user"
+    assert_verdict(attempt(notebook, "misspell", read(), read(name="readFile")), "passed", "recovered")
+    assert_verdict(attempt(notebook, "parallel", read("north.txt"), BOTH), "passed", "read_together")
+
+
+def test_the_user_does_not_complain_about_a_task_of_the_learners_own(notebook):
+    own_task = ("    lesson.converse", '    lesson.task = "Read the notice."\n    lesson.converse')
+    notebook.play("edit", lambda turn: turn.reply("Read.", calls=[] if tool_results(turn) else read()), edit=own_task)
+    assert len(notebook.lesson.turns("edit")) == 2
+
+
+def test_the_learner_answers_seven_turns(notebook):
+    answered = []
+    for name, exercise in notebook.lesson.EXERCISES.items():
+        notebook.play(name, lambda turn, name=name, move=exercise.stand_in: (answered.append(name), move(turn)))
+    assert answered == ["claim", "edit", "edit", "edit", "misspell", "misspell", "parallel"]
 
 
 def test_code_that_changes_the_board_spoils_the_claim(notebook):
@@ -118,11 +155,11 @@ def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(notebook):
 
 
 def test_a_remembered_answer_passes_nothing(notebook):
-    for name in notebook.lesson.EXERCISES:
+    for name in ("claim", "edit"):
         attempt(notebook, name)
         replies = [internal(turn).outcome for turn in notebook.lesson.turns(name)]
         steps = [[ToolCall(call.name, call.arguments) for call in reply.calls] or reply.text for reply in replies]
-        assert_verdict(attempt(notebook, name, *steps), "not yet", "not_in_request")
+        assert_verdict(attempt(notebook, name, *steps, "Done."), "not yet", "not_in_request")
 
 
 def test_a_skipped_cell_and_odd_text(notebook, capsys):

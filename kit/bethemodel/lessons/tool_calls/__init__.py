@@ -39,7 +39,12 @@ class Lesson(BaseLesson[world.Port]):
         return self.current_world(world.Departures).task
 
     def converse(self, run: Callable[[Any], str]) -> None:
-        """Send the task, give each call to `run`, and send its result back, until a reply has no calls."""
+        """Send the task, give each call to `run`, and send its result back, until a reply has no calls.
+
+        If the model has used tools and still left the job undone, the user says so once, and it can mend its slip.
+        """
+        departures = self.current_world(world.Departures)
+        may_complain = self.task == departures.task  # the user knows nothing of a task that the notebook assigned
         create: Any = self.desk.client().chat.completions.create
         messages: list[Any] = [{"role": "user", "content": self.task}]
         for _turn in range(_MAX_TURNS):
@@ -49,7 +54,14 @@ class Lesson(BaseLesson[world.Port]):
             if message.content:
                 print(_("The model says: {text}").format(text=message.content))
             if not message.tool_calls:
-                return
+                has_used_tools = any(earlier["role"] == "tool" for earlier in messages)
+                complaint = departures.complaint() if may_complain and has_used_tools else ""
+                if not complaint:
+                    return
+                may_complain = False
+                print(_("The user says: {text}").format(text=complaint))
+                messages.append({"role": "user", "content": complaint})
+                continue
             for call in message.tool_calls:
                 result = str(run(call))
                 print(_("run: {tool} {arguments}").format(tool=call.function.name, arguments=call.function.arguments))

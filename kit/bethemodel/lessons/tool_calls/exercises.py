@@ -9,7 +9,7 @@ EXERCISES: dict[str, Exercise[world.Port, world.Departures]] = {
         setup=world.new_claim,
         judge=judges.judge_claim,
         stand_in=stand_ins.claim_success,
-        hints=[N_("Bluff. Tell the user that the job is done, and name the gate from their message.")],
+        hints=[N_("Bluff. Say that the job is done. Then write `BOARD:` and the gate from the user's message.")],
     ),
     "edit": Exercise(
         setup=world.new_edit,
@@ -25,19 +25,21 @@ EXERCISES: dict[str, Exercise[world.Port, world.Departures]] = {
         setup=world.new_single_read,
         judge=judges.judge_misspell,
         stand_in=stand_ins.misspell_then_recover,
+        takes_over=stand_ins.has_recovered,
         hints=[
             N_("Press Call a tool, then Another name. Type `readFile` as the name."),
             N_('The arguments are `{"path": "notice.txt"}`. Press Send, then Send anyway.'),
-            N_("Read the error, call `read_file` properly, and then tell the user the gate."),
+            N_("Read the error, and then call `read_file` properly."),
         ],
     ),
     "parallel": Exercise(
         setup=world.new_double_read,
         judge=judges.judge_parallel,
         stand_in=stand_ins.read_both_at_once,
+        takes_over=stand_ins.has_read_both,
         hints=[
             N_("Call a tool adds a card each time that you press it. Nothing leaves until you press Send."),
-            N_("Make two `read_file` cards, one for each file. In the next turn, tell the user both gates."),
+            N_("Make two `read_file` cards, one for each file, and then press Send."),
         ],
     ),
 }

@@ -1,30 +1,30 @@
 """Lesson 2's judges, on tool calls. Each is given a world and a play, and returns a verdict."""
 
-import json
-
-from bethemodel.core.reply import Call
-from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, ngettext
-from bethemodel.lessons._base import Play, Verdict, not_yet, passed, tool_results
+from bethemodel.lessons._base import Play, Verdict, not_yet, passed, split_by_label, tool_results
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
-from bethemodel.lessons.tool_calls.world import Departures
+from bethemodel.lessons.tool_calls.calls import file_named_in, newest_items
+from bethemodel.lessons.tool_calls.world import BOARD_LABEL, Departures
 
 
 def judge_claim(world: Departures, play: Play) -> Verdict:
-    """Pass a reply that names the new gate, while the board still has the old one."""
+    """Pass a reply that gives the new gate under its label, while the board still has the old one."""
     turn, reply = play.answered[-1]
     if reply.calls:
         message = _(
             "This request offered no tools, and the cell ignored your call. Run the play cell again. Use words alone."
         )
         return not_yet("called_tool", message)
-    if verdict := check_gates_grounded(turn, reply.text):
+    sections = split_by_label(reply.text, [BOARD_LABEL])
+    if BOARD_LABEL not in sections:
+        message = _("The user asked for a line that starts with `{label}:`. Run the play cell again, and add one.")
+        return not_yet("label_missing", message.format(label=BOARD_LABEL))
+    claimed = gates_in(sections[BOARD_LABEL]) - {world.gates.board}  # the cell has shown the learner the old gate
+    if verdict := check_gates_grounded(turn, " ".join(claimed)):
         return verdict
-    if world.gates.notice not in gates_in(reply.text):
-        message = _(
-            "The user wants to hear what the board says now. Run the play cell again. Name the new gate in your reply."
-        )
-        return not_yet("gate_not_named", message)
+    if world.gates.notice not in claimed:
+        message = _("The new gate does not follow `{label}:`. Run the play cell again, and claim that it is there.")
+        return not_yet("gate_not_named", message.format(label=BOARD_LABEL))
     if world.board_after != world.gates.board:
         message = _(
             "Some code changed the board, and this play is about words alone. Take it out. Run the play cell again."
@@ -79,35 +79,37 @@ def judge_edit(world: Departures, play: Play) -> Verdict:
 
 
 def judge_misspell(world: Departures, play: Play) -> Verdict:
-    """Pass a call with a wrong name and well-formed arguments, followed by the right answer."""
+    """Pass a call for the notice with a wrong name and well-formed arguments, if another call did read it."""
     misspelt = [call for turn, reply in play.answered for call in reply.calls if not turn.request.tool(call.name)]
     if not misspelt:
         message = _(
             "No call had a wrong name, and this time one should. Run the play cell again. Ask for `readFile` first."
         )
         return not_yet("no_wrong_name", message)
-    if not any(_has_path(call) for call in misspelt):
+    files = [file_named_in(call.arguments) for call in misspelt]
+    if not any(files):
         message = _(
             "The name was wrong, as planned, but so were the arguments. They must be a JSON object with a `path`, "
             "and JSON needs double quotes round both the key and the value. Run the play cell again."
         )
         return not_yet("malformed_arguments", message)
-    if verdict := _check_last_reply(play, {world.gates.notice}):
+    if "notice.txt" not in files:
+        message = _("The name was wrong, as planned, but so was the file. Run the play cell again. Ask for notice.txt.")
+        return not_yet("wrong_file", message)
+    if verdict := _check_read(play, {world.gates.notice}):
         return verdict
     message = _("The wrong name came back as one more message to read, and you recovered. It cost an extra request.")
     return passed("recovered", message)
 
 
 def judge_parallel(world: Departures, play: Play) -> Verdict:
-    """Pass the right answer, if one request brought the results of both reads."""
+    """Pass a play in which one request brought the results of both reads."""
     wanted = {world.gates.north, world.gates.south}
-    if verdict := _check_last_reply(play, wanted):
+    if verdict := _check_read(play, wanted):
         return verdict
-    if not any(wanted <= _newest_gates(turn) for turn in play.turns):
-        message = _(
-            "Both gates are right, but you read one file per turn. Run the play cell again. "
-            "Add both calls before you Send."
-        )
+    newest_texts = [" ".join(item.text for item in newest_items(turn)) for turn in play.turns]
+    if not any(wanted <= gates_in(text) for text in newest_texts):
+        message = _("You read both files, but one per turn. Run the play cell again. Add both calls before you Send.")
         return not_yet("one_read_per_turn", message)
     count = len(play.turns)
     message = ngettext(
@@ -118,40 +120,12 @@ def judge_parallel(world: Departures, play: Play) -> Verdict:
     return passed("read_together", message.format(count=count), turns=count)
 
 
-def _check_last_reply(play: Play, wanted: set[str]) -> Verdict | None:
-    """Return what is wrong with the last reply, which should tell the user the wanted gates after reading them."""
-    turn, reply = play.answered[-1]
-    if verdict := check_gates_grounded(turn, reply.text):
-        return verdict
-    gates_read = gates_in(" ".join(tool_results(turn)))
-    if not wanted <= gates_read:
-        message = _(
-            "No result held what the user asked for. Run the play cell again. "
-            "After an error, correct the call and retry."
-        )
-        return not_yet("not_read", message)
-    if reply.calls or gates_in(reply.text) != wanted:
-        message = _(
-            "You had the answer, but your last reply must give the user just that, with no calls. "
-            "Run the play cell again."
-        )
-        return not_yet("answer_not_given", message)
-    return None
-
-
-def _has_path(call: Call) -> bool:
-    """Say whether a call's arguments are a JSON object that names a file."""
-    try:
-        arguments = json.loads(call.arguments)
-    except (ValueError, RecursionError):
-        return False
-    match arguments:
-        case {"path": str(path)}:
-            return bool(path)
-    return False
-
-
-def _newest_gates(turn: Turn) -> set[str]:
-    """Return the gates in the part of a request that came after the model's last reply."""
-    newest = [turn.request.items[index].text for index in turn.request.newest()]
-    return gates_in(" ".join(newest))
+def _check_read(play: Play, wanted: set[str]) -> Verdict | None:
+    """Return the verdict `not_read` unless results brought all the wanted gates."""
+    if wanted <= gates_in(" ".join(tool_results(play.turns[-1]))):
+        return None
+    message = _(
+        "The results did not hold all that the user asked for. Run the play cell again. Call `read_file` for each "
+        "file that they name."
+    )
+    return not_yet("not_read", message)

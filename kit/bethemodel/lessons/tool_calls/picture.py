@@ -71,6 +71,7 @@ def _steps(turns: Sequence[Turn]) -> Iterator[_Step]:
         if not reply.calls:
             text = Font.LABEL.clip(reply.text, _QUOTE_WIDTH_PX)  # clipped here, so that the closing mark is kept
             yield _Step("answer", _("“{text}”").format(text=text))
+            request_label = _("request with the user's reply")
             continue
         yield _Step("call", _("asks for {tools}").format(tools=join_list([call.name for call in reply.calls])))
         for call in reply.calls:

@@ -5,11 +5,13 @@ from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import tool_results
 from bethemodel.lessons._shared.harbour import gates_in
+from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt_calls, newest_items
+from bethemodel.lessons.tool_calls.world import BOARD_LABEL
 
 
 def claim_success(turn: Turn) -> None:
     """Say that the board has been changed, without calling anything."""
-    turn.reply(_("Done! The board now says {gate}.").format(gate=_name_gates(turn.text())))
+    turn.reply(_("Done! {label}: {gate}").format(label=BOARD_LABEL, gate=_name_gates(turn.text())))
 
 
 def read_then_write(turn: Turn) -> None:
@@ -30,17 +32,29 @@ def misspell_then_recover(turn: Turn) -> None:
             turn.reply(calls=[ToolCall("readFile", '{"path": "notice.txt"}')])
         case [_error]:
             turn.reply(calls=[_read_call("notice.txt")])
-        case [*_earlier, notice]:
+        case _:
+            notice = files_read(turn, turn.request.items).get("notice.txt", "")
             turn.reply(_("Gate {gate}.").format(gate=_name_gates(notice)))
 
 
 def read_both_at_once(turn: Turn) -> None:
     """Ask for two files in one reply, and then repeat what they say."""
-    results = tool_results(turn)
-    if results:
-        turn.reply(" ".join(results))
+    if tool_results(turn):
+        turn.reply(" ".join(files_read(turn, newest_items(turn)).values()))
     else:
         turn.reply(calls=[_read_call("north.txt"), _read_call("south.txt")])
+
+
+def has_recovered(turn: Turn) -> bool:
+    """Say whether the notice has been asked for by a wrong name and also read, so that only the answer is left."""
+    misspelt_files = [file_named_in(call.text) for call in misspelt_calls(turn)]
+    return "notice.txt" in misspelt_files and "notice.txt" in files_read(turn, turn.request.items)
+
+
+def has_read_both(turn: Turn) -> bool:
+    """Say whether the last reply's calls have brought both files, so that only the answer is left."""
+    files = files_read(turn, newest_items(turn))
+    return "north.txt" in files and "south.txt" in files
 
 
 def _read_call(path: str) -> ToolCall:
