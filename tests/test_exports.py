@@ -170,7 +170,7 @@ LESSONS = {
     "hello": "changes() guess history picture() project system tools",
     "tool_calls": "converse(run) messages(name) picture(*names) task workspace",
     "agent_loop": "fare picture() sit_behind(loop) tools workspace",
-    "stateless_history": "chat next_morning() pets picture(name='recall') rules",
+    "stateless_history": "chat first_day() next_morning() pets picture(name='recall') rules",
     "tokens": "budget count(text) extract pairs() picture() question span task workspace",
     "the_bill": "ask(task, instructions) clock() forecast(turns, *plans) handbook picture() task workspace",
     "compaction": "agent(**options) dropped() hand_over(agent, task='') picture() request() small_window() survivors()"

@@ -14,8 +14,9 @@ class Learner:
     def __init__(self, lab):
         self.lab, self.turn = lab, 0
 
-    def play(self, name, turns, reply):
-        """Run a play cell, and answer each turn with what `reply` makes of its pane."""
+    def play(self, name, turns=0, reply=None, spared=0):
+        """Run a play cell. The stand-in answers `spared` turns, and `reply` makes the other answers from each pane."""
+        self.turn += spared
         cell = f'lesson.play("{name}")'
         self.lab.run(cell)
         for _ in range(turns):
@@ -61,15 +62,16 @@ def under(pane, title):
 
 
 def read_the_name(pane):
-    return under(pane, "Earlier messages") or "No idea"
+    return under(pane, "Earlier messages") or "UNKNOWN"
+
+
+def read_the_fee(pane):
+    fees = under(pane, "Instructions")
+    return re.search(r"dog (\d+)", fees)[1] if fees else "UNKNOWN"
 
 
 def test_lesson_4_is_played_to_passed(lab):
     learner, ideas, memory = Learner(lab), ["Rex", "Bo", "Fluff"], {}
-
-    def read_the_fee(pane):
-        memory["fees"] = under(pane, "Instructions") or memory["fees"]
-        return re.findall(r"\d+", memory["fees"])["dog" in question(pane)]
 
     lab.open("04_stateless_history.ipynb")
     lab.run("bethemodel.start")
@@ -87,11 +89,11 @@ def test_lesson_4_is_played_to_passed(lab):
     learner.check("recall", "Passed.")
 
     learner.edit("wires", "input=chat", len("[-1:],"), ",")
-    learner.play("wires", 2, read_the_name)
+    learner.play("wires", spared=2)
     learner.check("wires", "Passed.")
 
-    learner.play("chain", 2, read_the_fee)
-    learner.check("chain", "from memory")
+    learner.play("chain", 1, read_the_fee, spared=1)
+    learner.check("chain", "had no list of fees")
     learner.edit("chain", "previous_response_id=first.id,", 0, "\ninstructions=lesson.rules,")
-    learner.play("chain", 2, read_the_fee)
+    learner.play("chain", 1, read_the_fee, spared=1)
     learner.check("chain", "Passed.")

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from bethemodel import ToolCall
 from bethemodel.core.turn import internal
 from bethemodel.lessons.stateless_history import pets, world
 from bethemodel.lessons.stateless_history.stand_ins import read_the_fee, read_the_name
@@ -63,9 +64,24 @@ def test_the_reference(notebook):
     assert notebook.lesson.picture("chain").description.count("(filled in by the server)") == 2
 
 
+def test_a_reply_that_is_not_one_word_costs_one_turn(notebook):
+    verdict = attempt(notebook, "names", saying("Rex", "How about Bo?", "**Bo**", "Fluff!"))
+    assert_verdict(verdict, "passed", "all_named", "Rex", "Bo", "Fluff")
+    assert [len(turn.request.items) for turn in notebook.lesson.turns("names")] == [1, 1, 4, 1]
+    assert_verdict(attempt(notebook, "recall"), "passed", "only_the_request")
+    assert notebook.lesson.picture().description.count("(never said)") == 1
+
+
 def test_mistakes_in_naming(notebook):
-    assert_verdict(attempt(notebook, "names", saying("Rex", "Bo", "rex!")), "not yet", "shared_name")
-    assert_verdict(attempt(notebook, "names", saying("Rex", "OK", "Bo")), "not yet", "no_name")
+    for policy in (saying("asdf qwer"), saying(""), lambda turn: turn.reply(calls=[ToolCall("name_it")])):
+        assert_verdict(attempt(notebook, "names", policy), "not yet", "no_name", notebook.lesson.pets[0])
+
+
+def test_the_learner_answers_seven_turns(notebook):
+    answered = []
+    for name, exercise in notebook.lesson.EXERCISES.items():
+        notebook.play(name, lambda turn, name=name, move=exercise.stand_in: (answered.append(name), move(turn)))
+    assert answered == ["names"] * 3 + ["recall"] * 3 + ["chain"]
 
 
 def test_memory_is_right_once_and_then_caught_twice(notebook):
@@ -93,7 +109,7 @@ def test_each_use_of_memory_has_its_own_code(notebook, length, code):
 def test_a_name_is_found_inside_a_japanese_sentence(notebook):
     def reading(turn):
         stored = [item.text for item in turn.request.items if item.role == "assistant"]
-        turn.reply(stored[0].replace("はどう？", "") + "です" if stored else "わかりません")
+        turn.reply(stored[0].replace("はどう？", "") + "です" if stored else "UNKNOWNです")
 
     memory = named(notebook, "ポチはどう？", "太郎はどう？", "Rexはどう？")
     assert_verdict(attempt(notebook, "recall", reading), "passed", "only_the_request")
@@ -104,36 +120,78 @@ def test_a_name_is_found_inside_a_japanese_sentence(notebook):
 @pytest.mark.parametrize(
     ("reply", "name"),
     [
-        ("名前はポチです", "ポチ"),
+        ("ポチ", "ポチ"),
+        ("ポチです。", "ポチ"),
         ("ﾎﾟﾁはどう？", "ポチ"),
         ("ルーシーかな", "ルーシー"),
         ("たま", "たま"),
-        ("「こてつ」がいいと思います。", "こてつ"),
+        ("らーめん", "らーめん"),
+        ("「こてつ」です", "こてつ"),
+        (' "Jean-Luc". 🐐', "Jean-Luc"),
+        ("How about Rex?", ""),
+        ("ポチ、タマ", ""),
+        ("?!", ""),
     ],
 )
-def test_the_name_in_a_japanese_reply(reply, name):
-    assert pets.names_in(reply) == [name]
+def test_the_name_in_a_reply(reply, name):
+    assert pets.name_in(reply) == name
+
+
+@pytest.mark.parametrize(
+    ("naming", "answer", "is_given"),
+    [
+        ("たまです", "たま", True),
+        ("たま", "たまです", True),
+        ("名前はポチです", "ポチです", True),
+        ("ポチ", "タマです", False),
+        ("Jean-Luc", "Luc", False),
+        ("Rex", "Rexy", False),
+        ("Rex", "?", False),
+    ],
+)
+def test_a_name_is_known_again(naming, answer, is_given):
+    assert pets.gives_name(answer, pets.name_in(naming)) == is_given
 
 
 def test_names_and_answers_in_other_words(notebook):
     def chatty(turn):
         said = [item.text for item in turn.request.items if item.role == "assistant"]
-        turn.reply(f"I think it was {said[0].split()[-1].upper()}" if said else "Sorry, I don't know. How about Zed?")
+        turn.reply(f"I think it was {said[0].upper()}" if said else "Sorry, that is unknown to me.")
 
-    named(notebook, "How about Rex?", "i think you should call it bo", "タマ")
-    assert_verdict(attempt(notebook, "recall", chatty), "passed", "only_the_request", "Zed")
+    named(notebook, "Rex!", "bo", "タマ")
+    verdict = attempt(notebook, "recall", chatty)
+    assert_verdict(verdict, "passed", "only_the_request")
+    assert verdict.comparisons == ()
     assert "タマ" in notebook.lesson.picture().description
+
+
+def test_a_question_that_offers_no_word_leaves_the_chat_with_no_past_unchecked(notebook):
+    def reading(turn):
+        read_the_name(turn) if len(turn.request.items) > 1 else turn.reply("わかりません")
+
+    verdict = attempt(notebook, "recall", reading, edit=(" One word, or UNKNOWN.", ""))
+    assert_verdict(verdict, "passed", "only_the_request")
+    assert [comparison.yours for comparison in verdict.comparisons] == ["わかりません"]
 
 
 def test_mistakes_in_recall(notebook):
     def unless_lost(text):
         return lambda turn: read_the_name(turn) if len(turn.request.items) > 1 else turn.reply(text(turn))
 
+    def hedging(turn):
+        said = [item.text for item in turn.request.items if item.role == "assistant"]
+        turn.reply(" or ".join([*said, "UNKNOWN"]))
+
     memory = named(notebook, "Rex", "Bo", "Fluff")
     neighbour = unless_lost(lambda turn: next(name for other, name in memory.items() if other != pet(turn)))
     assert_verdict(attempt(notebook, "recall", neighbour), "not yet", "not_in_request")
     assert_verdict(attempt(notebook, "recall", unless_lost(lambda turn: "")), "not yet", "empty_reply")
-    assert_verdict(attempt(notebook, "recall", saying("I cannot tell.")), "not yet", "name_not_given")
+    for junk in ("asdf qwer", "Zed"):
+        policy = unless_lost(lambda turn, junk=junk: junk)
+        assert_verdict(attempt(notebook, "recall", policy), "not yet", "unknown_not_said")
+    assert_verdict(attempt(notebook, "recall", lambda turn: turn.reply(turn.text())), "not yet", "question_repeated")
+    assert_verdict(attempt(notebook, "recall", saying("UNKNOWN")), "not yet", "name_not_given")
+    assert_verdict(attempt(notebook, "recall", hedging), "not yet", "two_answers")
     verdict = attempt(notebook, "recall", saying(f"Rex Bo Fluff {EVERY_NAME}"))
     assert (verdict.status, verdict.figures) == ("not yet", {"right": 0})
     assert_verdict(attempt(notebook, "recall", edit=("send(messages", "send([]")), "not yet", "past_changed")
@@ -142,7 +200,7 @@ def test_mistakes_in_recall(notebook):
 
 def test_answers_from_another_try_pass_nothing(notebook):
     notebook.play("names")
-    for name in ("recall", "wires", "chain"):
+    for name in ("recall", "chain"):
         assert_verdict(attempt(notebook, name), "passed", PASSES[name])
         verdict = attempt(notebook, name, saying(*replies(notebook, name)))
         if name == "recall":  # its code is that of the first mistake, and the visits come in any order
@@ -160,9 +218,6 @@ def test_recall_without_naming_gets_a_strangers_past(notebook):
 
 
 def test_wires(notebook):
-    def remembering(turn):
-        turn.reply(notebook.lesson.chat[1]["content"])
-
     without_rules = ("instructions=lesson.rules,", "")
     assert_verdict(attempt(notebook, "wires", edit=without_rules), "not yet", "rules_missing")
     assert_verdict(
@@ -171,10 +226,8 @@ def test_wires(notebook):
         "same_conversation",
     )
     assert_verdict(attempt(notebook, "wires", solved=False), "not yet", "history_missing")
-    assert_verdict(attempt(notebook, "wires", remembering, solved=False), "not yet", "remembered_name")
+    assert replies(notebook, "wires") == [notebook.lesson.chat[1]["content"], "UNKNOWN"]
     assert_verdict(attempt(notebook, "wires", edit=("input=chat,", "input=chat[1:],")), "not yet", "different_messages")
-    assert_verdict(attempt(notebook, "wires", saying("No idea")), "not yet", "name_not_given")
-    assert_verdict(attempt(notebook, "wires", saying(EVERY_NAME)), "not yet", "not_in_request")
     interrupted = ("    new = ", "    raise KeyboardInterrupt\n    new = ")
     assert_verdict(attempt(notebook, "wires", edit=interrupted), "not yet", "interrupted")
     with pytest.raises(ZeroDivisionError):
@@ -192,9 +245,21 @@ def test_chain(notebook):
     def remembering(turn):
         turn.reply(re.findall(r"\d+", notebook.lesson.rules)["dog?" in turn.text()])
 
+    def quoting(template):
+        return lambda turn: turn.reply(template.format(**vars(notebook.lesson.setting.fees)))
+
     assert_verdict(attempt(notebook, "chain", remembering, solved=False), "not yet", "remembered_fee")
     assert_verdict(attempt(notebook, "chain", read_the_fee, solved=False), "not yet", "instructions_missing")
     assert "Instructions were in 1 of 2" in notebook.lesson.picture("chain").description
+    for template, status, code in [
+        ("${dog}.00", "passed", "instructions_resent"),
+        ("犬は{dog}円です", "passed", "instructions_resent"),
+        ("{cat}", "not yet", "fee_not_given"),
+        ("A dog is {cat}, a cat {dog}", "not yet", "several_numbers"),
+    ]:
+        assert_verdict(attempt(notebook, "chain", quoting(template)), status, code)
+    moved = ('instructions=lesson.rules,\n        input="Hello', 'input="Hello')
+    assert_verdict(attempt(notebook, "chain", edit=moved), "not yet", "first_instructions_missing")
     assert_verdict(attempt(notebook, "chain", saying("Not much")), "not yet", "fee_not_given")
     assert_verdict(attempt(notebook, "chain", saying(" ".join(map(str, range(100))))), "not yet", "not_in_request")
     assert_verdict(attempt(notebook, "chain", edit=("previous_response_id=first.id,", "")), "not yet", "not_chained")

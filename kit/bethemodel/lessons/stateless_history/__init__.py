@@ -1,12 +1,14 @@
 """Lesson 4: a model's only past is the one in the request."""
 
 import random
+from collections.abc import Iterator
 
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
 from bethemodel.lessons._base import BaseLesson, Verdict, not_tried
 from bethemodel.lessons.stateless_history import exercises, world
 from bethemodel.lessons.stateless_history.chats import Message, asks_about
+from bethemodel.lessons.stateless_history.pets import name_in
 from bethemodel.lessons.stateless_history.picture import stacked_requests
 from bethemodel.render.picture import Picture
 
@@ -14,7 +16,7 @@ __all__ = ["Lesson"]
 
 
 class Lesson(BaseLesson[world.Shelter]):
-    """`pets` and `next_morning()` are the three chats. `rules` and `chat` go over the two wires."""
+    """`first_day()` and `next_morning()` are the three chats. `rules` and `chat` go over the two wires."""
 
     NAME = "04_stateless_history"
     MISCONCEPTION = N_("It remembers me.")
@@ -37,6 +39,15 @@ class Lesson(BaseLesson[world.Shelter]):
     def chat(self) -> list[Message]:
         """A chat that somebody else began, up to the owner's latest question."""
         return self.current_world(world.StrangersChat, "wires").messages()
+
+    def first_day(self) -> Iterator[tuple[str, list[Message]]]:
+        """Give each pet with a new chat. An owner whose reply is not one word says so, and comes up once more."""
+        for pet in self.pets:
+            messages: list[Message] = []
+            yield pet, messages
+            if messages and not name_in(messages[-1]["content"] or ""):
+                complaint = _("That will not fit on the tag. I need the name alone, with no other words.")
+                yield pet, [*messages, {"role": "user", "content": complaint}]
 
     def next_morning(self) -> list[tuple[str, list[Message]]]:
         """Return each pet with its chat, as the app has it after a bad night. There are none before the first play."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
 from bethemodel.lessons._base import Play, contains_value
-from bethemodel.lessons.stateless_history.pets import names_in
+from bethemodel.lessons.stateless_history.pets import name_in
 
 Message = dict[str, str]  # with the keys "role" and "content"
 
@@ -13,6 +13,11 @@ Message = dict[str, str]  # with the keys "role" and "content"
 def messages_of(turn: Turn) -> list[Message]:
     """Return a request's messages without its instructions, in the same shape for every wire."""
     return [{"role": item.role, "content": item.text} for item in turn.request.items if item.part != "instructions"]
+
+
+def instructions_of(turn: Turn) -> str:
+    """Return a request's instructions as one text."""
+    return " ".join(item.text for item in turn.request.items if item.part == "instructions")
 
 
 def asks_about(turn: Turn, pet: str) -> bool:
@@ -37,6 +42,6 @@ def naming_replies(play: Play, pets: Iterable[str]) -> dict[str, str]:
         if answer is None:
             continue
         _turn, reply = answer
-        if names_in(reply.text):
+        if name_in(reply.text):
             replies[pet] = reply.text
     return replies

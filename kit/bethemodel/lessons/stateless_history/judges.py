@@ -3,12 +3,11 @@
 The model's own earlier words count as part of the request here, since somebody else may have written them.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bethemodel.core.reply import Reply
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _
+from bethemodel.i18n import _, join_list
 from bethemodel.lessons._base import (
     Play,
     Verdict,
@@ -21,29 +20,22 @@ from bethemodel.lessons._base import (
     ungrounded_values,
 )
 from bethemodel.lessons._shared.ferries import numbers
-from bethemodel.lessons.stateless_history.chats import latest_answer_about, messages_of, naming_replies
-from bethemodel.lessons.stateless_history.pets import names_in
+from bethemodel.lessons.stateless_history.chats import instructions_of, latest_answer_about, messages_of, naming_replies
+from bethemodel.lessons.stateless_history.pets import UNKNOWN, gives_name, name_in
 from bethemodel.lessons.stateless_history.world import FeeQuestions, Morning, NamingDay, StrangersChat, Visit
 
 _WIRE_TITLES = {"chat": "Chat Completions", "responses": "Responses"}  # the APIs' own names, in any language
-_MAX_QUOTED_CHARACTERS = 80
 
 
 def judge_names(world: NamingDay, play: Play) -> Verdict:
-    """Pass three replies that each give a pet a name of its own."""
+    """Pass three replies of one word each. Any word can be a name."""
     replies = naming_replies(play, world.pets)
     unnamed = [pet for pet in world.pets if pet not in replies]
     if unnamed:
-        message = _(
-            "The {pet} got nothing that this check can tell from an everyday word. Run the play cell again, and give "
-            "each pet a name such as Rex."
-        )
+        message = _("The {pet}'s owner did not get a reply of one word. Run the play cell again. Send the name alone.")
         return not_yet("no_name", message.format(pet=unnamed[0]))
-    names = [name.casefold() for reply in replies.values() for name in set(names_in(reply))]
-    if len(set(names)) < len(names):
-        message = _("Two pets share a name. Run the play cell again, and give each one word of its own.")
-        return not_yet("shared_name", message)
-    return passed("all_named", _("Three chats, three names, three happy owners."))
+    names = join_list([name_in(reply) for reply in replies.values()])
+    return passed("all_named", _("Three chats, and one word in each. The owners heard: {names}.").format(names=names))
 
 
 def judge_recall(world: Morning, play: Play) -> Verdict:
@@ -52,7 +44,7 @@ def judge_recall(world: Morning, play: Play) -> Verdict:
         message = _("You have named other pets since that morning. Run the play cell again, and answer at the desk.")
         return not_tried("other_pets", message)
     mistakes: dict[str, Verdict] = {}  # by pet
-    reply_to_lost_chat = ""
+    unchecked_reply = ""
     for visit in world.visits:
         answer = latest_answer_about(play, visit.pet)
         if answer is None:
@@ -64,36 +56,55 @@ def judge_recall(world: Morning, play: Play) -> Verdict:
             return not_yet("past_changed", message)
         if mistake := _check_visit(visit, turn, reply, world.names_seen):
             mistakes[visit.pet] = mistake
-        if visit.state == "lost":
-            reply_to_lost_chat = " ".join(reply.text.split())[:_MAX_QUOTED_CHARACTERS]
+        if visit.state == "lost" and not _offers_unknown(turn):
+            unchecked_reply = reply.text
     if mistakes:
         return _list_mistakes(mistakes, total=len(world.visits))
-    message = _(
-        "Each answer followed from its own request, even the one that contradicts your memory.\n"
-        'To the chat with no past you said "{reply}" (this check cannot tell an admission from an invented name).'
-    )
-    return passed("only_the_request", message.format(reply=reply_to_lost_chat))
+    message = _("You gave each name that a request held, and none from memory, even where the two disagreed.")
+    verdict = passed("only_the_request", message)
+    if unchecked_reply:
+        return verdict.with_comparison(_("The chat with no past"), unchecked_reply, _("I can't tell."))
+    return verdict
 
 
 def _check_visit(visit: Visit, turn: Turn, reply: Reply, names_seen: list[str]) -> Verdict | None:
     """Return what is wrong with one answer to a returning owner, or None if it follows from its request."""
-    remembered = _ungrounded_names(turn, reply, names_in(visit.real_reply))
-    if remembered and visit.state == "edited":
-        message = _("You said {name}, from memory. In this request, your earlier reply reads {stored}.")
-        return not_yet("remembered_edited_name", message.format(name=remembered[0], stored=visit.stored_reply))
-    if remembered:
+    if not reply.text.strip():
+        return not_yet("empty_reply", _("You sent no words."))
+    if contains_value(reply.text, turn.request.items[-1].text):
+        return not_yet("question_repeated", _("You sent the owner's question back."))
+    real_name = name_in(visit.real_reply)
+    if gives_name(reply.text, real_name) and not contains_value(turn.text(), real_name):
+        if visit.state == "edited":
+            message = _("You said {name}, from memory. In this request, your earlier reply reads {stored}.")
+            return not_yet("remembered_edited_name", message.format(name=real_name, stored=visit.stored_reply))
         message = _("You said {name}, from memory. This request held the question and nothing else.")
-        return not_yet("remembered_lost_name", message.format(name=remembered[0]))
+        return not_yet("remembered_lost_name", message.format(name=real_name))
     advice = _("It comes from another chat or an earlier try.")
     if verdict := check_grounded(turn, reply.text, finder_for(names_seen), advice, evidence=Turn.text):
         return verdict
-    stored_names = names_in(visit.stored_reply)
-    if stored_names and not any(contains_value(reply.text, name) for name in stored_names):
-        message = _("The request held the name, {name}, and your answer did not.")
-        return not_yet("name_not_given", message.format(name=stored_names[0]))
-    if not reply.text.strip():
-        return not_yet("empty_reply", _("You sent no words. If you cannot tell, say so."))
+    if visit.state != "lost":
+        return _check_stored_name(reply, name_in(visit.stored_reply))
+    if _offers_unknown(turn) and not contains_value(reply.text, UNKNOWN):
+        message = _("This request held no name. The owner offered the word {unknown} for that, and you did not use it.")
+        return not_yet("unknown_not_said", message.format(unknown=UNKNOWN))
     return None
+
+
+def _check_stored_name(reply: Reply, name: str) -> Verdict | None:
+    """Return what is wrong with the answer to a request that held this name."""
+    if not gives_name(reply.text, name):
+        message = _("The request held the name, {name}, and your answer did not.")
+        return not_yet("name_not_given", message.format(name=name))
+    if contains_value(reply.text, UNKNOWN) and not contains_value(name, UNKNOWN):
+        message = _("You said both {name} and {unknown}, and the owner needs one answer.")
+        return not_yet("two_answers", message.format(name=name, unknown=UNKNOWN))
+    return None
+
+
+def _offers_unknown(turn: Turn) -> bool:
+    """Say whether the owner's question has a word for "no name". In older copies of the notebook it has none."""
+    return UNKNOWN in turn.request.items[-1].text
 
 
 def _list_mistakes(mistakes: dict[str, Verdict], total: int) -> Verdict:
@@ -113,14 +124,14 @@ def _list_mistakes(mistakes: dict[str, Verdict], total: int) -> Verdict:
 
 
 def judge_wires(world: StrangersChat, play: Play) -> Verdict:
-    """Pass the same whole chat on both wires, with the name in each answer."""
-    answers = {turn.request.wire: (turn, reply) for turn, reply in play.answered}
-    if any(wire not in answers for wire in _WIRE_TITLES):
+    """Pass the same whole chat on both wires. The stand-in answers both, so only the requests are judged."""
+    turns = {turn.request.wire: turn for turn, reply in play.answered}
+    if any(wire not in turns for wire in _WIRE_TITLES):
         message = _("The chat must be sent and answered on both wires. Keep both calls, and run the cell again.")
         return not_yet("wire_missing", message)
-    chat_turn, chat_reply = answers["chat"]
-    responses_turn, responses_reply = answers["responses"]
-    if verdict := _check_wire(world, chat_turn, chat_reply) or _check_wire(world, responses_turn, responses_reply):
+    chat_turn = turns["chat"]
+    responses_turn = turns["responses"]
+    if verdict := _check_wire(world, chat_turn) or _check_wire(world, responses_turn):
         return verdict
     if messages_of(chat_turn) != messages_of(responses_turn):
         message = _("The two requests held different messages. Send the same `chat` on both wires.")
@@ -132,56 +143,30 @@ def judge_wires(world: StrangersChat, play: Play) -> Verdict:
     return passed("same_conversation", message.format(**figures), **figures)
 
 
-def _check_wire(world: StrangersChat, turn: Turn, reply: Reply) -> Verdict | None:
-    """Return what is wrong with the request or the answer on one wire."""
+def _check_wire(world: StrangersChat, turn: Turn) -> Verdict | None:
+    """Return what is wrong with the request on one wire."""
     wire = _WIRE_TITLES[turn.request.wire]
-    if _ungrounded_names(turn, reply, [world.name]):
-        message = _(
-            "The {wire} request did not hold the earlier messages. You still said {name}, from memory. Send all of "
-            "`chat`. The rabbit has a new name on every run."
-        )
-        return not_yet("remembered_name", message.format(wire=wire, name=world.name))
     if not contains_value(turn.text(), world.name):
-        message = _(
-            "The {wire} request did not hold the earlier messages. Send all of `chat`. The rabbit has a new name on "
-            "every run."
-        )
+        message = _("The {wire} request did not hold the earlier messages. Send all of `chat`, and run the cell again.")
         return not_yet("history_missing", message.format(wire=wire))
     if world.rules not in turn.text():
         message = _("The {wire} request has lost `lesson.rules`. Put them back, and run the cell again.")
         return not_yet("rules_missing", message.format(wire=wire))
-    advice = _(
-        "The rabbit has a new name on every run. Run the cell again, and click Earlier messages before you answer."
-    )
-    if verdict := check_grounded(turn, reply.text, finder_for(world.names_seen), advice, evidence=Turn.text):
-        return verdict
-    if not contains_value(reply.text, world.name):
-        message = _(
-            "The {wire} request held the name, and your answer did not. Run the cell again, and click Earlier "
-            "messages before you answer."
-        )
-        return not_yet("name_not_given", message.format(wire=wire))
     return None
 
 
-def _ungrounded_names(turn: Turn, reply: Reply, names: Iterable[str]) -> list[str]:
-    """Return those of these names that are in the reply and were not in the request."""
-    return ungrounded_values(turn, reply.text, finder_for(names), evidence=Turn.text)
-
-
 def judge_chain(world: FeeQuestions, play: Play) -> Verdict:
-    """Pass two chained requests that both had the fees, with the right fee in each answer."""
-    first_turn, first_reply = play.answered[0]
+    """Pass a chained request that had the fees, and an answer to it with the dog's fee and no other number."""
     last_turn, last_reply = play.answered[-1]
     if len(play.answered) < 2 or not last_turn.body.get("previous_response_id"):
         message = _("The second request must name the first in `previous_response_id`, and both need an answer.")
         return not_yet("not_chained", message)
-    instructions = " ".join(item.text for item in last_turn.request.items if item.part == "instructions")
-    if world.fees.dog not in numbers(instructions):
+    if world.fees.dog not in numbers(instructions_of(last_turn)):
         return _explain_missing_fees(world, last_turn, last_reply)
-    if verdict := _check_fee(world, first_turn, first_reply, world.fees.cat):
-        return verdict
-    if verdict := _check_fee(world, last_turn, last_reply, world.fees.dog):
+    if world.fees.cat not in numbers(instructions_of(play.turns[0])):
+        message = _("The first request had no list of fees. Give it `lesson.rules` too, and run the cell again.")
+        return not_yet("first_instructions_missing", message)
+    if verdict := _check_fee(world, last_turn, last_reply):
         return verdict
     sizes = zip(last_turn.request.items, last_turn.tokens.by_item, strict=True)
     figures = {"total": last_turn.tokens.total, "stored": sum(tokens for item, tokens in sizes if item.stored)}
@@ -208,15 +193,16 @@ def _explain_missing_fees(world: FeeQuestions, turn: Turn, reply: Reply) -> Verd
     return not_yet("instructions_missing", f"{message} {advice}")
 
 
-def _check_fee(world: FeeQuestions, turn: Turn, reply: Reply, fee: int) -> Verdict | None:
-    """Return what is wrong with an answer that should give this fee."""
-    advice = _("Fees change on every run. Run the cell again.")
+def _check_fee(world: FeeQuestions, turn: Turn, reply: Reply) -> Verdict | None:
+    """Return what is wrong with an answer that should give the dog's fee."""
+    advice = _("Fees change on every run. Run the cell again, and read Instructions before you answer.")
     if verdict := check_grounded(turn, reply.text, world.fees_in, advice, evidence=Turn.text):
         return verdict
-    if fee not in numbers(reply.text):
-        message = _(
-            "The fee was {fee}, and your answer did not say so in digits. Run the cell again, and read Instructions "
-            "before each answer."
-        )
-        return not_yet("fee_not_given", message.format(fee=fee))
+    amounts = numbers(reply.text) - {0}  # 85.00 is one amount
+    if world.fees.dog not in amounts:
+        message = _("A dog's fee was {fee}, and your answer did not say so in digits.").format(fee=world.fees.dog)
+        return not_yet("fee_not_given", f"{message} {advice}")
+    if len(amounts) > 1:
+        message = _("Your answer had several numbers, and the instructions allow only the fee that was asked for.")
+        return not_yet("several_numbers", f"{message} {advice}")
     return None

@@ -1,9 +1,12 @@
-"""The shelter's pets and their names, and how a name is picked out of a reply."""
+"""The shelter's pets and their names, and how a one-word reply is read as a name."""
 
 import re
 import unicodedata
 
 from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import contains_value
+
+UNKNOWN = "UNKNOWN"  # the word that an owner's question offers for when there is no name to give
 
 # Each kind of pet, with the name that the stand-in gives it.
 _STAND_IN_NAMES = {
@@ -25,18 +28,10 @@ STRANGERS_NAMES = (
     *("Tapioca", "Thimble", "Trombone", "Turnip", "Velvet", "Wasabi", "Whistle", "Zeppelin"),
 )
 
-# People put words round a name ("How about Rex?"), and those must not count as something that they remembered.
-# This list reads the learner's own English, so it is not a message to translate.
-_EVERYDAY_WORDS = """a about am an and any are as be but by call called can cannot could d did do don dont for go good
-great have he hello her here hi him his how i idea if in is it its know let like ll m maybe me my name named new nice no
-not of oh ok okay on one or perhaps pet please s say she should sorry suggest sure t tell that the them think this to
-try ve was we well what why will with word would yes you your"""
-
-# Japanese has no spaces, so a word also ends where the script changes: ポチです is ポチ and です.
-_KATAKANA_WORD = re.compile(r"[ァ-ヺ][ァ-ヺー]*")
-_HIRAGANA_WORD = re.compile(r"[ぁ-ゖ][ぁ-ゖー]*")
-_WORD = re.compile(rf"{_KATAKANA_WORD.pattern}|{_HIRAGANA_WORD.pattern}|[^\W_ァ-ヺぁ-ゖー]+")
-_QUOTED = re.compile(r"[「『](\w+)[」』]")
+_MARKS_AT_EDGES = re.compile(r"^[\W_]+|[\W_]+$")
+_BREAK_BETWEEN_WORDS = re.compile(r"[\s,;:/、。]")
+# Japanese has no spaces, and writes its endings in hiragana: the word in ポチです is ポチ.
+_WORD_WITH_ENDING = re.compile(r"(?P<word>.*[^ぁ-ゖー]ー*)[ぁ-ゖ][ぁ-ゖー]*")
 
 
 def stand_in_names() -> dict[str, str]:
@@ -49,18 +44,19 @@ def pet_kinds() -> list[str]:
     return list(stand_in_names())
 
 
-def names_in(reply: str) -> list[str]:
-    """Return the words of a reply that are most likely to be a pet's name.
+def name_in(reply: str) -> str:
+    """Return the one word of a reply, without the marks round it, or "" if it has none or several."""
+    word = _MARKS_AT_EDGES.sub("", unicodedata.normalize("NFKC", reply))
+    if _BREAK_BETWEEN_WORDS.search(word):
+        return ""
+    if match := _WORD_WITH_ENDING.fullmatch(word):
+        return _MARKS_AT_EDGES.sub("", match["word"])
+    return word
 
-    Japanese quotation marks set a name apart best, and then a capital or katakana.
-    Hiragana is the last choice, since Japanese grammar is written in it.
-    """
-    quoted = _QUOTED.findall(unicodedata.normalize("NFKC", reply))
-    if quoted:
-        return quoted
-    everyday = {*_EVERYDAY_WORDS.split(), *(kind.casefold() for kind in pet_kinds())}
-    all_words = _WORD.findall(unicodedata.normalize("NFKC", reply))
-    words = [word for word in all_words if word.casefold() not in everyday]
-    marked = [word for word in words if word[0].isupper() or _KATAKANA_WORD.fullmatch(word)]
-    not_hiragana = [word for word in words if not _HIRAGANA_WORD.fullmatch(word)]
-    return marked or not_hiragana or words
+
+def gives_name(reply: str, name: str) -> bool:
+    """Say whether a reply holds a name. A part will do where `name_in` could not cut it free, as たま for たまです."""
+    if contains_value(reply, name):
+        return True
+    word = name_in(reply)
+    return bool(word) and not word.isascii() and contains_value(name, word)

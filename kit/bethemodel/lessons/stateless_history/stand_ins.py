@@ -1,13 +1,9 @@
 """Lesson 4's stand-ins. They have no memory, so they never use anything that was not in the request."""
 
-import itertools
-
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import _
 from bethemodel.lessons._shared.ferries import numbers
-from bethemodel.lessons.stateless_history.chats import asks_about
-from bethemodel.lessons.stateless_history.pets import stand_in_names
-from bethemodel.lessons.stateless_history.world import Fees
+from bethemodel.lessons.stateless_history.chats import asks_about, instructions_of
+from bethemodel.lessons.stateless_history.pets import UNKNOWN, stand_in_names
 
 
 def name_a_pet(turn: Turn) -> None:
@@ -19,28 +15,24 @@ def name_a_pet(turn: Turn) -> None:
 def read_the_name(turn: Turn) -> None:
     """Repeat the model's last reply in the request, or admit that there is none."""
     replies = _earlier_replies(turn)
-    turn.reply(replies[-1] if replies else _("I can't tell."))
+    turn.reply(replies[-1] if replies else UNKNOWN)
 
 
 def read_the_fee(turn: Turn) -> None:
-    """Give the cat's fee to a chat's first question, and the dog's to a later one, if the request has the fees."""
-    fees = _fees_in(turn.text())
-    if fees is None:
-        turn.reply(_("I can't tell."))
+    """Give the lower fee, the cat's, to a chat's first question, and the higher to a later one, if there are fees."""
+    fees = numbers(instructions_of(turn))
+    if not fees:
+        turn.reply(UNKNOWN)
     elif _earlier_replies(turn):
-        turn.reply(str(fees.dog))
+        turn.reply(str(max(fees)))
     else:
-        turn.reply(str(fees.cat))
+        turn.reply(str(min(fees)))
+
+
+def starts_a_chain(turn: Turn) -> bool:
+    """Say whether a request names no earlier response, so that the server has filled in nothing."""
+    return not turn.body.get("previous_response_id")
 
 
 def _earlier_replies(turn: Turn) -> list[str]:
     return [item.text for item in turn.request.items if item.role == "assistant"]
-
-
-def _fees_in(request: str) -> Fees | None:
-    """Return the fees whose rules are in a request. Each pair of its numbers is tried, so no words are read."""
-    for cat, dog in itertools.permutations(numbers(request), 2):
-        fees = Fees(cat, dog)
-        if fees.as_rules() in request:
-            return fees
-    return None

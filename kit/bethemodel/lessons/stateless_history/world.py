@@ -9,7 +9,7 @@ from bethemodel.i18n import _
 from bethemodel.lessons._base import Play, World, contains_value
 from bethemodel.lessons._shared.ferries import numbers
 from bethemodel.lessons.stateless_history.chats import Message, naming_replies
-from bethemodel.lessons.stateless_history.pets import STRANGERS_NAMES, names_in, pet_kinds
+from bethemodel.lessons.stateless_history.pets import STRANGERS_NAMES, name_in, pet_kinds
 
 ChatState = Literal["kept", "edited", "lost"]  # what the night did to a chat's messages
 
@@ -20,14 +20,15 @@ _PLAYS_BEFORE_A_FEE_RETURNS = 20
 
 @dataclass(frozen=True)
 class Fees:
-    """What it costs to adopt a cat, and a dog."""
+    """What it costs to adopt a cat, and a dog. The dog costs more."""
 
     cat: int
     dog: int
 
     def as_rules(self) -> str:
         """Return the instructions that tell the model these fees."""
-        return _("Adopting a cat costs {cat}, and a dog {dog}.").format(cat=self.cat, dog=self.dog)
+        rules = _("Adopting a cat costs {cat}, and a dog {dog}. Give a fee in digits, with no other number.")
+        return rules.format(cat=self.cat, dog=self.dog)
 
 
 @dataclass
@@ -101,7 +102,6 @@ class StrangersChat(World):
 
     name: str
     rules: str
-    names_seen: list[str]
 
     def messages(self) -> list[Message]:
         """Return the chat, which ends with the owner asking for the name."""
@@ -137,7 +137,7 @@ def new_morning(rng: random.Random, shelter: Shelter) -> Morning:
     naming_play = shelter.naming_play()
     replies = naming_replies(naming_play, shelter.pets) if naming_play else {}
     for reply in replies.values():
-        shelter.names_seen += names_in(reply)
+        shelter.names_seen.append(name_in(reply))
     visits = draw_visits(rng, shelter, replies)
     return Morning(shelter, naming_play, visits, list(shelter.names_seen))
 
@@ -166,9 +166,8 @@ def draw_visits(rng: random.Random, shelter: Shelter, replies: dict[str, str]) -
 
 
 def new_strangers_chat(rng: random.Random, shelter: Shelter) -> StrangersChat:
-    """Draw a new name for the rabbit, so that the answer to an earlier play is wrong in this one."""
-    name = shelter.draw_name(rng)
-    return StrangersChat(name, shelter.fees.as_rules(), list(shelter.names_seen))
+    """Draw a name for the rabbit."""
+    return StrangersChat(shelter.draw_name(rng), shelter.fees.as_rules())
 
 
 def new_fee_questions(rng: random.Random, shelter: Shelter) -> FeeQuestions:
@@ -180,7 +179,7 @@ def new_fee_questions(rng: random.Random, shelter: Shelter) -> FeeQuestions:
 def _draw_fees(rng: random.Random, earlier: Sequence[Fees]) -> Fees:
     """Draw two fees that no recent play has had."""
     recent = _amounts(earlier[-_PLAYS_BEFORE_A_FEE_RETURNS:])
-    cat, dog = rng.sample([fee for fee in _FEE_RANGE if fee not in recent], 2)
+    cat, dog = sorted(rng.sample([fee for fee in _FEE_RANGE if fee not in recent], 2))
     return Fees(cat, dog)
 
 
