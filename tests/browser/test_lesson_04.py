@@ -65,9 +65,9 @@ def read_the_name(pane):
     return under(pane, "Earlier messages") or "UNKNOWN"
 
 
-def read_the_fee(pane):
-    fees = under(pane, "Instructions")
-    return re.search(r"dog (\d+)", fees)[1] if fees else "UNKNOWN"
+def find_no_fees(pane):
+    assert not under(pane, "Instructions")
+    return "I have no list of fees."
 
 
 def test_lesson_4_is_played_to_passed(lab):
@@ -92,8 +92,8 @@ def test_lesson_4_is_played_to_passed(lab):
     learner.play("wires", spared=2)
     learner.check("wires", "Passed.")
 
-    learner.play("chain", 1, read_the_fee, spared=1)
+    learner.play("chain", 1, find_no_fees, spared=1)
     learner.check("chain", "had no list of fees")
     learner.edit("chain", "previous_response_id=first.id,", 0, "\ninstructions=lesson.rules,")
-    learner.play("chain", 1, read_the_fee, spared=1)
+    learner.play("chain", spared=2)
     learner.check("chain", "Passed.")

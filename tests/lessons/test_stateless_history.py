@@ -59,6 +59,7 @@ def test_the_reference(notebook):
         assert_verdict(attempt(notebook, name), "passed", PASSES[name])
     for name in notebook.lesson.EXERCISES:  # the fees have changed since "wires" was played
         assert_verdict(notebook.lesson.check(name), "passed", PASSES[name])
+    assert notebook.lesson.check("recall").comparisons == ()
     picture = notebook.lesson.picture().description
     assert (picture.count("(sent again)"), picture.count("(never said)"), picture.count("(new)")) == (3, 1, 6)
     assert notebook.lesson.picture("chain").description.count("(filled in by the server)") == 2
@@ -79,8 +80,10 @@ def test_mistakes_in_naming(notebook):
 
 def test_the_learner_answers_seven_turns(notebook):
     answered = []
-    for name, exercise in notebook.lesson.EXERCISES.items():
-        notebook.play(name, lambda turn, name=name, move=exercise.stand_in: (answered.append(name), move(turn)))
+    as_the_notebook_asks = [("names", True), ("recall", True), ("wires", False), ("wires", True)]
+    for name, solved in [*as_the_notebook_asks, ("chain", False), ("chain", True)]:
+        move = notebook.lesson.EXERCISES[name].stand_in
+        notebook.play(name, lambda turn, name=name, move=move: (answered.append(name), move(turn)), solved=solved)
     assert answered == ["names"] * 3 + ["recall"] * 3 + ["chain"]
 
 
@@ -161,7 +164,7 @@ def test_names_and_answers_in_other_words(notebook):
     named(notebook, "Rex!", "bo", "タマ")
     verdict = attempt(notebook, "recall", chatty)
     assert_verdict(verdict, "passed", "only_the_request")
-    assert verdict.comparisons == ()
+    assert [comparison.yours for comparison in verdict.comparisons] == replies(notebook, "recall")
     assert "タマ" in notebook.lesson.picture().description
 
 
@@ -200,14 +203,10 @@ def test_mistakes_in_recall(notebook):
 
 def test_answers_from_another_try_pass_nothing(notebook):
     notebook.play("names")
-    for name in ("recall", "chain"):
-        assert_verdict(attempt(notebook, name), "passed", PASSES[name])
-        verdict = attempt(notebook, name, saying(*replies(notebook, name)))
-        if name == "recall":  # its code is that of the first mistake, and the visits come in any order
-            assert verdict.status == "not yet"
-            assert any(reply in verdict.message for reply in replies(notebook, name) if reply in pets.STRANGERS_NAMES)
-        else:
-            assert_verdict(verdict, "not yet", "not_in_request")
+    assert_verdict(attempt(notebook, "recall"), "passed", "only_the_request")
+    verdict = attempt(notebook, "recall", saying(*replies(notebook, "recall")))
+    assert verdict.status == "not yet"  # its code is that of the first mistake, and the visits come in any order
+    assert any(reply in verdict.message for reply in replies(notebook, "recall") if reply in pets.STRANGERS_NAMES)
 
 
 def test_recall_without_naming_gets_a_strangers_past(notebook):
@@ -245,23 +244,11 @@ def test_chain(notebook):
     def remembering(turn):
         turn.reply(re.findall(r"\d+", notebook.lesson.rules)["dog?" in turn.text()])
 
-    def quoting(template):
-        return lambda turn: turn.reply(template.format(**vars(notebook.lesson.setting.fees)))
-
     assert_verdict(attempt(notebook, "chain", remembering, solved=False), "not yet", "remembered_fee")
     assert_verdict(attempt(notebook, "chain", read_the_fee, solved=False), "not yet", "instructions_missing")
     assert "Instructions were in 1 of 2" in notebook.lesson.picture("chain").description
-    for template, status, code in [
-        ("${dog}.00", "passed", "instructions_resent"),
-        ("犬は{dog}円です", "passed", "instructions_resent"),
-        ("{cat}", "not yet", "fee_not_given"),
-        ("A dog is {cat}, a cat {dog}", "not yet", "several_numbers"),
-    ]:
-        assert_verdict(attempt(notebook, "chain", quoting(template)), status, code)
     moved = ('instructions=lesson.rules,\n        input="Hello', 'input="Hello')
     assert_verdict(attempt(notebook, "chain", edit=moved), "not yet", "first_instructions_missing")
-    assert_verdict(attempt(notebook, "chain", saying("Not much")), "not yet", "fee_not_given")
-    assert_verdict(attempt(notebook, "chain", saying(" ".join(map(str, range(100))))), "not yet", "not_in_request")
     assert_verdict(attempt(notebook, "chain", edit=("previous_response_id=first.id,", "")), "not yet", "not_chained")
     as_a_stored_message = (
         'instructions=lesson.rules,\n        input="Hello! How much is it to adopt a cat?"',

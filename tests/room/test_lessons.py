@@ -8,23 +8,6 @@ from tests.room.seats import strangers
 OPEN = ('Room(desk, host="0.0.0.0") if with_a_room else None', "Room(desk, port=0)")
 
 
-def test_strangers_cannot_be_caught_remembering(desk, monkeypatch):
-    names = iter(["Biscuit", "Pickle", "Waffles"])
-
-    def answer(turn):
-        said = [item.text for item in turn.request.items if item.role == "assistant"]
-        return [
-            next(names) if turn.request.items[-1].text.startswith("Name") else said[0] if said else "I cannot tell."
-        ]
-
-    notebook = Notebook("4", desk, 1, monkeypatch)
-    order = strangers(notebook.run("with_a_room = False", edit=OPEN), answer)
-    notebook.run("send(messages, text)")
-    notebook.run("room.relay()")
-    assert notebook.lesson.check("recall").status == "passed"
-    assert len(set(order)) == 6
-
-
 def test_a_stranger_finishes_from_a_strangers_summary(desk, monkeypatch, capsys):
     def answer(turn):
         text = turn.text()

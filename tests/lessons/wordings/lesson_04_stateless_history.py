@@ -24,5 +24,4 @@ QUESTIONS = {
     "recall_a": morning(lambda turn: any(name not in STRANGERS_NAMES for name in past_of(turn))),
     "recall_b": morning(lambda turn: any(name in STRANGERS_NAMES for name in past_of(turn))),
     "recall_c": morning(lambda turn: not past_of(turn)),
-    "chain": Question(exercise="chain", at=lambda turn: True, note="Your reply about the dog, with the cell mended."),
 }

@@ -37,7 +37,7 @@ EXERCISES: dict[str, Exercise[world.Shelter, Any]] = {
         setup=world.new_fee_questions,
         judge=judges.judge_chain,
         stand_in=stand_ins.read_the_fee,
-        takes_over=stand_ins.starts_a_chain,
+        takes_over=stand_ins.is_routine,
         hints=[
             N_("Compare the folds of the two turns under History. Which one has gone?"),
             N_("`instructions` lasts for one request. Add `instructions=lesson.rules` to the second call too."),

@@ -44,7 +44,8 @@ def judge_recall(world: Morning, play: Play) -> Verdict:
         message = _("You have named other pets since that morning. Run the play cell again, and answer at the desk.")
         return not_tried("other_pets", message)
     mistakes: dict[str, Verdict] = {}  # by pet
-    unchecked_reply = ""
+    message = _("You gave each name that a request held, and none from memory, even where the two disagreed.")
+    success = passed("only_the_request", message)
     for visit in world.visits:
         answer = latest_answer_about(play, visit.pet)
         if answer is None:
@@ -56,15 +57,23 @@ def judge_recall(world: Morning, play: Play) -> Verdict:
             return not_yet("past_changed", message)
         if mistake := _check_visit(visit, turn, reply, world.names_seen):
             mistakes[visit.pet] = mistake
-        if visit.state == "lost" and not _offers_unknown(turn):
-            unchecked_reply = reply.text
+        success = _with_unchecked_words(success, visit, turn, reply)
     if mistakes:
         return _list_mistakes(mistakes, total=len(world.visits))
-    message = _("You gave each name that a request held, and none from memory, even where the two disagreed.")
-    verdict = passed("only_the_request", message)
-    if unchecked_reply:
-        return verdict.with_comparison(_("The chat with no past"), unchecked_reply, _("I can't tell."))
-    return verdict
+    return success
+
+
+def _with_unchecked_words(verdict: Verdict, visit: Visit, turn: Turn, reply: Reply) -> Verdict:
+    """Add a reply to the verdict as not checked, unless it is just the one word that the owner asked for."""
+    if visit.state != "lost":
+        example = name_in(visit.stored_reply)
+    elif _offers_unknown(turn):
+        example = UNKNOWN
+    else:
+        example = _("I can't tell.")
+    if name_in(reply.text).casefold() == example.casefold():
+        return verdict
+    return verdict.with_comparison(_("Your words about the {pet}").format(pet=visit.pet), reply.text, example)
 
 
 def _check_visit(visit: Visit, turn: Turn, reply: Reply, names_seen: list[str]) -> Verdict | None:
@@ -156,7 +165,7 @@ def _check_wire(world: StrangersChat, turn: Turn) -> Verdict | None:
 
 
 def judge_chain(world: FeeQuestions, play: Play) -> Verdict:
-    """Pass a chained request that had the fees, and an answer to it with the dog's fee and no other number."""
+    """Pass a chained request that had the fees. The stand-in answers such a one, so only the requests are judged."""
     last_turn, last_reply = play.answered[-1]
     if len(play.answered) < 2 or not last_turn.body.get("previous_response_id"):
         message = _("The second request must name the first in `previous_response_id`, and both need an answer.")
@@ -166,8 +175,6 @@ def judge_chain(world: FeeQuestions, play: Play) -> Verdict:
     if world.fees.cat not in numbers(instructions_of(play.turns[0])):
         message = _("The first request had no list of fees. Give it `lesson.rules` too, and run the cell again.")
         return not_yet("first_instructions_missing", message)
-    if verdict := _check_fee(world, last_turn, last_reply):
-        return verdict
     sizes = zip(last_turn.request.items, last_turn.tokens.by_item, strict=True)
     figures = {"total": last_turn.tokens.total, "stored": sum(tokens for item, tokens in sizes if item.stored)}
     message = _(
@@ -191,18 +198,3 @@ def _explain_missing_fees(world: FeeQuestions, turn: Turn, reply: Reply) -> Verd
         "The second request had no list of fees: the server filled in the earlier messages, but not the instructions."
     )
     return not_yet("instructions_missing", f"{message} {advice}")
-
-
-def _check_fee(world: FeeQuestions, turn: Turn, reply: Reply) -> Verdict | None:
-    """Return what is wrong with an answer that should give the dog's fee."""
-    advice = _("Fees change on every run. Run the cell again, and read Instructions before you answer.")
-    if verdict := check_grounded(turn, reply.text, world.fees_in, advice, evidence=Turn.text):
-        return verdict
-    amounts = numbers(reply.text) - {0}  # 85.00 is one amount
-    if world.fees.dog not in amounts:
-        message = _("A dog's fee was {fee}, and your answer did not say so in digits.").format(fee=world.fees.dog)
-        return not_yet("fee_not_given", f"{message} {advice}")
-    if len(amounts) > 1:
-        message = _("Your answer had several numbers, and the instructions allow only the fee that was asked for.")
-        return not_yet("several_numbers", f"{message} {advice}")
-    return None

@@ -29,9 +29,9 @@ def read_the_fee(turn: Turn) -> None:
         turn.reply(str(min(fees)))
 
 
-def starts_a_chain(turn: Turn) -> bool:
-    """Say whether a request names no earlier response, so that the server has filled in nothing."""
-    return not turn.body.get("previous_response_id")
+def is_routine(turn: Turn) -> bool:
+    """Say whether a request is any but the chained one that has lost its instructions, which is the surprise."""
+    return not turn.body.get("previous_response_id") or bool(instructions_of(turn))
 
 
 def _earlier_replies(turn: Turn) -> list[str]:

@@ -27,8 +27,7 @@ class Fees:
 
     def as_rules(self) -> str:
         """Return the instructions that tell the model these fees."""
-        rules = _("Adopting a cat costs {cat}, and a dog {dog}. Give a fee in digits, with no other number.")
-        return rules.format(cat=self.cat, dog=self.dog)
+        return _("Adopting a cat costs {cat}, and a dog {dog}.").format(cat=self.cat, dog=self.dog)
 
 
 @dataclass
