@@ -1,38 +1,34 @@
-"""Reading the calls in a request, and the results that they got."""
+"""Finding which files the calls in a request asked for, and what was in them."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from bethemodel.agent.results import is_error
-from bethemodel.core.request import Item
 from bethemodel.core.turn import Turn
+from bethemodel.lessons._base.calls import CallRecord, past_calls
 
 
-def file_named_in(arguments: str) -> str:
+def file_named_in(call: CallRecord) -> str:
     """Return the name of the file in a call's arguments, or "" unless they are a JSON object with a `path`."""
-    try:
-        parsed = json.loads(arguments)
-    except (ValueError, RecursionError):
-        return ""
-    match parsed:
-        case {"path": str(path)}:
-            return PurePath(path).name
-    return ""
+    path = call.arguments.get("path")
+    return PurePath(path).name if isinstance(path, str) else ""
 
 
-def misspelt_calls(turn: Turn) -> list[Item]:
-    """Return the request's earlier calls to tools that it does not offer."""
-    return [item for item in turn.request.items if item.kind == "call" and not turn.request.tool(item.name)]
+def misspelt(calls: Iterable[CallRecord]) -> list[CallRecord]:
+    """Return the calls to tools that the request does not offer."""
+    return [call for call in calls if not call.turn.request.tool(call.name)]
 
 
-def newest_items(turn: Turn) -> list[Item]:
-    """Return the part of a request that came after the model's last reply."""
-    return [turn.request.items[index] for index in turn.request.newest()]
+def newest_calls(turn: Turn) -> list[CallRecord]:
+    """Return the calls of the model's last reply, whose results this request is the first to bring."""
+    count = sum(turn.request.items[index].kind == "result" for index in turn.request.newest())
+    return past_calls(turn)[-count:] if count else []
 
 
-def files_read(turn: Turn, items: Sequence[Item]) -> dict[str, str]:
-    """Return the text of each file that is a result among these items of the request, by the file's name."""
-    results = {item.call_id: item.text for item in items if item.kind == "result" and not is_error(item.text)}
-    reads = [item for item in turn.request.items if item.kind == "call" and item.name == "read_file"]
-    return {file_named_in(call.text): results[call.call_id] for call in reads if call.call_id in results}
+def files_read(calls: Iterable[CallRecord]) -> dict[str, str]:
+    """Return the text of each file that these calls read, by the file's name."""
+    return {
+        file_named_in(call): call.result
+        for call in calls
+        if call.name == "read_file" and call.result is not None and not is_error(call.result)
+    }

@@ -3,7 +3,7 @@
 from bethemodel.i18n import _, ngettext
 from bethemodel.lessons._base import Play, Verdict, not_yet, passed, split_by_label, tool_results
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
-from bethemodel.lessons.tool_calls.calls import file_named_in, newest_items
+from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt, newest_calls
 from bethemodel.lessons.tool_calls.world import BOARD_LABEL, Departures
 
 
@@ -80,13 +80,12 @@ def judge_edit(world: Departures, play: Play) -> Verdict:
 
 def judge_misspell(world: Departures, play: Play) -> Verdict:
     """Pass a call for the notice with a wrong name and well-formed arguments, if another call did read it."""
-    misspelt = [call for turn, reply in play.answered for call in reply.calls if not turn.request.tool(call.name)]
-    if not misspelt:
+    files = [file_named_in(call) for call in misspelt(play.calls)]
+    if not files:
         message = _(
             "No call had a wrong name, and this time one should. Run the play cell again. Ask for `readFile` first."
         )
         return not_yet("no_wrong_name", message)
-    files = [file_named_in(call.arguments) for call in misspelt]
     if not any(files):
         message = _(
             "The name was wrong, as planned, but so were the arguments. They must be a JSON object with a `path`, "
@@ -107,7 +106,7 @@ def judge_parallel(world: Departures, play: Play) -> Verdict:
     wanted = {world.gates.north, world.gates.south}
     if verdict := _check_read(play, wanted):
         return verdict
-    newest_texts = [" ".join(item.text for item in newest_items(turn)) for turn in play.turns]
+    newest_texts = [" ".join(files_read(newest_calls(turn)).values()) for turn in play.turns]
     if not any(wanted <= gates_in(text) for text in newest_texts):
         message = _("You read both files, but one per turn. Run the play cell again. Add both calls before you Send.")
         return not_yet("one_read_per_turn", message)

@@ -3,9 +3,9 @@
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
-from bethemodel.lessons._base import tool_results
+from bethemodel.lessons._base import past_calls, tool_results
 from bethemodel.lessons._shared.harbour import gates_in
-from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt_calls, newest_items
+from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt, newest_calls
 from bethemodel.lessons.tool_calls.world import BOARD_LABEL
 
 
@@ -33,27 +33,28 @@ def misspell_then_recover(turn: Turn) -> None:
         case [_error]:
             turn.reply(calls=[_read_call("notice.txt")])
         case _:
-            notice = files_read(turn, turn.request.items).get("notice.txt", "")
+            notice = files_read(past_calls(turn)).get("notice.txt", "")
             turn.reply(_("Gate {gate}.").format(gate=_name_gates(notice)))
 
 
 def read_both_at_once(turn: Turn) -> None:
     """Ask for two files in one reply, and then repeat what they say."""
     if tool_results(turn):
-        turn.reply(" ".join(files_read(turn, newest_items(turn)).values()))
+        turn.reply(" ".join(files_read(newest_calls(turn)).values()))
     else:
         turn.reply(calls=[_read_call("north.txt"), _read_call("south.txt")])
 
 
 def has_recovered(turn: Turn) -> bool:
     """Say whether the notice has been asked for by a wrong name and also read, so that only the answer is left."""
-    misspelt_files = [file_named_in(call.text) for call in misspelt_calls(turn)]
-    return "notice.txt" in misspelt_files and "notice.txt" in files_read(turn, turn.request.items)
+    calls = past_calls(turn)
+    misspelt_files = [file_named_in(call) for call in misspelt(calls)]
+    return "notice.txt" in misspelt_files and "notice.txt" in files_read(calls)
 
 
 def has_read_both(turn: Turn) -> bool:
     """Say whether the last reply's calls have brought both files, so that only the answer is left."""
-    files = files_read(turn, newest_items(turn))
+    files = files_read(newest_calls(turn))
     return "north.txt" in files and "south.txt" in files
 
 
