@@ -4,7 +4,7 @@ import pytest
 from bethemodel.lessons import copies
 
 
-@pytest.mark.parametrize("source", copies.sources(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("source", copies.sources(instructor=True), ids=lambda path: path.stem)
 def test_the_learners_copy_has_no_solution_or_output(source):
     text = copies.learner_copy(source)
     notebook = nbformat.reads(text, as_version=4)

@@ -58,6 +58,6 @@ def refresh(path):
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or copies.sources()):
+    for path in map(Path, sys.argv[1:] or copies.sources(instructor=True)):
         refresh(path)
         print("Refreshed", path.name)
