@@ -40,10 +40,7 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
         message = _("{agent} is not installed: `{program}` is not on PATH. Get it with `{command}`.")
         raise click.ClickException(message.format(agent=agent.title, program=name, command=install_command))
     base_url, api_key = desks.choose_desk(port)
-    try:
-        config = agents.endpoint_config(name, base_url, api_key, wire)
-    except ValueError as error:
-        raise click.UsageError(str(error)) from None
+    config = prepare_agent(name, base_url, api_key, wire)
     folder, is_practice = prepare_project(project)
 
     click.echo(_("Starting {agent} in {folder}").format(agent=agent.title, folder=folder), err=True)
@@ -60,6 +57,18 @@ def connect(name: str, wire: str | None, port: int | None, project: Path | None,
     message = _("This conversation cannot be resumed. The project is still in {folder}")
     click.echo(message.format(folder=folder), err=True)
     raise SystemExit(status)
+
+
+def prepare_agent(name: str, base_url: str, api_key: str, wire: str | None) -> agents.AgentConfig:
+    """Return what points an agent at the desk, with its files written. Refuse if the agent would not obey it."""
+    try:
+        config = agents.endpoint_config(name, base_url, api_key, wire)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+    with desks.explaining_private_folder_errors():
+        agents.KNOWN_AGENTS[name].check_machine()
+        config.write_files()
+    return config
 
 
 def prepare_project(folder: Path | None) -> tuple[Path, bool]:

@@ -21,7 +21,7 @@ def choose_desk(port: int | None) -> tuple[str, str]:
 
     Any note goes to stderr, since a shell may be reading stdout.
     """
-    with _explaining_private_folder_errors():
+    with explaining_private_folder_errors():
         desks = running.desks()
     if not desks:
         message = _(
@@ -34,7 +34,7 @@ def choose_desk(port: int | None) -> tuple[str, str]:
     if chosen is None:
         message = _("No desk of yours is on port {port}. Choose one of these:").format(port=port)
         raise click.ClickException(f"{message}\n{listing}")
-    with _explaining_private_folder_errors():
+    with explaining_private_folder_errors():
         api_key = home.api_key()
     if port is None and len(desks) > 1:
         note = ngettext(
@@ -47,7 +47,8 @@ def choose_desk(port: int | None) -> tuple[str, str]:
 
 
 @contextlib.contextmanager
-def _explaining_private_folder_errors() -> Iterator[None]:
+def explaining_private_folder_errors() -> Iterator[None]:
+    """Turn a failure to use the private folder, or a ValueError, into a command's error."""
     try:
         yield
     except ValueError as error:

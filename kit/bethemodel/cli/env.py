@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bethemodel.cli import desks
-from bethemodel.cli.connect import wire_option
+from bethemodel.cli.connect import prepare_agent, wire_option
 from bethemodel.connect import settings
 from bethemodel.i18n import N_, _
 
@@ -30,11 +30,16 @@ def env(agent: str | None, shell: str | None, wire: str | None, port: int | None
     if wire and not agent:
         raise click.UsageError(_("--wire needs an agent, as in `bethemodel env copilot --wire responses`."))
     base_url, api_key = desks.choose_desk(port)
+    shell = shell or _default_shell()
+    config = prepare_agent(agent, base_url, api_key, wire) if agent else None
     try:
-        script = settings.script(base_url, api_key, shell or _default_shell(), agent, wire)
+        script = settings.script(base_url, api_key, shell, agent, wire)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     click.echo(script, nl=False)
+    if agent and config and (config.flags or config.settings):  # a shell that applies the script hides its comment
+        message = _("Start it with this command, or your own settings may send it to another model: {command}")
+        click.echo(message.format(command=settings.command_line(agent, config, shell)), err=True)
 
 
 def _default_shell() -> str:

@@ -7,7 +7,11 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from bethemodel._system import home
+from bethemodel._system.files import write_atomically
+from bethemodel.connect import claude_settings
 from bethemodel.i18n import _, join_list
 
 MODEL = "human"
@@ -24,6 +28,12 @@ class AgentConfig:
     settings: Mapping[str, object] = field(default_factory=dict)  # what it will not take from variables
     files: Mapping[Path, str] = field(default_factory=dict)  # to be written first
 
+    def write_files(self) -> None:
+        """Write the files, for their owner alone, since they may hold the key. Raises OSError."""
+        for path, text in self.files.items():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(path, text, durable=False)
+
 
 @dataclass(frozen=True)
 class Agent:
@@ -36,6 +46,8 @@ class Agent:
     endpoint_config: Callable[[str, str, str], AgentConfig]
     # Given that config, an empty folder and the projects to trust, it returns what keeps the agent's settings there.
     isolated_config: Callable[[AgentConfig, Path, list[str]], AgentConfig]
+    # It raises ValueError if the machine has settings that would send the agent's requests elsewhere.
+    check_machine: Callable[[], None] = lambda: None
 
 
 def anthropic_base_url(base_url: str) -> str:
@@ -99,6 +111,8 @@ def _claude_endpoint_config(base_url: str, api_key: str, wire: str) -> AgentConf
         "ANTHROPIC_AUTH_TOKEN": api_key,
         "ANTHROPIC_API_KEY": "",  # a real one would be sent as well
         "ANTHROPIC_MODEL": MODEL,
+        **dict.fromkeys(claude_settings.PROVIDER_SWITCHES, ""),
+        "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST": "1",  # for a user who starts it without our flags
         "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(_CONTEXT_WINDOW_TOKENS),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
@@ -107,8 +121,11 @@ def _claude_endpoint_config(base_url: str, api_key: str, wire: str) -> AgentConf
         "CLAUDE_STREAM_IDLE_TIMEOUT_MS": str(_AGENT_TIMEOUT_MS),
         "CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS": str(_AGENT_TIMEOUT_MS),
     }
-    # Its automatic mode needs a check that only its maker's servers offer. This mode asks the user.
-    return AgentConfig(variables, flags=("--permission-mode", "default"))
+    # The key goes in a file, because other users can read a command line.
+    path = home.private_folder().absolute() / "claude-settings" / f"{urlsplit(base_url).port}.json"
+    # Its automatic mode needs a check that only its maker's servers offer. The default mode asks the user.
+    flags = ("--settings", str(path), "--permission-mode", "default")
+    return AgentConfig(variables, flags, files={path: json.dumps({"env": variables})})
 
 
 def _claude_isolated_config(endpoint: AgentConfig, folder: Path, trusted_projects: list[str]) -> AgentConfig:
@@ -158,7 +175,12 @@ KNOWN_AGENTS = {
     ),
     "codex": Agent("Codex", "@openai/codex", ("responses",), _codex_endpoint_config, _codex_isolated_config),
     "claude": Agent(
-        "Claude Code", "@anthropic-ai/claude-code", ("messages",), _claude_endpoint_config, _claude_isolated_config
+        "Claude Code",
+        "@anthropic-ai/claude-code",
+        ("messages",),
+        _claude_endpoint_config,
+        _claude_isolated_config,
+        claude_settings.check_managed_settings,
     ),
     "opencode": Agent("opencode", "opencode-ai", ("chat",), _opencode_endpoint_config, _opencode_isolated_config),
 }

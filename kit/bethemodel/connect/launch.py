@@ -31,8 +31,7 @@ def run(
     """
     with _temporary_settings_folder() as folder:
         isolated = agent.isolated_config(endpoint, folder, [str(project)] if trusted else [])
-        for path, text in isolated.files.items():
-            path.write_text(text, encoding="utf-8")
+        isolated.write_files()
         variables = {**_clean_environment(os.environ), **endpoint.variables, **isolated.variables, "PWD": str(project)}
         command = [program, *endpoint.flags, *isolated.flags, *arguments]
         status = _run_forwarding_signals(command, project, variables)

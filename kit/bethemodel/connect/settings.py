@@ -3,7 +3,8 @@
 import json
 import re
 import shlex
-from collections.abc import Callable
+import subprocess
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bethemodel.connect import agents
@@ -18,6 +19,7 @@ class _ShellSyntax:
     set_variable: Callable[[str, str], str]  # given the name and the value
     comment_marker: str
     bypass_proxy: str  # the lines that add the desk's host to the user's own exceptions
+    join_command: Callable[[Sequence[str]], str] = shlex.join
 
 
 def _set_in_bash(name: str, value: str) -> str:
@@ -30,8 +32,16 @@ def _set_in_fish(name: str, value: str) -> str:
 
 
 def _set_in_powershell(name: str, value: str) -> str:
-    escaped = re.sub("['‘’‚‛]", r"\g<0>\g<0>", value)  # it takes curly quotes for straight ones
-    return f"$env:{name} = '{escaped}'"
+    return f"$env:{name} = {_quote_for_powershell(value)}"
+
+
+def _join_for_powershell(words: Sequence[str]) -> str:
+    return " ".join(word if re.fullmatch(r"[\w-]+", word) else _quote_for_powershell(word) for word in words)
+
+
+def _quote_for_powershell(text: str) -> str:
+    escaped = re.sub("['‘’‚‛]", r"\g<0>\g<0>", text)  # it takes curly quotes for straight ones
+    return f"'{escaped}'"
 
 
 def _set_in_cmd(name: str, value: str) -> str:
@@ -48,8 +58,10 @@ _SYNTAX_BY_SHELL = {
     "fish": _ShellSyntax(
         _set_in_fish, "#", "set -gx no_proxy (string join , 127.0.0.1 $no_proxy $NO_PROXY)\nset -gx NO_PROXY $no_proxy"
     ),
-    "powershell": _ShellSyntax(_set_in_powershell, "#", '$env:NO_PROXY = "127.0.0.1,$env:NO_PROXY"'),
-    "cmd": _ShellSyntax(_set_in_cmd, "rem", 'set "NO_PROXY=127.0.0.1,%NO_PROXY%"'),
+    "powershell": _ShellSyntax(
+        _set_in_powershell, "#", '$env:NO_PROXY = "127.0.0.1,$env:NO_PROXY"', _join_for_powershell
+    ),
+    "cmd": _ShellSyntax(_set_in_cmd, "rem", 'set "NO_PROXY=127.0.0.1,%NO_PROXY%"', subprocess.list2cmdline),
 }
 SHELLS = tuple(_SYNTAX_BY_SHELL)
 AGENTS = tuple(agents.KNOWN_AGENTS)
@@ -70,7 +82,7 @@ def script(base_url: str, api_key: str, shell: str, agent: str | None = None, wi
     lines = [syntax.set_variable(name, value) for name, value in config.variables.items()]
     lines.append(syntax.bypass_proxy)
     if agent:
-        advice = _("Then run: {command}").format(command=_command_line(agent, config))
+        advice = _("Then run: {command}").format(command=command_line(agent, config, shell))
         lines.append(f"{syntax.comment_marker} {advice}")
     return "\n".join(lines) + "\n"
 
@@ -86,8 +98,8 @@ def standard_variables(base_url: str, api_key: str) -> AgentConfig:
     return AgentConfig(variables)
 
 
-def _command_line(agent: str, config: AgentConfig) -> str:
-    """Return the command that starts an agent.
+def command_line(agent: str, config: AgentConfig, shell: str) -> str:
+    """Return the command that starts an agent. Raises ValueError if it does not fit on one line.
 
     Only Codex has settings. Its -c overrides one for a single run, and leaves the user's file alone.
     """
@@ -95,4 +107,7 @@ def _command_line(agent: str, config: AgentConfig) -> str:
     for name, value in config.settings.items():
         text = value if isinstance(value, str) else json.dumps(value)
         words += ["-c", f"{name}={text}"]
-    return shlex.join(words)
+    command = _SYNTAX_BY_SHELL[shell].join_command(words)
+    if "\n" in command or "\r" in command:  # the rest would not be part of the script's comment
+        raise ValueError(_("The private folder's name has a line break. Set BETHEMODEL_HOME to another."))
+    return command
