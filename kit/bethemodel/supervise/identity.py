@@ -7,7 +7,7 @@ import platform
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import psutil
 
@@ -75,9 +75,14 @@ def check_liveness(identity: Identity) -> Liveness:
 
 
 def _start_time(process: psutil.Process) -> float:
-    """Return when a process started. On Linux that is counted from boot, whose date moves when the clock is set."""
-    origin = psutil.boot_time() if sys.platform == "linux" else 0.0
-    return round(process.create_time() - origin, 3)
+    """Return when a process started, as the system noted it. On Linux that is counted from boot.
+
+    On Linux and macOS, psutil's public `create_time` moves when the clock is set, so a live process would look new.
+    """
+    if sys.platform in ("linux", "darwin"):
+        unadjusted: float = cast(Any, process)._proc.create_time(monotonic=True)  # noqa: SLF001
+        return round(unadjusted, 3)
+    return round(process.create_time(), 3)
 
 
 def _boot_id() -> str:
