@@ -125,7 +125,7 @@ STORED_OBJECTS = {
     turn_models.StoredFailure: Failure(429, "Wait.", "busy", "model", 2),
     turn_models.StoredUsage: Usage(4, 3, 2, 1),
     turn_models.StoredCacheBreak: BREAK,
-    turn_models.StoredCacheUse: CacheUse(3, 2, 1, BREAK, "Too short.", "breakpoints"),
+    turn_models.StoredCacheUse: CacheUse(3, 2, 1, BREAK, "Too short.", "breakpoints", 1),
 }
 
 

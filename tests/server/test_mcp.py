@@ -62,6 +62,14 @@ def ticket_for(call, desk):
     return {"ticket": result.structured_content["ticket"]}
 
 
+def test_a_page_from_another_machine_is_refused(desk, mcp_extra):
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    expected = {origin(desk): 200, "http://localhost:6274": 200, "http://localhost.example": 403, "null": 403}
+    headers = JSON | {"accept": "application/json, text/event-stream"}
+    assert {page: post(desk, body, "/mcp", headers | {"origin": page}).status_code for page in expected} == expected
+
+
 def test_the_default_wait_is_under_a_minute(desk, connect):
     async def run():
         async with connect(desk) as client:

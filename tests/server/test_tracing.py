@@ -109,6 +109,8 @@ def test_each_turn_is_one_span_without_content(otel_extra, collector, desk, back
         "gen_ai.response.finish_reasons": ["stop"],
         "gen_ai.usage.input_tokens": internal(desk.history[0]).usage.input,
         "gen_ai.usage.output_tokens": internal(desk.history[0]).usage.output,
+        "gen_ai.usage.cache_read.input_tokens": 0,
+        "gen_ai.usage.cache_write.input_tokens": 0,
         "bethemodel.wire": "chat",
         "bethemodel.turn": 1,
         "bethemodel.attempt": 1,
@@ -119,6 +121,23 @@ def test_each_turn_is_one_span_without_content(otel_extra, collector, desk, back
     sent = b"".join(collector.payloads)
     assert b"SECRET" not in sent and desk.api_key.encode() not in sent
     assert isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
+
+
+def test_a_span_has_the_cache_and_the_requests_options(otel_extra, collector, desk, background):
+    body = {"model": "human", "messages": [{"role": "user", "content": "tide " * 2000}], "n": 2}
+    body["response_format"] = {"type": "json_object"}
+    for stream in (True, False):
+        result = background(post, desk, body | {"stream": stream})
+        desk.next_turn(30).reply("{}")
+        result.result(30)
+    usage = result.result().json()["usage"]
+    until(lambda: len(spans(collector)) == 2)
+    first, second = map(facts, spans(collector))
+    assert (first["gen_ai.request.stream"], second.get("gen_ai.request.stream")) == (True, None)
+    assert (second["gen_ai.output.type"], second["gen_ai.request.choice.count"]) == ("json", 2)
+    assert second["gen_ai.usage.output_tokens"] == usage["completion_tokens"]
+    read = usage["prompt_tokens_details"]["cached_tokens"]
+    assert first["gen_ai.usage.cache_write.input_tokens"] == second["gen_ai.usage.cache_read.input_tokens"] == read > 0
 
 
 def test_turns_and_stop_do_not_wait_for_a_collector(otel_extra, collector, monkeypatch, background):

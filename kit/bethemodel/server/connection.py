@@ -1,5 +1,7 @@
 """The connection to one client. It is answered piece by piece, because a turn's reply may take minutes."""
 
+import secrets
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -11,11 +13,13 @@ class Connection:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.request = Request(scope, receive)
         self.headers_sent = False  # after this, the status cannot be changed
+        self.request_id = f"req_{secrets.token_hex(12)}"
         self._send = send
 
     async def send_headers(self, status: int, headers: list[tuple[bytes, bytes]]) -> None:
-        """Begin the response."""
+        """Begin the response. It has the request's id, under the name that each vendor's SDK reads."""
         self.headers_sent = True
+        headers = [*headers, *((name, self.request_id.encode()) for name in (b"request-id", b"x-request-id"))]
         await self._send({"type": "http.response.start", "status": status, "headers": headers})
 
     async def send_body(self, data: bytes, *, last: bool = False) -> None:

@@ -63,7 +63,7 @@ class ApiEndpoint:
             failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
         self.inbox.report(_overflow_notice(error) if isinstance(error, ContextOverflowError) else _notice(failure))
         wire = wire_of_client(connection.request.scope["path"], connection.request.headers)
-        await connection.send_response(error_response(wire, failure))
+        await connection.send_response(error_response(wire, failure, connection.request_id))
 
 
 def _notice(failure: Failure) -> str:

@@ -1,15 +1,24 @@
 """Checking who may call what. The API takes the key, and the desk's own routes take the token."""
 
 import hmac
+import re
 
 from starlette.requests import Request
 
 from bethemodel.core.reply import RequestError
 
+_LOOPBACK_ORIGIN = re.compile(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?", re.IGNORECASE)
+
 
 def matches(offered: object, secret: str) -> bool:
     """Return whether a client offered this secret. The time that it takes gives nothing away."""
     return isinstance(offered, str) and hmac.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+def require_local_origin(request: Request) -> None:
+    """Raise RequestError if a web page from another machine sent the request. A program sends no Origin."""
+    if not all(map(_LOOPBACK_ORIGIN.fullmatch, request.headers.getlist("origin"))):
+        raise RequestError(403, "The Origin header must be absent, or name this machine.")
 
 
 def require_key(request: Request, api_key: str) -> None:

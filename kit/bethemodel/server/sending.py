@@ -14,13 +14,16 @@ from bethemodel.wire.definition import Wire
 from bethemodel.wire.events import Event
 
 
-def error_response(wire: Wire, failure: Failure) -> Response:
+def error_response(wire: Wire, failure: Failure, request_id: str) -> Response:
     """Return the HTTP response that reports a failure."""
     headers = {}
     if failure.retry_after is not None:
         headers["retry-after"] = str(math.ceil(failure.retry_after))  # HTTP allows only whole seconds
         headers["retry-after-ms"] = str(round(failure.retry_after * 1000))  # the SDKs prefer this one
-    return Response(ascii_json(wire.write_error(failure)), failure.status, headers, "application/json")
+    body = wire.write_error(failure)
+    if "request_id" in body:
+        body["request_id"] = request_id
+    return Response(ascii_json(body), failure.status, headers, "application/json")
 
 
 class ReplySender:
@@ -75,7 +78,7 @@ class ReplySender:
         if failure.dropped:
             await self._begin_success()
         elif not self._connection.headers_sent:
-            response = error_response(self._wire, failure)
+            response = error_response(self._wire, failure, self._connection.request_id)
             await self._send_headers(failure.status, response.raw_headers)
             await self._send_pieces([bytes(response.body).decode()], last=True)
         elif self._stream:

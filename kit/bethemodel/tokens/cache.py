@@ -6,7 +6,7 @@ Nothing expires, because a person at the desk would outlast any real cache.
 from collections.abc import Iterable, Sequence
 
 from bethemodel.core.billing import EXAMPLE_PRICES, CacheRules, CacheUse
-from bethemodel.core.request import Request
+from bethemodel.core.request import Request, Tokens
 from bethemodel.core.turn import InternalTurn
 from bethemodel.i18n import _, ngettext
 from bethemodel.tokens.cache_blocks import Prompt
@@ -100,7 +100,16 @@ class CacheEntry:
             shared = match_anywhere(self.prompt, tokens, match, rules).found
             if shared >= max(1, rules.minimum):
                 note = _("Its start matches an earlier request, but not as far as a breakpoint that both share.")
-        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, note, rule)
+        for_an_hour = max(0, self._tokens_kept_for_an_hour(tokens) - read)
+        return CacheUse(read, kept - read, tokens.total - kept, match.cache_break, note, rule, for_an_hour)
+
+    def _tokens_kept_for_an_hour(self, tokens: Tokens) -> int:
+        """Return the size of the longest prefix that Messages is asked to keep for an hour."""
+        if self.prompt.request.wire != "messages":
+            return 0
+        blocks = max(self.prompt.marks_with_ttl("1h"), default=0)
+        size = sum(self.prompt.block_tokens(tokens)[:blocks])
+        return size if size >= self._rules.minimum else 0
 
     def _why_nothing_is_kept(self) -> str:
         request = self.prompt.request

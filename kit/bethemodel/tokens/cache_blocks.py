@@ -42,10 +42,14 @@ class Prompt:
     @cached_property
     def marks(self) -> tuple[int, ...]:
         """The length, in blocks, of each prefix that the client marked for caching, shortest first."""
-        paths = marked_paths(self.request)
+        return self.marks_with_ttl(None)
+
+    def marks_with_ttl(self, ttl: str | None) -> tuple[int, ...]:
+        """Return those of `marks` that ask for a lifetime such as "1h", or all of them for None."""
+        paths = marked_paths(self.request, ttl)
         sources = self._sources()
         lengths = {length for length, source in enumerate(sources, start=1) if source.json_path in paths}
-        if marks_last_block(self.request) and sources:
+        if marks_last_block(self.request, ttl) and sources:
             lengths.add(len(sources))
         return tuple(sorted(lengths))
 

@@ -7,15 +7,18 @@ from bethemodel.core.json_text import Json
 from bethemodel.core.request import Request
 
 
-def marked_paths(request: Request) -> set[str]:
-    """Return the place of each tool, block or tool result at which the client asks for a prefix to be cached."""
-    paths = _anthropic_marks(request.body) if request.wire == "messages" else _openai_marks(request.body)
+def marked_paths(request: Request, ttl: str | None = None) -> set[str]:
+    """Return the place of each tool, block or tool result at which the client asks for a prefix to be cached.
+
+    On Messages, `ttl` chooses only the marks that ask for that lifetime.
+    """
+    paths = _anthropic_marks(request.body, ttl) if request.wire == "messages" else _openai_marks(request.body)
     return set(paths)
 
 
-def marks_last_block(request: Request) -> bool:
+def marks_last_block(request: Request, ttl: str | None = None) -> bool:
     """Return whether a Messages request has a mark at its top, which stands for one on its last block."""
-    return request.wire == "messages" and bool(request.body.get("cache_control"))
+    return request.wire == "messages" and _has_cache_control(request.body, ttl)
 
 
 def is_explicit_only(request: Request) -> bool:
@@ -24,13 +27,20 @@ def is_explicit_only(request: Request) -> bool:
     return isinstance(options, dict) and options.get("mode") == "explicit"
 
 
-def _anthropic_marks(body: Json) -> Iterator[str]:
+def _has_cache_control(node: Json, ttl: str | None) -> bool:
+    mark = node.get("cache_control")
+    if ttl is None:
+        return bool(mark)
+    return isinstance(mark, dict) and mark.get("ttl") == ttl
+
+
+def _anthropic_marks(body: Json, ttl: str | None) -> Iterator[str]:
     blocks = [*_children(body, "tools"), *_children(body, "system")]
     for message_path, message in _children(body, "messages"):
         blocks += _children(message, "content", message_path)
     for json_path, block in blocks:
         parts = [part for _path, part in _children(block, "content")]  # a result's mark may be on a part inside it
-        if any(node.get("cache_control") for node in (block, *parts)):
+        if any(_has_cache_control(node, ttl) for node in (block, *parts)):
             yield json_path
 
 

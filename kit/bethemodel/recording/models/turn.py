@@ -132,6 +132,7 @@ class StoredCacheUse(StoredObject):
     broke: StoredCacheBreak | None = None
     remark: str = ""
     rule: str = ""
+    written_for_an_hour: int = 0
 
     @classmethod
     def from_core(cls, cache: CacheUse) -> Self:
@@ -143,6 +144,7 @@ class StoredCacheUse(StoredObject):
             broke=StoredCacheBreak.from_core(cache.cache_break) if cache.cache_break else None,
             remark=cache.note,
             rule=cache.rule,
+            written_for_an_hour=cache.written_for_an_hour,
         )
 
     def to_core(self) -> CacheUse:
@@ -154,6 +156,7 @@ class StoredCacheUse(StoredObject):
             cache_break=self.broke.to_core() if self.broke else None,
             note=self.remark,
             rule=self.rule,
+            written_for_an_hour=self.written_for_an_hour,
         )
 
 

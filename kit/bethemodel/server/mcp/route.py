@@ -1,4 +1,4 @@
-"""The route /mcp. It checks the key, and hands the request to the official MCP SDK.
+"""The route /mcp. It checks the origin and the key, and hands the request to the official MCP SDK.
 
 The SDK is an extra, and slow to import, so it is loaded by the first request that has the key.
 """
@@ -57,6 +57,7 @@ class McpRoute:
     async def _choose_response(self, request: Request) -> ASGIApp:
         """Return the SDK's handler, or an error for a request that may not reach it."""
         try:
+            guards.require_local_origin(request)
             guards.require_key(request, self._api_key)
             sdk = await self._load_sdk()
         except RequestError as error:

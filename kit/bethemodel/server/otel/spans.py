@@ -13,6 +13,8 @@ from opentelemetry.trace import SpanKind, StatusCode
 from bethemodel.core.reply import Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
 from bethemodel.tokens.count import count_reply
+from bethemodel.wire import chat
+from bethemodel.wire.chat.reading import choice_count
 
 Attributes = dict[str, str | int | list[str]]
 
@@ -72,12 +74,21 @@ def _attributes(turn: InternalTurn) -> Attributes:
     }
     if request.conversation_id:
         attributes["gen_ai.conversation.id"] = request.conversation_id
+    if request.stream:
+        attributes["gen_ai.request.stream"] = True
+    if request.output_schema is not None:
+        attributes["gen_ai.output.type"] = "json"
+    choices = choice_count(request.body) if request.wire == chat.NAME else 1
+    if choices != 1:
+        attributes["gen_ai.request.choice.count"] = choices
     match turn.outcome:
         case Reply() as reply:
             usage = turn.usage or Usage(turn.tokens.total, count_reply(reply))
-            attributes["gen_ai.response.finish_reasons"] = [_finish_reason(reply)]
+            attributes["gen_ai.response.finish_reasons"] = [_finish_reason(reply)] * choices
             attributes["gen_ai.usage.input_tokens"] = usage.input
-            attributes["gen_ai.usage.output_tokens"] = usage.output
+            attributes["gen_ai.usage.output_tokens"] = usage.output * choices
+            attributes["gen_ai.usage.cache_read.input_tokens"] = usage.cache_read
+            attributes["gen_ai.usage.cache_write.input_tokens"] = usage.cache_written
         case Failure() as failure:
             attributes["error.type"] = str(failure.status)
         case None:

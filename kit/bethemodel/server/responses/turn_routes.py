@@ -39,6 +39,8 @@ class TurnRoutes:
     async def _create_response(self, connection: Connection) -> None:
         turn, stored = await self._read_turn(connection.request, responses.parse)
         await check_context_window(turn, self.inbox.context_window)
+        if responses.WIRE.only_warms_cache(turn.request):
+            turn.finish(Reply())  # the learner has nothing to write
         async with self.queue.hold(turn, responses.WIRE, connection) as client:
             response = self.store.add_response(client.turn, stored.history)
             outcome = await client.wait_for_outcome()

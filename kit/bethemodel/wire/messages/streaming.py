@@ -57,7 +57,7 @@ class MessagesStream:
             first_call_index = 1
         for index, call in enumerate(reply.calls, start=first_call_index):
             events += _call_events(call, reply, index)
-        events.append(_event("message_delta", delta=write_stop_fields(reply), usage=write_usage(usage)))
+        events.append(_event("message_delta", delta=write_stop_fields(reply), usage=write_usage(self._turn, usage)))
         events.append(_event("message_stop"))
         return events
 

@@ -1,7 +1,5 @@
 """Writing a reply, or a failure, as a Messages body."""
 
-import secrets
-
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
@@ -35,13 +33,13 @@ def write_response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
         "model": turn.request.model,
         "content": blocks,
         **write_stop_fields(reply),
-        "usage": write_usage(usage),
+        "usage": write_usage(turn, usage),
     }
 
 
 def write_text_block(text: str) -> Json:
-    """Return a block of text."""
-    return {"type": "text", "text": text, "citations": None}
+    """Return a block of text. It has no `citations`, because some clients refuse a null there."""
+    return {"type": "text", "text": text}
 
 
 def write_call_block(call: Call) -> Json:
@@ -66,14 +64,18 @@ def write_stop_fields(reply: Reply) -> Json:
     return {"stop_reason": reasons[reply.stop], "stop_sequence": None, "stop_details": details, "container": None}
 
 
-def write_usage(usage: Usage) -> Json:
+def write_usage(turn: InternalTurn, usage: Usage) -> Json:
     """Return the token counts. Unlike OpenAI's, `input_tokens` leaves out what the cache read or wrote."""
+    for_an_hour = turn.cache.written_for_an_hour if turn.cache else 0
     return {
         "input_tokens": usage.uncached,
         "cache_read_input_tokens": usage.cache_read,
         "cache_creation_input_tokens": usage.cache_written,
         "output_tokens": usage.output,
-        "cache_creation": None,
+        "cache_creation": {
+            "ephemeral_5m_input_tokens": usage.cache_written - for_an_hour,
+            "ephemeral_1h_input_tokens": for_an_hour,
+        },
         "inference_geo": None,
         "output_tokens_details": None,
         "server_tool_use": None,
@@ -92,7 +94,7 @@ def write_error(failure: Failure) -> Json:
     return {
         "type": "error",
         "error": {"type": _ERROR_TYPES.get(failure.status, default_type), "message": failure.message},
-        "request_id": f"req_{secrets.token_hex(12)}",
+        "request_id": None,  # the server fills it in, except in an event of a stream
     }
 
 

@@ -2,7 +2,7 @@
 
 from bethemodel.wire.definition import CountRoute, Wire
 from bethemodel.wire.openai_errors import write_error
-from bethemodel.wire.responses.reading import NAME, parse, parse_context
+from bethemodel.wire.responses.reading import NAME, only_warms_cache, parse, parse_context
 from bethemodel.wire.responses.streaming import ResponsesStream
 from bethemodel.wire.responses.translating import write_request
 from bethemodel.wire.responses.writing import context_too_long, write_response, write_token_count
@@ -18,6 +18,7 @@ WIRE = Wire(
     path_roots=("responses", "conversations"),
     parse=parse,
     parse_context=parse_context,
+    only_warms_cache=only_warms_cache,
     write_request=write_request,
     write_response=write_response,
     write_error=write_error,

@@ -27,6 +27,7 @@ def parse(body: Json, stored: StoredContext = NOTHING_STORED) -> Request:
     if max_tokens is not None and max_tokens < 1:
         raise invalid("max_output_tokens", "must be at least 1.")
     check_cache_options(body)
+    optional(body.get("prompt_cache_options") or {}, "prewarm", bool, "prompt_cache_options")
     # The response repeats these, and by then it is too late to refuse them.
     read_conversation_id(body)
     optional(body, "store", bool)
@@ -63,6 +64,14 @@ def parse_context(body: Json, stored: StoredContext = NOTHING_STORED) -> Request
     names = tuple(_with_namespace(request, name) for name in choice.names)
     parallel = optional(body, "parallel_tool_calls", bool) is not False
     return replace(request, tool_choice=ToolChoice(choice.mode, names, parallel))
+
+
+def only_warms_cache(request: Request) -> bool:
+    """Return whether the request asks for no output, and is sent only to fill the prompt cache."""
+    match request.body:
+        case {"prompt_cache_options": {"prewarm": True}}:
+            return True
+    return False
 
 
 def read_conversation_id(body: Json) -> str:

@@ -5,7 +5,7 @@ from bethemodel.core.reply import Call, Failure, Reply, Usage
 from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import as_object, without_nulls
 from bethemodel.wire.responses.items import TOOL_SEARCH, is_client_tool_search
-from bethemodel.wire.responses.reading import read_conversation_id
+from bethemodel.wire.responses.reading import only_warms_cache, read_conversation_id
 
 _OVERFLOW_CODE = "context_length_exceeded"
 # A response repeats these settings of its request. Strict clients want every one, so each has a default.
@@ -129,6 +129,8 @@ def _failure_code(failure: Failure) -> str:
 
 def _write_output(turn: InternalTurn, reply: Reply) -> list[Json]:
     """Return a message, unless the reply has only calls, and then an item for each call."""
+    if only_warms_cache(turn.request):
+        return []
     items = []
     if reply.stop == "refusal":
         items.append(write_message(turn, [write_refusal_part(reply.text)]))
