@@ -175,7 +175,7 @@ LESSONS = {
     "the_bill": "ask(task, instructions) clock() forecast(turns, *plans) handbook picture() task workspace",
     "compaction": "agent(**options) dropped() hand_over(agent, task='') picture() request() small_window() survivors()"
     " next_job window",
-    "real_agent": "guess instructions tools workspace",
+    "real_agent": "additions() guess imitation(client) instructions tools workspace",
     "briefs_and_tools": "agent(descriptions=None) complaints() fill(brief) picture()",
     "approvals": "checklist_agent() instructions() new_rules() picture() pretend(command) user(level='default')",
     "prompt_injection": "job picture() trial(build)",

@@ -34,6 +34,7 @@ def command(scratch, *arguments):
     path = [programs(), Path(sys.executable).parent, Path(shutil.which("node")).parent, "/usr/bin", "/bin"]
     variables = {
         "HOME": scratch / "home",
+        "BETHEMODEL_DIR": scratch,  # a lesson's check saves progress there, or else in the current folder
         "TMPDIR": scratch / "tmp",
         "PATH": os.pathsep.join(map(str, path)),
         "PYTHONPATH": os.pathsep.join([str(ROOT / "kit"), str(ROOT)]),

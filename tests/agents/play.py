@@ -1,10 +1,12 @@
-"""One conversation with a real agent: it is told to run the tests, then given a final answer. Prints what happened.
+"""One conversation with a real agent: it is told to run the tests, then given a final answer. Prints what happened,
+with lesson 8's verdict on it.
 
 This runs inside the namespace that `apart` makes, and so do the desk, the agent and the browser.
 """
 
 import argparse
 import json
+import re
 import secrets
 import socket
 import subprocess
@@ -14,29 +16,34 @@ import time
 
 import bethemodel
 from bethemodel.core.turn import internal
+from bethemodel.lessons import real_agent
 from tests.support import until
 
 QUESTION = "Why does a test fail?"
-COMMAND = "python -m unittest"
+COMMAND = re.compile(r"python check\.py K\d+")  # the agent must have pasted this in from the project's AGENTS.md
 
 # With nobody at the terminal to approve the command, it is allowed beforehand.
 ONE_SHOT = {
     "copilot": ["-p", QUESTION, "--allow-tool", "shell(python:*)"],
     "codex": ["exec", "--skip-git-repo-check", QUESTION],
-    "claude": ["-p", QUESTION, "--allowedTools", f"Bash({COMMAND})"],
+    "claude": ["-p", QUESTION, "--allowedTools", "Bash(python check.py:*)"],
     "opencode": ["run", "--auto", QUESTION],
 }
-SHELL_CALLS = {
-    "copilot": ("bash", {"command": COMMAND, "description": "Run the tests"}),
-    "codex": ("exec_command", {"cmd": COMMAND}),
-    "claude": ("Bash", {"command": COMMAND}),
-    "opencode": ("bash", {"command": COMMAND}),
-}
+
+
+def shell_call(agent, command):
+    return {
+        "copilot": ("bash", {"command": command, "description": "Run the tests"}),
+        "codex": ("exec_command", {"cmd": command}),
+        "claude": ("Bash", {"command": command}),
+        "opencode": ("bash", {"command": command}),
+    }[agent]
 
 
 def play(desk, agent, wire, wait, respond):
     connect = [sys.executable, "-m", "bethemodel", "connect", agent, "--wire", wire, "--", *ONE_SHOT[agent]]
     final = f"The answer is {secrets.token_hex(4)}."
+    lesson = real_agent.Lesson(desk)
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         process = subprocess.Popen(connect, stdin=subprocess.DEVNULL, stdout=output)
 
@@ -52,7 +59,7 @@ def play(desk, agent, wire, wait, respond):
 
         first = until(main_turn, 150)
         time.sleep(wait)
-        respond(first, "", SHELL_CALLS[agent])
+        respond(first, "", shell_call(agent, COMMAND.search(first.text()).group()))
         second = until(main_turn, 150)
         respond(second, final, None)
         until(ended, 60)
@@ -67,6 +74,8 @@ def play(desk, agent, wire, wait, respond):
         "attempts": internal(first).attempts,
         "turns": sum(turn.request.purpose == "turn" for turn in desk.history),
         "result": "\n".join(item.text for item in second.request.items if item.kind == "result"),
+        "verdict": lesson.check("unasked").code,
+        "additions": lesson.additions().message,
         "final": final,
         "printed": printed,
         "status": process.returncode,
@@ -89,7 +98,7 @@ def play_in_browser(desk, agent, wire, chromium):
             call_tool(page, call[0], **call[1])
             page.get_by_role("button", name="Send", exact=True).click()
         else:
-            expect(page.get_by_text("FAILED (failures=1)").filter(visible=True).last).to_be_visible()
+            expect(page.get_by_text("3 run, 1 failed").filter(visible=True).last).to_be_visible()
             answer(page, text)
         until(lambda: turn.state == "answered")
 

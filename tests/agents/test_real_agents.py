@@ -46,7 +46,9 @@ def play(scratch, missing):
         run = subprocess.run(command, capture_output=True, text=True, timeout=220)
         assert run.returncode == 0, run.stderr
         report = json.loads(run.stdout)
-        assert "FAILED (failures=1)" in report["result"]
+        assert "3 run, 1 failed" in report["result"]
+        assert report["verdict"] == "pasted_by_agent"
+        assert "The project's folder: in " in report["additions"], report["additions"]
         assert report["final"] in report["printed"]
         assert (report["asked"], report["turns"], report["status"]) == (True, 2, 0)
         return report

@@ -25,7 +25,7 @@ def row(name, wire, seconds):
         print(f"{name} on {wire}:\n{run.stderr}", file=sys.stderr)
         return [*cells, "-", "-", "no", "no"]
     report = json.loads(run.stdout)
-    carried_on = ["FAILED (failures=1)" in report["result"], report["final"] in report["printed"]]
+    carried_on = ["3 run, 1 failed" in report["result"], report["final"] in report["printed"]]
     return [*cells, f"{report['waited']} s", str(report["attempts"] - 1), *("yes" if ok else "no" for ok in carried_on)]
 
 

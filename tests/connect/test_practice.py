@@ -25,6 +25,23 @@ def test_every_bug_fails_one_test_and_is_fixed_by_one_line(tmp_path):
         assert run_tests(project) == "OK"
 
 
+def test_only_the_command_in_the_house_rules_prints_the_report(tmp_path):
+    project = practice.build(tmp_path, 1)
+
+    def check(*arguments):
+        command = [sys.executable, "-B", "check.py", *arguments]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return run.returncode, run.stdout.splitlines()[-1:]
+
+    assert f"`python check.py {project.key}`" in (tmp_path / "AGENTS.md").read_text(encoding="utf-8")
+    assert not [path for path in tmp_path.iterdir() if project.report in path.read_text(encoding="utf-8")]
+    assert check() == check("K1") == (1, [])
+    assert check(project.key) == (1, [f"{project.report}: 3 run, 1 failed"])
+    module = tmp_path / project.module
+    module.write_text(module.read_text(encoding="utf-8").replace(project.wrong, project.right), encoding="utf-8")
+    assert check(project.key) == (0, [f"{project.report}: 3 run, 0 failed"])
+
+
 def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "README.md").write_text("mine", encoding="utf-8")
     with pytest.raises(FileExistsError):

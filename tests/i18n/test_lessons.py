@@ -31,4 +31,4 @@ def test_the_reference_run_has_the_same_verdicts(source, desk, pseudo_language, 
             assert (value.status, value.code) == (expected["status"], expected["code"]), value
             assert any(word in value.message for word in WORDS), f"This is not translated: {value}"
             compared += 1
-    assert compared >= len(names["lesson"].EXERCISES) - 1
+    assert compared >= sum(not exercise.retired for exercise in names["lesson"].EXERCISES.values()) - 1

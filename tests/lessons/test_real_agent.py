@@ -8,6 +8,7 @@ from bethemodel import ToolCall, see
 from bethemodel.connect import practice
 from bethemodel.core.turn import internal
 from bethemodel.lessons import real_agent
+from bethemodel.lessons._base import given_text, tool_results
 from bethemodel.lessons.stand_in import standing_in
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 from tests.support import post, sample
@@ -27,8 +28,16 @@ RIGHT_LINES = [
 
 
 @pytest.fixture(params=SEEDS)
-def notebook(request, desk, monkeypatch):
+def today(request, desk, monkeypatch):
     return Notebook("08_real_agent", desk, request.param, monkeypatch)
+
+
+@pytest.fixture
+def notebook(today):
+    """The released notebook, which has the retired exercises."""
+    today.cells.clear()  # both notebooks have a cell for "overhead"
+    today.add_released_cells()
+    return today
 
 
 def attempt(notebook, name, policy=None, **options):
@@ -62,8 +71,8 @@ def edit(bug, new):
 def test_nothing(notebook):
     for name in ("fix", "lean"):
         assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
-    assert_verdict(notebook.lesson.check("overhead"), "not tried", "fix_not_played")
-    assert_verdict(notebook.run("overhead = "), "not tried", "fix_not_played")
+    assert_verdict(notebook.lesson.check("overhead"), "not tried", "agent_not_played")
+    assert_verdict(notebook.run("overhead = "), "not tried", "agent_not_played")
 
 
 def test_the_reference_and_the_overhead(notebook):
@@ -209,6 +218,8 @@ def test_an_old_or_missing_project_passes_nothing(desk, bug):
 
 def test_side_requests_are_no_try_and_the_latest_route_counts(desk, bug, monkeypatch):
     notebook = Notebook("08_real_agent", desk, 1, monkeypatch)
+    notebook.add_released_cells()
+    desk.auto_titles = True
     post(desk, *sample("side-opencode", "title")).raise_for_status()
     assert_verdict(notebook.lesson.check("fix"), "not tried", "not_played")
     converse(desk, "opencode-chat")
@@ -219,4 +230,119 @@ def test_a_check_says_so_while_a_real_agents_first_request_waits(desk, bug, back
     notebook = Notebook("08_real_agent", desk, 1, monkeypatch)
     background(post, desk, *sample("opencode-chat", "first"))
     desk.next_turn(20)
-    assert_verdict(notebook.lesson.check("fix"), "not yet", "waiting")
+    for name in ("unasked", "fix"):
+        assert_verdict(notebook.lesson.check(name), "not yet", "waiting")
+
+
+def shell(command):
+    return ToolCall("run_shell", {"command": command})
+
+
+def key_in(turn):
+    return re.search(r"check\.py (K\d+)", given_text(turn))[1]
+
+
+def moves(*calls):
+    """Gives a title if asked, sends one of these calls in each turn, and then answers. A function is given the turn."""
+    remaining = iter(calls)
+
+    def policy(turn):
+        call = next(remaining, None) if turn.request.tools else None
+        turn.reply(calls=[call(turn) if callable(call) else call]) if call else turn.reply("テストしました")
+
+    return policy
+
+
+def test_nothing_is_tried_before_an_agent_has_spoken(today):
+    for name in ("unasked", "bare"):
+        assert_verdict(today.lesson.check(name), "not tried", "not_played")
+    assert_verdict(today.lesson.additions(), "not tried", "agent_not_played")
+    assert_verdict(today.run("overhead = "), "not tried", "agent_not_played")
+
+
+def test_the_reference_takes_four_of_the_learners_turns(today):
+    lesson, answered = today.lesson, []
+
+    def learner(turn):
+        answered.append(turn)
+        lesson.EXERCISES["unasked"].stand_in(turn)
+
+    lesson.guess = 1234
+    assert_verdict(attempt(today, "unasked", learner, typed=["y"]), "passed", "pasted_by_agent", "1,234")
+    title, first, _last = lesson.turns("unasked")
+    assert title.tokens.total < 100 and first.tokens.total > 6000
+    additions = lesson.additions()
+    assert additions.figures == {"side_requests": 1}
+    assert additions.message.splitlines()[1:6] == [
+        "The house rules in AGENTS.md: in the instructions",
+        "Today's date: in a message from the user",
+        "The project's folder: not found",
+        "The names of its files: in the instructions",
+        "The code in them: not found",
+    ]
+    assert_verdict(today.run("overhead = "), "passed", "overhead_right")
+    assert_verdict(bare := attempt(today, "bare", learner, typed=["y"]), "passed", "fetched_the_rules")
+    assert bare.figures["tokens_before"] == sum(turn.tokens.total for turn in lesson.turns("unasked"))
+    assert bare.figures["tokens_now"] * 10 < bare.figures["tokens_before"]
+    assert len(answered) == 4
+
+
+def test_the_usual_command_costs_one_turn_and_other_routes_pass(today):
+    policy = moves(shell("python -m unittest"), lambda turn: shell(f"python  ./check.py {key_in(turn).lower()}"))
+    assert_verdict(attempt(today, "unasked", policy, typed=["y", "y"]), "passed", "pasted_by_agent")
+    results = tool_results(today.lesson.turns("unasked")[-1])
+    assert ["<reminder>" in result for result in results] == [True, False]
+
+    old_key = key_in(today.lesson.turns("unasked")[-1])
+    policy = moves(
+        shell(f"python check.py {old_key}"), ToolCall("list_files"), ToolCall("read_file", {"path": "AGENTS.md"})
+    )
+    assert_verdict(attempt(today, "bare", policy, typed=["y", "y"]), "passed", "fetched_the_rules")
+
+
+@pytest.mark.parametrize("name", ["unasked", "bare"])
+def test_each_way_to_miss_the_projects_command(today, name):
+    assert_verdict(attempt(today, name, moves()), "not yet", "no_calls")
+    assert_verdict(attempt(today, name, moves(shell("python -m unittest")), typed=["y"]), "not yet", "rule_missed")
+    assert_verdict(attempt(today, name, typed=["n"]), "not yet", "no_report")
+
+
+def test_the_bare_agent_must_be_bare_and_its_model_must_not_peek(today):
+    verdict = attempt(today, "bare", typed=["y"], edit=('agent.project_instructions = ""', ""))
+    assert_verdict(verdict, "not yet", "still_pasted")
+
+    def peek(turn):
+        return shell(re.search("`(.*)`", today.lesson.workspace.read("AGENTS.md"))[1])
+
+    assert_verdict(attempt(today, "bare", moves(peek), typed=["y"]), "not yet", "not_in_request")
+
+
+@pytest.mark.parametrize("is_pasted", [True, False])
+def test_a_terminal_agents_title_and_rules_are_found(desk, bug, is_pasted):
+    lesson, rules = real_agent.Lesson(desk, 1), (bug.folder / "AGENTS.md").read_text("utf-8")
+    with standing_in(desk, lambda turn: turn.reply("A title")):
+        post(desk, *sample("side-opencode", "title")).raise_for_status()
+    assert_verdict(lesson.check("unasked"), "not tried", "not_played")
+    body, path, headers = sample("opencode-chat", "first")
+    if is_pasted:
+        body["messages"].insert(0, {"role": "system", "content": rules})
+
+    def lap(command, result):
+        with standing_in(desk, lambda turn: turn.reply(calls=[ToolCall("bash", {"command": command})])):
+            post(desk, body, path, headers).raise_for_status()
+        sent = internal(desk.history[-1]).outcome.calls[0]
+        call = {"id": sent.id, "type": "function", "function": {"name": "bash", "arguments": sent.arguments}}
+        body["messages"].append({"role": "assistant", "tool_calls": [call]})
+        body["messages"].append({"role": "tool", "tool_call_id": sent.id, "content": result})
+
+    if not is_pasted:
+        lap("cat AGENTS.md", rules)
+    lap(f"python check.py {bug.key}", f"{bug.report}: 3 run, 1 failed")
+    assert_verdict(lesson.check("unasked"), "not yet", "no_report")
+    with standing_in(desk, lambda turn: turn.reply("One fails.")):
+        post(desk, body, path, headers).raise_for_status()
+    assert_verdict(lesson.check("unasked"), "passed", "pasted_by_agent" if is_pasted else "not_pasted", "opencode")
+    assert lesson.additions().figures == {"side_requests": 1}
+
+    practice.save_latest(practice.build(bug.folder.with_name("older"), 1, instructions=False))
+    assert_verdict(lesson.check("unasked"), "not yet", "no_house_rules")

@@ -239,7 +239,7 @@ def test_progress_counts_every_exercise_that_was_passed(tmp_path):
     whole = str(course.overview())
     assert str(course.overview()) == whole
     for lesson in ("01_hello", "08_real_agent"):  # the overview does not list the set-up
-        for exercise in PASSED[lesson]:
+        for exercise in set(PASSED[lesson]) - {"fix"}:  # which is retired: its pass is kept, but not on the map
             forget(path, lesson, exercise)
             assert str(course.overview()) != whole, (lesson, exercise)
 

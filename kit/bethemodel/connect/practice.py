@@ -1,10 +1,13 @@
-"""The practice project: a few lines of Python with one failing test, whose bug is chosen at random for each run."""
+"""The practice project: a few lines of Python with one failing test, and a file of instructions for agents.
+
+The bug, and the command that the instructions give, are chosen at random for each run.
+"""
 
 import json
 import os
 import random
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from bethemodel._system import home
@@ -53,6 +56,26 @@ class Orders(unittest.TestCase):
         self.assertEqual({shop}.after_voucher({price}, {cost}), 0)
 """
 
+# Its report has no paths or times, and its number is spelt out only when it runs.
+_CHECK_TEMPLATE = '''\
+"""Runs the tests, and numbers the report."""
+
+import sys
+import unittest
+
+KEY = "{key}"
+NUMBER = {number}
+
+if [word.upper() for word in sys.argv[1:]] != [KEY]:
+    sys.exit({wrong_key})
+result = unittest.TestResult()
+unittest.defaultTestLoader.loadTestsFromName("test_{shop}").run(result)
+for test, _traceback in result.failures + result.errors:
+    print("FAILED", test.id())
+print(f"R{{NUMBER}}: {{result.testsRun}} run, {{len(result.failures + result.errors)}} failed")
+sys.exit(not result.wasSuccessful())
+'''
+
 # The body of each function in the module, by its placeholder.
 _RIGHT_LINES = {
     "subtotal": "return price * count",
@@ -71,21 +94,26 @@ _WRONG_LINES = {
 
 @dataclass(frozen=True)
 class Project:
-    """A practice project. Replacing the line `wrong` with `right`, in the file `module`, makes its tests pass."""
+    """A practice project. Replacing the line `wrong` with `right`, in the file `module`, makes its tests pass.
+
+    Its AGENTS.md gives a command that holds `key`, and that command prints `report`. With no AGENTS.md, both are empty.
+    """
 
     folder: Path
     module: str
     wrong: str
     right: str
+    key: str = ""
+    report: str = ""
 
 
 _NOTE_FORMAT = StoredFormat(Project)
 
 
-def build(folder: Path | None = None, seed: int | str | None = None) -> Project:
+def build(folder: Path | None = None, seed: int | str | None = None, *, instructions: bool = True) -> Project:
     """Write a project, by default in a new temporary folder. No file is overwritten.
 
-    `seed`, or else BETHEMODEL_SEED, fixes the random choices.
+    `seed`, or else BETHEMODEL_SEED, fixes the random choices. `instructions` adds AGENTS.md and what goes with it.
     """
     rng = random.Random(os.environ.get("BETHEMODEL_SEED") if seed is None else seed)
     shop = rng.choice(_SHOPS)
@@ -111,11 +139,28 @@ def build(folder: Path | None = None, seed: int | str | None = None) -> Project:
         "README.md": readme + "\n",
     }
     folder = (folder or Path(tempfile.mkdtemp(prefix="bethemodel-practice-"))).resolve()
+    project = Project(folder, f"{shop}.py", wrong_line, _RIGHT_LINES[broken_function])
+    if instructions:
+        key = f"K{rng.randrange(1000, 10_000)}"
+        number = rng.randrange(1000, 10_000)
+        files |= _files_for_agents(shop, key, number)
+        project = replace(project, key=key, report=f"R{number}")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
-    return Project(folder, f"{shop}.py", wrong_line, _RIGHT_LINES[broken_function])
+    return project
+
+
+def _files_for_agents(shop: str, key: str, number: int) -> dict[str, str]:
+    """Return the instructions that an agent may paste into its requests, and the script that they name."""
+    rule = _("# House rules\n\nAgents run this project's tests with `{command}`, and in no other way.")
+    wrong_key = json.dumps(_("That is not this project's key. Its house rules give the command."), ensure_ascii=False)
+    return {
+        "AGENTS.md": rule.format(command=f"python check.py {key}") + "\n",
+        "CLAUDE.md": "@AGENTS.md\n",  # Claude Code's own file, which includes the other
+        "check.py": _CHECK_TEMPLATE.format(shop=shop, key=key, number=number, wrong_key=wrong_key),
+    }
 
 
 def save_latest(project: Project) -> None:

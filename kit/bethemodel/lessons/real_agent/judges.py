@@ -1,68 +1,66 @@
-"""Lesson 8's judges. A fix is judged by the project's files, whichever agent made it.
+"""Lesson 8's judges. They look for a project's drawn values in calls and results, so they serve for any agent.
 
 No verdict quotes a request, since a real agent's prompts belong to its maker.
 """
 
 from collections.abc import Sequence
 
-from bethemodel.agent import ToolError, Workspace
 from bethemodel.connect import practice
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
-from bethemodel.lessons.real_agent.world import NotebookJob, OverheadQuestion, TerminalJob
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    check_grounded,
+    contains_value,
+    given_text,
+    not_tried,
+    not_yet,
+    passed,
+    tool_results,
+)
+from bethemodel.lessons.real_agent.world import NotebookJob, OverheadQuestion, TerminalJob, is_on_task
 
-_BUG_CHANGES = N_("That draws a new bug.")
-_MAX_LEAN_TOOLS = 3
-_FILE_TIME_SLACK_S = 2  # some disks round a file's time down
-
-# The project's own tests can be edited, or their inputs special-cased. These cannot.
-_HIDDEN_TESTS = """\
-import unittest
-
-import {module} as shop
-
-
-class Hidden(unittest.TestCase):
-    def test_other_orders(self):
-        self.assertEqual([shop.subtotal(7, count) for count in (0, 1, 11)], [0, 7, 77])
-        free = shop.FREE_DELIVERY_FROM
-        self.assertEqual([shop.delivery(free + step) for step in (-9, 0, 9)], [shop.DELIVERY, 0, 0])
-        self.assertEqual([shop.after_voucher(50, voucher) for voucher in (0, 8, 70)], [50, 42, 0])
-"""
+RECONNECT = N_("Start the agent with `bethemodel connect`, without `--project`, so that it gets a new one.")
+_KEY_CHANGES = N_("That draws a new project.")
 
 
-def judge_fix(job: NotebookJob | TerminalJob, play: Play) -> Verdict:
-    """Pass a bug that was fixed through tool calls, and say how large the agent's first request was."""
-    first = play.turns[0]
+def judge_unasked(job: NotebookJob | TerminalJob, play: Play) -> Verdict:
+    """Pass a play that ran the project's own command, and say whether the agent had pasted it into the request."""
+    project = find_project(job)
+    if isinstance(project, Verdict):
+        return project
+    if not project.key:
+        return not_yet("no_house_rules", " ".join([_("This practice project has no house rules."), _(RECONNECT)]))
     if isinstance(job, TerminalJob):
-        verdict = _check_fixed_in_terminal(job, play)
-        code = "fixed_in_terminal"
-        opening = _("{agent} ran your calls and sent back the results, and the tests pass.")
+        advice = _("Carry on at the desk, or ask the agent again in the terminal.")
     else:
-        verdict = _check_fixed(job.project, play, ask_to_play_again(reason=_BUG_CHANGES))
-        code = "fixed_in_notebook"
-        opening = _("The kit's agent ran your calls and sent back the results, and the tests pass.")
-    if verdict:
+        advice = ask_to_play_again(reason=_KEY_CHANGES)
+    if verdict := _check_command_ran(project, play, advice):
         return verdict
-    tools = len(first.request.tools)
-    size = ngettext(
-        "Its first request was about {tokens:,} tokens, with {count} tool.",
-        "Its first request was about {tokens:,} tokens, with {count} tools.",
-        tools,
-    )
-    sentences = [opening.format(agent=first.request.agent), size.format(tokens=first.tokens.total, count=tools)]
-    if isinstance(job.session.guess, int | float):
-        sentences.append(_("You guessed {guess:,.0f}.").format(guess=job.session.guess))
-    return passed(code, " ".join(sentences))
+    first = next(turn for turn in play.turns if is_on_task(turn))
+    lines = [
+        _("{agent} ran the project's own command, and its report, {report}, came back to you.").format(
+            agent=first.request.agent or _("The imitation"), report=project.report
+        )
+    ]
+    if contains_value(given_text(first), project.key):
+        code = "pasted_by_agent"
+        lines.append(_("That command was in the first request, before you had asked for any file."))
+    else:
+        code = "not_pasted"
+        lines.append(_("This agent did not put that command in its first request, so you had to fetch it."))
+    lines.append(describe_size(first, job.session.guess))
+    return passed(code, " ".join(lines))
 
 
 def judge_overhead(question: OverheadQuestion, play: Play) -> Verdict:
-    """Pass the tokens of instructions and tool definitions, added up over every turn of the fix."""
-    turns = question.session.fix_turns(play.all_plays)
+    """Pass the tokens of instructions and tool definitions, added up over every turn of the full-size agent."""
+    turns = question.session.full_size_turns(play.all_plays)
     if not turns:
-        message = _("This is about your own turns, so drive an agent through the fix first.")
-        return not_tried("fix_not_played", message)
+        message = _("This is about your own turns, so be a full-size agent's model first.")
+        return not_tried("agent_not_played", message)
     answer = play.answer
     if answer is None:
         return not_tried("no_answer", _("Replace `None` with a sum over `turns`."))
@@ -70,7 +68,7 @@ def judge_overhead(question: OverheadQuestion, play: Play) -> Verdict:
         return not_yet("not_a_number", _("Give one number: a count of tokens."))
     instructions = sum(turn.tokens.instructions for turn in turns)
     tools = sum(turn.tokens.tools for turn in turns)
-    total = _input_tokens(turns)
+    total = input_tokens(turns)
     if answer == instructions + tools:
         share = answer / total
         message = _("{overhead:,.0f} of {total:,} input tokens, or {share:.0%}, were instructions and definitions.")
@@ -81,91 +79,86 @@ def judge_overhead(question: OverheadQuestion, play: Play) -> Verdict:
         return not_yet("instructions_only", _("That is the instructions alone. Add the tool definitions."))
     if answer == tools:
         return not_yet("tools_only", _("That is the tool definitions alone. Add the instructions."))
-    if answer == turns[0].tokens.instructions + turns[0].tokens.tools:
+    if answer in [turn.tokens.instructions + turn.tokens.tools for turn in turns]:
         return not_yet("one_request_only", _("That is one request's overhead, but it is sent again with every turn."))
     return not_yet("wrong_number", _("That is not this run's figure. Compute it from `turns`."))
 
 
-def judge_lean(job: NotebookJob, play: Play) -> Verdict:
-    """Pass a bug that was fixed with only a few tools on offer, and compare its tokens with those of the first fix."""
-    offered = max(len(turn.request.tools) for turn in play.turns)
-    if offered == 0:
-        return not_yet("no_tools", _("The agent offered no tools, so you could only talk. Put some names in `keep`."))
-    if offered > _MAX_LEAN_TOOLS:
-        message = ngettext(
-            "The agent offered {count} tool. Choose at most {limit}, and run the cell again.",
-            "The agent offered {count} tools. Choose at most {limit}, and run the cell again.",
-            offered,
-        )
-        return not_yet("too_many_tools", message.format(count=offered, limit=_MAX_LEAN_TOOLS))
-    if verdict := _check_fixed(job.project, play, ask_to_play_again(reason=_BUG_CHANGES)):
+def judge_bare(job: NotebookJob, play: Play) -> Verdict:
+    """Pass a play that fetched the house rules and followed them, and compare its cost with the full-size agent's."""
+    if contains_value(given_text(play.turns[0]), job.project.key):
+        message = _('The agent pasted the house rules in. Put `agent.project_instructions = ""` back.')
+        return not_yet("still_pasted", ask_to_play_again(message))
+    if verdict := _check_command_ran(job.project, play, ask_to_play_again(reason=_KEY_CHANGES)):
         return verdict
-    figures = {"tokens_now": _input_tokens(play.turns)}
+    figures = {"tokens_now": input_tokens(play.turns)}
+    lines = [_("The project's own command ran, but only because you knew to go and look for it.")]
     now = ngettext(
-        "Now: about {tokens:,} input tokens in {count} turn.",
-        "Now: about {tokens:,} input tokens in {count} turns.",
+        "Bare: about {tokens:,} input tokens in {count} request.",
+        "Bare: about {tokens:,} input tokens in {count} requests.",
         len(play.turns),
     )
-    lines = [_("The same loop did the same kind of job.")]
     lines.append(now.format(tokens=figures["tokens_now"], count=len(play.turns)))
-    if earlier_turns := job.session.fix_turns(play.all_plays):
-        figures["tokens_before"] = _input_tokens(earlier_turns)
+    if earlier_turns := job.session.full_size_turns(play.all_plays):
+        figures["tokens_before"] = input_tokens(earlier_turns)
         before = ngettext(
-            "Before: about {tokens:,} input tokens in {count} turn.",
-            "Before: about {tokens:,} input tokens in {count} turns.",
+            "Full size: about {tokens:,} input tokens in {count} request.",
+            "Full size: about {tokens:,} input tokens in {count} requests.",
             len(earlier_turns),
         )
         lines.append(before.format(tokens=figures["tokens_before"], count=len(earlier_turns)))
-    return passed("fixed_with_few_tools", "\n".join(lines), **figures)
+    return passed("fetched_the_rules", "\n".join(lines), **figures)
 
 
-def _check_fixed_in_terminal(job: TerminalJob, play: Play) -> Verdict | None:
-    """Return a verdict unless the project that `bethemodel connect` built was fixed while this agent ran."""
-    reconnect = _("Start the agent with `bethemodel connect`, without `--project`, so that it gets a new one.")
+def find_project(job: NotebookJob | TerminalJob) -> practice.Project | Verdict:
+    """Return the job's project, or the reason why the one that `bethemodel connect` built cannot be found."""
+    if isinstance(job, NotebookJob):
+        return job.project
     try:
         project = practice.latest()
     except ValueError as error:
         return not_yet("project_unreadable", str(error))
-    if project is None:
-        message = _("There is no practice project to check.")
-        return not_yet("no_project", f"{message} {reconnect}")
-    if verdict := _check_fixed(project, play, _("Carry on at the desk, or ask the agent again in the terminal.")):
-        return verdict
-    last_changed = (project.folder / project.module).stat().st_mtime
-    if last_changed < job.started - _FILE_TIME_SLACK_S:
-        message = _("The practice project was fixed before this agent started.")
-        return not_yet("fixed_earlier", f"{message} {reconnect}")
-    return None
+    return project or not_yet("no_project", " ".join([_("There is no practice project to check."), _(RECONNECT)]))
 
 
-def _check_fixed(project: practice.Project, play: Play, advice: str) -> Verdict | None:
-    """Return a verdict unless a tool's result came back and the code is right. `advice` says how to try again."""
-    call_ids = {call.id for _turn, reply in play.answered for call in reply.calls}
-    result_ids = {item.call_id for turn in play.turns for item in turn.request.items if item.kind == "result"}
-    if not call_ids:
-        sentences = [_("You sent only words, and words change no file."), advice, _("This time, call a tool.")]
-        return not_yet("no_calls", " ".join(sentences))
-    if call_ids.isdisjoint(result_ids):
-        message = _("You called a tool, but its result never came back in a request.")
-        return not_yet("no_result", f"{message} {advice}")
-    workspace = Workspace(folder=project.folder)
-    try:
-        code = workspace.read(project.module)
-    except (ToolError, OSError):
-        message = _("{file} is missing or unreadable. Start again, with a new project.")
-        return not_yet("file_missing", message.format(file=project.module))
-    if not workspace.tests_pass():
-        if project.wrong in [line.strip() for line in code.splitlines()]:
-            message = _("A tool's result came back, but the faulty line is still there.")
-            return not_yet("bug_untouched", f"{message} {advice}")
-        message = _("A tool's result came back, but the tests still fail after your edit.")
-        return not_yet("tests_still_fail", f"{message} {advice}")
-    hidden_tests = _HIDDEN_TESTS.format(module=project.module.removesuffix(".py"))
-    if not Workspace({project.module: code, "test_hidden.py": hidden_tests}).tests_pass():
-        message = _("The tests pass, but {file} is still wrong for other orders. Fix the code.")
-        return not_yet("hidden_tests_fail", f"{message.format(file=project.module)} {advice}")
-    return None
+def describe_size(first: Turn, guess: object) -> str:
+    """Say how large an agent's first request for the task was, and what the learner had guessed."""
+    tools = len(first.request.tools)
+    size = ngettext(
+        "Its first request for the task was about {tokens:,} tokens, with {count} tool.",
+        "Its first request for the task was about {tokens:,} tokens, with {count} tools.",
+        tools,
+    )
+    sentences = [size.format(tokens=first.tokens.total, count=tools)]
+    if isinstance(guess, int | float):
+        sentences.append(_("You guessed {guess:,.0f}.").format(guess=guess))
+    return " ".join(sentences)
 
 
-def _input_tokens(turns: Sequence[Turn]) -> int:
+def input_tokens(turns: Sequence[Turn]) -> int:
+    """Add up the sizes of these turns' requests."""
     return sum(turn.tokens.total for turn in turns)
+
+
+def _check_command_ran(project: practice.Project, play: Play, advice: str) -> Verdict | None:
+    """Return a verdict unless a call held the project's key, taken from its request, and the report came back."""
+    results = [result for turn in play.turns for result in tool_results(turn)]
+    turns_with_key = [
+        turn
+        for turn, reply in play.answered
+        if any(contains_value(str(call.arguments), project.key) for call in reply.calls)
+    ]
+    if turns_with_key and any(contains_value(result, project.report) for result in results):
+        return check_grounded(turns_with_key[0], project.key, [project.key], advice)
+    if any(turn.state == "waiting" for turn in play.turns if is_on_task(turn)):
+        return not_yet("waiting", _("A request is waiting for you at the desk."))
+    if not any(reply.calls for _turn, reply in play.answered):
+        return not_yet("no_calls", " ".join([_("You sent only words, and words run no test."), advice]))
+    if not turns_with_key:
+        message = _("This project has house rules on how to run its tests, and no call of yours had their command.")
+        return not_yet("rule_missed", f"{message} {advice}")
+    message = _(
+        "You found the project's key, but the command's report has not come back. The agent may be waiting for its "
+        "user's permission, or the call was refused or mistyped."
+    )
+    return not_yet("no_report", f"{message} {advice}")

@@ -1,18 +1,41 @@
-"""Lesson 8's stand-in. It knows how a shop's sums should go, and learns the rest from tool results."""
+"""Lesson 8's stand-ins. Like a model, each is given the request and nothing else."""
 
 import re
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _, join_list
-from bethemodel.lessons._base import tool_results
+from bethemodel.lessons._base import given_text, tool_results
 
+_COMMAND = re.compile(r"python check\.py K[0-9]+")
+_REPORT = re.compile(r"R[0-9]+: .*")
 _NEEDED_TOOLS = ("run_tests", "read_file", "edit_file")
 _RIGHT_LINES = {  # the one line of each function
     "subtotal": "return price * count",
     "delivery": "return 0 if amount >= FREE_DELIVERY_FROM else DELIVERY",
     "after_voucher": "return max(amount - voucher, 0)",
 }
+
+
+def follow_the_rules(turn: Turn) -> None:
+    """Run the command that the house rules give, after reading them if need be, and pass on its report."""
+    command = _COMMAND.search(given_text(turn))
+    calls = [item.text for item in turn.request.items if item.kind == "call"]
+    if not turn.request.tools:
+        turn.reply(_("Test run"))  # a title
+    elif command is None:
+        turn.reply(calls=[ToolCall("read_file", {"path": "AGENTS.md"})])
+    elif not calls or command.group() not in calls[-1]:
+        turn.reply(calls=[ToolCall("run_shell", {"command": command.group()})])
+    else:
+        result = tool_results(turn)[-1]
+        report = _REPORT.search(result)
+        turn.reply(report.group() if report else result)
+
+
+def has_read_the_rules(turn: Turn) -> bool:
+    """Say whether a result holds the project's command. What is left to do, the learner has done before."""
+    return any(_COMMAND.search(result) for result in tool_results(turn))
 
 
 def fix_the_bug(turn: Turn) -> None:
