@@ -29,6 +29,18 @@ def test_the_heartbeat_suits_the_client(hasty_desk, background, agent, pings):
     assert sent.count("event: content_block_start") == sent.count("event: content_block_stop") == (1 if pings else 2)
 
 
+def test_a_text_block_has_no_null_citations_and_can_be_sent_back(desk, background):
+    """Vercel's AI SDK throws a whole reply away if it has them."""
+    result = background(post, desk, BODY, "/v1/messages")
+    desk.next_turn(30).reply("At ten.")
+    content = result.result(30).json()["content"]
+    assert content == [{"type": "text", "text": "At ten."}]
+    history = [*HELLO, {"role": "assistant", "content": content}, *HELLO]
+    result = background(post, desk, BODY | {"messages": history}, "/v1/messages")
+    desk.next_turn(30).reply("Still at ten.")
+    assert result.result(30).status_code == 200
+
+
 def test_counting_and_warming_the_cache_skip_the_learner(desk):
     with sdks.anthropic_client(desk) as client:
         count = client.messages.count_tokens(model="m", messages=HELLO).input_tokens
