@@ -42,6 +42,7 @@ class ApiEndpoint:
     handler: Handler
     inbox: Inbox
     api_key: str
+    is_known_route: bool = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection = Connection(scope, receive, send)
@@ -61,9 +62,18 @@ class ApiEndpoint:
         else:
             log.error("A request could not be handled", exc_info=error)
             failure = Failure(500, f"Be the Model could not handle this request: {error!r}")
-        self.inbox.report(_overflow_notice(error) if isinstance(error, ContextOverflowError) else _notice(failure))
+        if self.is_known_route or not _is_probe(connection.request.method, failure):
+            self.inbox.report(_overflow_notice(error) if isinstance(error, ContextOverflowError) else _notice(failure))
         wire = wire_of_client(connection.request.scope["path"], connection.request.headers)
         await connection.send_response(error_response(wire, failure, connection.request_id))
+
+
+def _is_probe(method: str, failure: Failure) -> bool:
+    """Say whether a request for an unknown route only looked to see what is here, which is nobody's mistake.
+
+    Agents check that their base URL answers, and a browser asks for an icon or sends a preflight.
+    """
+    return method in ("HEAD", "OPTIONS") or (method == "GET" and failure.status == 401)
 
 
 def _notice(failure: Failure) -> str:

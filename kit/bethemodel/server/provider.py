@@ -41,7 +41,8 @@ class Provider:
         for wire in WIRES.values():
             table += self._wire_routes(wire)
         routes = [self._route([method], path, handler) for method, path, handler in table]
-        return [*routes, self._route(_ALL_METHODS, "/{path:path}", _refuse_unknown_path)]
+        unknown = ApiEndpoint(_refuse_unknown_path, self.inbox, self.api_key, is_known_route=False)
+        return [*routes, Route("/{path:path}", unknown, methods=_ALL_METHODS)]
 
     async def _serve_turn(self, wire: Wire, connection: Connection) -> None:
         """Put a request on the desk, wait for the learner's answer, and send it to the client."""
