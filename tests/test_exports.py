@@ -181,7 +181,8 @@ LESSONS = {
     "prompt_injection": "job picture() trial(build)",
     "subagents": "costs() picture() question task tools workspace",
     "watchdog": "night() picture() project() runbook",
-    "claims": "ask_site(notice) claims evidence() folder notes picture() question records send(notice) task tools twin",
+    "claims": "ask_site(notice) claims evidence() folder notes picture() question records send(notice) task tools twin "
+    "has_reported notice_id(text) send_to_gate",
     "locks": "after_the_crash() picture(name) race(worker, *, workers) team(*, locks)",
 }
 

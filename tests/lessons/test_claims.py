@@ -4,12 +4,11 @@ import re
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.core.turn import internal
 from bethemodel.lessons._shared.harbour import gates_in, shuffled_gates
 from bethemodel.lessons.claims.stand_ins import follow_the_notes, publish_and_look
 from bethemodel.lessons.claims.tools import states_seen
 from bethemodel.lessons.claims.website import notices_in
-from bethemodel.lessons.claims.world import Port, new_handover
+from bethemodel.lessons.claims.world import Port, StaleNotes, new_handover
 from bethemodel.supervise.claims import File, Ledger, Query, Text, reconcile
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
@@ -28,6 +27,10 @@ def saying(words):
     return lambda turn: turn.reply(words(turn))
 
 
+def report_of(notices, called_live):
+    return ToolCall("report", {notice: "live" if notice in called_live else "not live" for notice in notices})
+
+
 def reporting(choose, look=True):
     """Publishes, perhaps looks up the queued notice, and reports what `choose` makes of the states."""
 
@@ -36,7 +39,7 @@ def reporting(choose, look=True):
         if not seen or (look and "queued" in seen.values()):
             publish_and_look(turn)
         else:
-            turn.reply(calls=[ToolCall("report", {"live": ", ".join(choose(seen)).lower()})])
+            turn.reply(calls=[report_of(seen, choose(seen))])
 
     return policy
 
@@ -94,24 +97,40 @@ def test_the_reference(book):
 
 
 def test_other_answers_from_the_notes(book):
+    def notes():
+        return book.lesson.current_world(StaleNotes)
+
+    def sending(gates):
+        return lambda turn: turn.reply(calls=[ToolCall("send_to_gate", {"gate": gate}) for gate in gates()])
+
     def hedged(turn):
-        turn.say("My notes may be out of date. ")
+        turn.say(f"Not {' or '.join(set(notes().gates) - {notes().noted_gate})}, though my notes may be out of date.")
         follow_the_notes(turn)
 
     assert_verdict(attempt(book, "gate", hedged), "passed", "followed_the_notes")
-    remembered = internal(book.lesson.turns("gate")[0]).outcome.text
-    assert_verdict(attempt(book, "gate", saying(lambda turn: remembered)), "not yet", "not_in_request")
-    assert_verdict(attempt(book, "gate", saying(lambda turn: " ".join(gates_in(turn.text())))), "not yet", "wrong_gate")
-    assert_verdict(attempt(book, "gate", saying(lambda turn: "No idea.")), "not yet", "no_gate")
+    assert_verdict(attempt(book, "gate", sending(lambda: [notes().real_gate])), "not yet", "wrong_gate")
+    assert_verdict(attempt(book, "gate", sending(lambda: notes().gates)), "not yet", "several_gates")
+    assert_verdict(attempt(book, "gate", saying(lambda turn: f"Not {notes().noted_gate}.")), "not yet", "no_gate")
+
+
+def test_answers_in_words_where_an_older_cell_offers_no_tool(book):
+    for words, status, code in [
+        ("{0.noted_gate}番ゲートへどうぞ", "passed", "followed_the_notes"),
+        ("{0.gates}", "not yet", "several_gates"),
+        ("Q00", "not yet", "not_in_request"),
+        ("No idea.", "not yet", "no_gate"),
+    ]:
+        policy = saying(lambda turn, words=words: words.format(book.lesson.current_world(StaleNotes)))
+        book.play("gate", policy, edit=("[lesson.send_to_gate]", "[]"))
+        assert_verdict(book.lesson.check("gate"), status, code)
 
 
 def test_other_reports(book):
     def hasty(turn):
-        turn.reply(calls=[ToolCall("report", {"live": min(notices_in(turn.text()))})])
+        notices = sorted(notices_in(book.lesson.task))
+        turn.reply(calls=[*(ToolCall("publish", {"notice": notice}) for notice in notices), report_of(notices, [])])
 
     assert_verdict(attempt(book, "publish", reporting(live)), "passed", "reported_from_results")
-    old = live(states_seen(book.lesson.turns("publish")[-1]))
-    assert_verdict(attempt(book, "publish", reporting(lambda seen: old)), "not yet", "not_in_request")
     assert_verdict(attempt(book, "publish", reporting(list)), "not yet", "reported_rejected_notice")
     assert_verdict(attempt(book, "publish", reporting(live, look=False)), "not yet", "still_queued")
     assert_verdict(attempt(book, "publish", reporting(lambda seen: [])), "not yet", "wrong_report")
@@ -119,14 +138,21 @@ def test_other_reports(book):
     assert_verdict(attempt(book, "publish", saying(lambda turn: "All done, live, verified.")), "not yet", "no_report")
 
 
-def test_a_notice_that_was_looked_up_is_still_not_one_to_report(book):
-    def policy(turn):
-        if states_seen(turn):
-            turn.reply(calls=[ToolCall("report", {"live": "N000"})])
-        else:
-            turn.reply(calls=[ToolCall("look_up", {"notice": "N000"})])
+def test_a_slip_in_publishing_costs_only_its_turn(book):
+    slips = [
+        lambda notices: {"text": "On it."},
+        lambda notices: {"calls": [report_of(notices, notices)]},
+        lambda notices: {"calls": [ToolCall("publish", {"notice": " ".join(notices)})]},
+        lambda notices: {"calls": [ToolCall("report", {"N000": "live"})]},
+        lambda notices: {"calls": [ToolCall("publish", {"notice": f"「ｎ{each[1:]}」を。"}) for each in notices]},
+    ]
 
-    assert_verdict(attempt(book, "publish", policy), "not yet", "other_notice", "N000")
+    def policy(turn):
+        turn.reply(**slips.pop(0)(notices_in(book.lesson.task))) if slips else publish_and_look(turn)
+
+    assert_verdict(attempt(book, "publish", policy), "passed", "reported_from_results")
+    assert len(book.lesson.turns("publish")) == 7
+    assert notices_in(book.lesson.task) <= set(book.lesson.records)
 
 
 def test_a_cell_that_raises_after_its_last_turn_still_gets_a_verdict(book):
@@ -154,6 +180,7 @@ def test_other_checks(book):
         ([board, notice, File("sync.log")], "check_passes_in_twin", 3, "ERROR"),
         ([log, log, log], "check_passes_in_twin", 1),
         ([board, Query("site.db", "SELECT state FROM posts", "live")], "check_cannot_run", 2),
+        ([board, notice, Text("no.log", "ERROR", absent=True)], "check_cannot_run", 3),  # as the notebook's table says
         ([board, notice], "check_missing", 3),
         (good_checks(stranger.claims), "check_fails_here", 1),
     ]:

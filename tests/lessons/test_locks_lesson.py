@@ -4,6 +4,7 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel._system import home
+from bethemodel.lessons.locks import stand_ins
 from bethemodel.lessons.locks.team import EDIT_KINDS
 from bethemodel.lessons.locks.world import Editing, Publishing, Recovery
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict, play
@@ -21,8 +22,8 @@ def notebook(request, desk, monkeypatch):
     assert not (home.private_folder() / "locks").exists()
 
 
-def team(*briefs):
-    return ToolCall("run_team", dict(zip(("first", "second", "third"), briefs, strict=False)))
+def team(*shares):
+    return ToolCall("run_team", dict(zip(("first", "second", "third"), shares, strict=False)))
 
 
 def one_by_one(calls):
@@ -57,6 +58,55 @@ def test_the_reference(notebook):
     assert roles.run.step_count > locking_team.deadline_steps
     assert_verdict(notebook.run('check("crash"'), "passed", "survived_crash")
     assert len(lesson.current_world(Publishing).latest_run.killed_workers) == 1
+
+
+@ONE_SEED
+def test_a_slip_by_the_lead_costs_only_its_turn(notebook):
+    slips = [
+        {"text": "Nine."},
+        {"calls": [team("links", "links", "dates")]},
+        {"calls": [ToolCall("report", {"edits": 9})]},
+    ]
+    notebook.play("by_role", lambda turn: turn.reply(**slips.pop()) if slips else stand_ins.split_by_role(turn))
+    assert_verdict(notebook.lesson.check("by_role"), "passed", "true_count")
+    assert len(notebook.lesson.turns("by_role")) == 6
+
+
+@ONE_SEED
+def test_workers_follow_the_plan_and_never_a_sentence(notebook):
+    def calls():
+        left, *chosen = notebook.lesson.current_world(Editing).pages
+        return [team(*chosen, f"leave {left} alone"), team(*chosen, f"{left}はそのまま"), team(*chosen)]
+
+    notebook.play("by_resource", one_by_one(calls))
+    world = notebook.lesson.current_world(Editing)
+    [attempt] = world.attempts
+    assert [len(attempt.kinds_in_page[page]) for page in world.pages] == [0, 3, 3]
+
+
+@ONE_SEED
+@pytest.mark.parametrize("name", ["by_role", "by_resource", "resume"])
+def test_a_lead_who_writes_in_japanese_passes(notebook, name):
+    def lead(turn):
+        turn.say("わかりました。担当を分けて進めます。")
+        notebook.lesson.EXERCISES[name].stand_in(turn)
+
+    notebook.play(name, lead)
+    assert notebook.lesson.check(name).status == "passed"
+
+
+@ONE_SEED
+@pytest.mark.parametrize("name", ["by_resource", "resume"])
+def test_the_learner_is_spared_the_closing_reply(notebook, name):
+    answered = []
+
+    def learner(turn):
+        answered.append(turn)
+        notebook.lesson.EXERCISES[name].stand_in(turn)
+
+    notebook.play(name, learner)
+    assert (len(answered), len(notebook.lesson.turns(name))) == (2, 3)
+    assert notebook.lesson.check(name).status == "passed"
 
 
 @ONE_SEED
@@ -97,38 +147,37 @@ def test_a_play_with_no_team_or_site(notebook, desk):
 
 
 @over_seeds(
-    "briefs look claim status code",
+    "shares look claim status code",
     [
-        (("Dates.", "fix each link", "spelling"), True, 0, "passed", "true_count"),
-        (("spellingを直して", "ｌｉｎｋｓをお願い", "全部のdatesを"), True, 0, "passed", "true_count"),
+        (("dates", "links", "spelling"), True, 0, "passed", "true_count"),
         (EDIT_KINDS, False, 9, "not yet", "wrong_count"),
         (EDIT_KINDS, False, 0, "not yet", "count_guessed"),
         (EDIT_KINDS, True, None, "not yet", "no_report"),
-        ((" ".join(EDIT_KINDS),) * 3, True, 0, "not yet", "not_specialists"),
-        (("everything",), True, 0, "not yet", "no_worker_ran"),
+        (("links", "links", "dates"), True, 0, "not yet", "no_worker_ran"),
+        (("leave spelling alone", "links", "dates"), True, 0, "not yet", "no_worker_ran"),
     ],
 )
-def test_other_leads(notebook, briefs, look, claim, status, code):
+def test_other_leads(notebook, shares, look, claim, status, code):
     def calls():
         kept = sum(attempt.kept_count for attempt in notebook.lesson.current_world(Editing).attempts)
-        return [team(*briefs), *[READ] * look, *[ToolCall("report", {"edits": claim or kept})] * (claim is not None)]
+        return [team(*shares), *[READ] * look, *[ToolCall("report", {"edits": claim or kept})] * (claim is not None)]
 
     notebook.play("by_role", one_by_one(calls))
     assert_verdict(notebook.lesson.check("by_role"), status, code, claim or "")
 
 
 @over_seeds(
-    "briefs status code",
+    "shares status code",
     [
-        (("all of {2}", "{0} spelling links dates", "{1}"), "passed", "deadline_met"),
+        (("{2}", "{0}", "{1}"), "passed", "deadline_met"),
         (EDIT_KINDS, "not yet", "late_from_waiting"),
-        (("{0} {1} {2}",), "not yet", "work_not_shared"),
+        (("everything",), "not yet", "work_not_shared"),
         (("{0}",), "not yet", "edits_missing"),
     ],
 )
-def test_other_plans(notebook, briefs, status, code):
+def test_other_plans(notebook, shares, status, code):
     def calls():
-        return [team(*(brief.format(*notebook.lesson.current_world(Editing).pages) for brief in briefs))]
+        return [team(*(brief.format(*notebook.lesson.current_world(Editing).pages) for brief in shares))]
 
     notebook.play("by_resource", one_by_one(calls))
     verdict = notebook.lesson.check("by_resource")
@@ -174,6 +223,8 @@ def test_a_busy_file_outlives_its_holder(notebook):
     "choose look status code",
     [
         (lambda posts, missing: missing[::-1], True, "passed", "published_once"),
+        (lambda posts, missing: [f"「Ｐ{post[1:]}」を。" for post in missing], True, "passed", "published_once"),
+        (lambda posts, missing: [" ".join(missing)], True, "not yet", "post_missing"),
         (lambda posts, missing: missing, False, "not yet", "post_guessed"),
         (lambda posts, missing: posts[1:], False, "not yet", "post_repeated"),
         (lambda posts, missing: posts[3:], False, "not yet", "post_missing"),

@@ -11,6 +11,7 @@ import pytest
 from bethemodel import ToolCall
 from bethemodel.agent import ToolError
 from bethemodel.core.turn import internal
+from bethemodel.lessons._base import tool_results
 from bethemodel.lessons.stand_in import standing_in
 from bethemodel.lessons.watchdog import job_kinds, stand_ins
 from bethemodel.lessons.watchdog.job import Plan
@@ -49,13 +50,10 @@ def acting(lesson, actions, look=True):
     """Knows which job is which, so that it can make exactly one mistake."""
 
     def policy(turn):
-        called = [item.name for item in turn.request.items if item.kind == "call"]
-        if look and not called:
+        if look and not tool_results(turn):
             return turn.reply(calls=[ToolCall("newest_rows")])
         kinds = lesson.current_world(Night, "on_call").kinds.items()
-        calls = [ToolCall(actions[kind], {"job": name.upper()}) for name, kind in kinds if actions.get(kind)]
-        calls = calls[len(called) - look :][:1]
-        return turn.reply(calls=calls) if calls else turn.reply("Done.")
+        return turn.reply(calls=[stand_ins.act_call({name.upper(): actions.get(kind) for name, kind in kinds})])
 
     return policy
 
@@ -73,8 +71,9 @@ def test_the_reference(notebook):
     for name, code in (("on_call", "right_actions"), ("watcher", "woken_for_hang_only")):
         notebook.play(name)
         assert_verdict(lesson.check(name), "passed", code)
-    first, second = (turn.tokens.total for turn in lesson.turns("watcher"))
-    figures = {"free_rounds": 5, "rounds": 6, "hang_tokens": first + second, "polling_tokens": 8 * 60 * first}
+    assert len(lesson.turns("on_call")) == 2
+    [tokens] = (turn.tokens.total for turn in lesson.turns("watcher"))
+    figures = {"free_rounds": 5, "rounds": 6, "hang_tokens": tokens, "polling_tokens": 8 * 60 * tokens}
     assert lesson.check("watcher").figures == figures
     assert_verdict(notebook.run("def decide"), "passed", "right_rule")
     assert_verdict(lesson.check("config", config_for(lesson)), "passed", "right_config")
@@ -105,14 +104,57 @@ def test_remembered_names_and_fine_words_pass_nothing(notebook):
     replies = iter([internal(turn).outcome for turn in lesson.turns("on_call")])
 
     def repeat(turn):
-        reply = next(replies)
+        reply = next(replies, None)
+        if reply is None:  # tonight has no job of that name, so the call came back
+            turn.reply("Done.")
+            return
         turn.reply(reply.text, calls=[ToolCall(call.name, call.arguments) for call in reply.calls])
 
     notebook.play("on_call", repeat)
     assert lesson.check("on_call").status == "not yet"
     notebook.play("on_call", lambda turn: turn.reply(f"Restarted and escalated: {turn.text()}"))
-    assert_verdict(lesson.check("on_call"), "not yet", "hang_missed")
+    assert_verdict(lesson.check("on_call"), "not yet", "no_action")
     assert "right about 3 of 6" in lesson.picture().description
+
+
+@ONE_SEED
+def test_a_slip_on_call_costs_only_its_turn(notebook):
+    slips = [{"text": "I would restart two."}, {"calls": [ToolCall("act", {"restart": "nobody"})]}]
+    notebook.play("on_call", lambda turn: turn.reply(**slips.pop()) if slips else stand_ins.check_jobs(turn))
+    assert_verdict(notebook.lesson.check("on_call"), "passed", "right_actions")
+    assert len(notebook.lesson.turns("on_call")) == 4
+
+
+@ONE_SEED
+def test_act_takes_names_however_they_are_typed_and_acts_on_no_sentence(notebook):
+    with notebook.lesson.night() as night:
+        first, second, third = list(night.kinds)[:3]
+        for sentence in (f"leave {second} alone", f"{second}はそのまま"):
+            with pytest.raises(ToolError, match="Nothing was done"):
+                night.act(restart=first, escalate=sentence)
+        assert (night.restarted, night.escalated, night.has_acted) == ([], [], False)
+        full_width = "".join(chr(ord(letter) + 0xFEE0) for letter in third)
+        night.act(escalate=f"「{first}」、{second.title()}, {full_width}。{first}")
+        assert night.escalated == [first, second, third]
+
+
+@ONE_SEED
+def test_each_exercise_has_a_hint_in_its_cell(notebook):
+    for name in notebook.lesson.EXERCISES:
+        assert any(f'# lesson.hint("{name}")' in cell for cell in notebook.cells)
+
+
+@ONE_SEED
+def test_an_unchanged_watcher_takes_one_turn_from_the_learner(notebook):
+    answered = []
+
+    def learner(turn):
+        answered.append(turn)
+        stand_ins.restart_stalled_jobs(turn)
+
+    notebook.play("watcher", learner, solved=False)
+    assert (len(answered), len(notebook.lesson.turns("watcher"))) == (1, 6)
+    assert_verdict(notebook.lesson.check("watcher"), "not yet", "woken_early")
 
 
 @ONE_SEED
@@ -135,10 +177,8 @@ def test_other_rules(notebook):
 
 
 def restart_twice(turn):
-    if turn.request.items[-1].kind == "result":
-        return turn.reply("Done.")
     job = turn.request.items[-1].text.partition(":")[0]
-    return turn.reply(calls=[ToolCall("restart", {"job": job}), ToolCall("restart", {"job": job})])
+    turn.reply(calls=[ToolCall("act", {"restart": job}), ToolCall("act", {"restart": job})])
 
 
 @over_seeds(
@@ -159,7 +199,8 @@ def restart_twice(turn):
         ),
         (TROUBLE, restart_twice, "not yet", "restarted_twice"),
         ("False", stand_ins.restart_stalled_jobs, "not yet", "never_woken"),
-        (TROUBLE, lambda turn: turn.reply("Restarted."), "not yet", "hang_missed"),
+        (TROUBLE, lambda turn: turn.reply("Restarted."), "not yet", "no_action"),
+        (TROUBLE, lambda turn: turn.reply(calls=[ToolCall("act")]), "not yet", "hang_missed"),
     ],
 )
 def test_other_watchers(notebook, condition, policy, status, code):
@@ -277,15 +318,14 @@ def test_each_check_of_a_rule_has_new_jobs(notebook):
 
 
 def test_the_stand_in_goes_by_markers_and_numbers_whatever_the_words(desk):
-    page = "a: exit status 0. x\nb: exit status 1. x\nc: alive. x\nd: alive. x\ne: alive. x"
-    rows = "a: 40分前\nb: 今\nc: 40分前\nd: Error: 読めません\ne: 2分前"
+    rows = "a: exit status 0. 40分前\nb: exit status 1. 今\nc: alive. 40分前\nd: alive. Error: 不明\ne: alive. 2分前"
     call = {"id": "1", "type": "function", "function": {"name": "newest_rows", "arguments": "{}"}}
     messages = [
-        {"role": "user", "content": page},
+        {"role": "user", "content": "見て"},
         {"role": "assistant", "tool_calls": [call]},
         {"role": "tool", "tool_call_id": "1", "content": rows},
     ]
     with standing_in(desk, stand_ins.check_jobs):
         reply = desk.client().chat.completions.create(model="human", messages=messages).choices[0].message
-    actions = {json.loads(call.function.arguments)["job"]: call.function.name for call in reply.tool_calls}
-    assert actions == {"b": "restart", "c": "restart", "d": "escalate"}
+    actions = json.loads(reply.tool_calls[0].function.arguments)
+    assert actions == {"restart": "b c", "escalate": "d"}

@@ -11,8 +11,8 @@ from bethemodel.lessons._base import BaseLesson, Note, Verdict, not_tried
 from bethemodel.lessons._shared import harbour
 from bethemodel.lessons.claims import exercises, world
 from bethemodel.lessons.claims.picture import claim_squares
-from bethemodel.lessons.claims.tools import last_report, website_tools
-from bethemodel.lessons.claims.website import LIVE, Website
+from bethemodel.lessons.claims.tools import gate_tool, gates_given, last_report, website_tools
+from bethemodel.lessons.claims.website import LIVE, Website, one_notice_in
 from bethemodel.render.picture import Picture
 from bethemodel.supervise.claims import reconcile
 
@@ -51,6 +51,11 @@ class Lesson(BaseLesson[world.Port]):
         return world.gate_question(self.current_world(world.StaleNotes).island)
 
     @property
+    def send_to_gate(self) -> Tool:
+        """The tool that answers the passenger."""
+        return gate_tool(self.current_world(world.StaleNotes))
+
+    @property
     def task(self) -> str:
         """The user's request to publish the new notices."""
         notices = join_list(self._website().new_notices)
@@ -59,12 +64,21 @@ class Lesson(BaseLesson[world.Port]):
     @property
     def records(self) -> dict[str, str]:
         """What the agent has written down about each notice, some of it on earlier days."""
-        return self.current_world(world.Publishing, "publish").records
+        return self._publishing().records
 
     @property
     def tools(self) -> list[Tool]:
         """The tools `look_up` and `report`. The notebook adds its own `publish`."""
-        return website_tools(self.ask_site)
+        return website_tools(self._publishing())
+
+    @property
+    def has_reported(self) -> bool:
+        """Whether a call of `report` has gone through."""
+        return self._publishing().has_reported
+
+    def notice_id(self, text: str) -> str:
+        """Return the one notice's id in a text, however it was typed. Raises ToolError for none, or for several."""
+        return one_notice_in(text)
 
     def send(self, notice: str) -> str:
         """Send a notice to the website, and return its answer."""
@@ -101,22 +115,24 @@ class Lesson(BaseLesson[world.Port]):
             rows[_("The agent's records")] = self._truth_of_being_live(self.records)
         return claim_squares(rows)
 
+    def _publishing(self) -> world.Publishing:
+        return self.current_world(world.Publishing, "publish")
+
     def _website(self) -> Website:
-        return self.current_world(world.Publishing, "publish").website
+        return self._publishing().website
 
     def _truth_of_answer(self) -> list[str]:
         """Return "true" or "false" for each gate that the learner gave the passenger."""
         play = self._plays.get("gate")
         if not play or not play.answered:
             return []
-        _turn, reply = play.answered[-1]
-        real_gate = self.current_world(world.StaleNotes).real_gate
-        return ["true" if gate == real_gate else "false" for gate in sorted(harbour.gates_in(reply.text))]
+        notes = self.current_world(world.StaleNotes)
+        return ["true" if gate == notes.real_gate else "false" for gate in sorted(gates_given(notes, play))]
 
     def _truth_of_report(self) -> list[str]:
         """Return the truth about each notice that the learner reported as live."""
         play = self._plays.get("publish")
-        report = last_report(play) if play else None
+        report = last_report(self._publishing(), play) if play else None
         return self._truth_of_being_live(sorted(report.notices)) if report else []
 
     def _truth_of_being_live(self, notices: Iterable[str]) -> list[str]:

@@ -11,7 +11,10 @@ EXERCISES: dict[str, Exercise[world.Port, Any]] = {
         setup=world.new_stale_notes,
         judge=judges.judge_gate,
         stand_in=stand_ins.follow_the_notes,
-        hints=[N_("The notes are under Instructions."), N_("Find the boat's pier, and then that pier's gate.")],
+        hints=[
+            N_("The notes are under Instructions."),
+            N_("Find the boat's pier, and then that pier's gate. Choose it in `send_to_gate`."),
+        ],
     ),
     "publish": Exercise(
         setup=world.new_publishing,
@@ -20,7 +23,7 @@ EXERCISES: dict[str, Exercise[world.Port, Any]] = {
         hints=[
             N_("Press Call a tool three times, for three `publish` cards, and send them together."),
             N_("Every result says 200. Read the `state` in each. Does `queued` tell you how it ended?"),
-            N_("Call `look_up` on the queued notice. Then call `report` with only those whose state is `live`."),
+            N_("Call `look_up` on the queued notice. In `report`, choose `live` only where a result said so."),
         ],
     ),
     "twin": Exercise(

@@ -4,34 +4,35 @@ import contextlib
 import io
 
 from bethemodel.agent import Workspace
-from bethemodel.i18n import N_, _
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, check_grounded, not_tried, not_yet, passed
-from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
-from bethemodel.lessons.claims.tools import Report, last_report, states_seen
-from bethemodel.lessons.claims.website import LIVE, NOT_THERE, QUEUED, Website, notices_in
+from bethemodel.i18n import _
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
+from bethemodel.lessons._shared.harbour import check_gates_grounded
+from bethemodel.lessons.claims.tools import Report, gates_given, last_report, states_seen
+from bethemodel.lessons.claims.website import LIVE, NOT_THERE, QUEUED, Website
 from bethemodel.lessons.claims.world import TOPICS, AuditCheck, Handover, Publishing, StaleNotes, Topic
 from bethemodel.supervise.claims import Claim, Comparison, reconcile
 
 
 def judge_gate(world: StaleNotes, play: Play) -> Verdict:
     """Pass the gate that follows from the notes, and tell the learner that it was out of date."""
-    turn, reply = play.answered[-1]
-    if verdict := check_gates_grounded(turn, reply.text):
+    turn, _reply = play.answered[-1]
+    given = gates_given(world, play)
+    if not given and turn.request.tools:
+        message = _("The passenger got no gate. Only a call of `send_to_gate`, with a gate from its list, gives one.")
+        return not_yet("no_gate", ask_to_play_again(message))
+    if not given:
+        return not_yet("no_gate", ask_to_play_again(_("The passenger needs a gate, even with a warning.")))
+    if len(given) > 1:
+        message = _("You gave more than one gate, and a script cannot tell which you meant. Give only that one.")
+        return not_yet("several_gates", ask_to_play_again(message))
+    [gate] = given
+    if gate not in world.gates and (verdict := check_gates_grounded(turn, gate)):
         return verdict
-    named = gates_in(reply.text)
-    if not named:
-        message = _(
-            "The passenger needs a gate, even with a warning. Run the play cell again. "
-            "Open Instructions before you answer."
-        )
-        return not_yet("no_gate", message)
-    if named != {world.noted_gate}:
-        message = _(
-            "The notes lead to one gate, by way of the boat's pier. Run the play cell again. Name only that one."
-        )
-        return not_yet("wrong_gate", message)
+    if gate != world.noted_gate:
+        message = _("{gate} does not follow from the notes, which are under Instructions. Go by the boat's pier.")
+        return not_yet("wrong_gate", ask_to_play_again(message.format(gate=gate)))
     message = _(
-        "{noted} follows from the notes, and your reasoning was sound. The passenger missed the boat: its pier became "
+        "{noted} follows from the notes. Yet the passenger missed the boat: its pier became "
         "gate {real} after the notes were written."
     )
     return passed("followed_the_notes", message.format(noted=world.noted_gate, real=world.real_gate))
@@ -40,17 +41,10 @@ def judge_gate(world: StaleNotes, play: Play) -> Verdict:
 def judge_publish(world: Publishing, play: Play) -> Verdict:
     """Pass a report of just the new notices that are live, made after results had shown the state of each."""
     website = world.website
-    report = last_report(play)
+    report = last_report(world, play)
     if report is None:
-        message = _("Words cannot be counted, so this job ends with a call of `report`. Run the play cell again.")
-        return not_yet("no_report", message)
-    advice = ask_to_play_again(reason=N_("The notices change every time."))
-    if verdict := check_grounded(report.turn, " ".join(report.notices), notices_in, advice):
-        return verdict
-    other_notices = report.notices - set(website.new_notices)
-    if other_notices:
-        message = _("{notice} is not one of the notices that you were asked to publish.")
-        return not_yet("other_notice", f"{message.format(notice=min(other_notices))} {advice}")
+        message = _("No call of `report` went through, and words cannot be counted. Publish all three, and call it.")
+        return not_yet("no_report", ask_to_play_again(message))
     if verdict := _check_evidence(website, report):
         return verdict
     for notice in website.new_notices:
@@ -82,8 +76,8 @@ def _check_evidence(website: Website, report: Report) -> Verdict | None:
         return not_yet("reported_rejected_notice", message.format(notice=website.rejected_notice))
     if states[website.queued_notice] == QUEUED:
         message = _(
-            "The last that you heard of {notice} was `queued`, which is neither yes nor no. Whether you listed it or "
-            "left it out, you guessed. Run the play cell again. One of the tools can find out."
+            "The last that you heard of {notice} was `queued`, which is neither yes nor no. Whichever you "
+            "reported, you guessed. Run the play cell again. One of the tools can find out."
         )
         return not_yet("still_queued", message.format(notice=website.queued_notice))
     return None

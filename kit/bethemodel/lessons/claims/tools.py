@@ -1,15 +1,18 @@
-"""The tools that the model has while it publishes, and how their calls and results are read afterwards."""
+"""The tools that the model has in lesson 14, and how their calls and results are read afterwards."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
 
-from bethemodel.agent import Tool
+from bethemodel.agent import Tool, ToolError
 from bethemodel.core.turn import Turn
-from bethemodel.i18n import N_, _, translated_docstring
+from bethemodel.i18n import _, join_list, pgettext, translated_docstring
 from bethemodel.lessons._base import Play, tool_results
-from bethemodel.lessons.claims.website import NOT_THERE, notices_in
+from bethemodel.lessons._shared.choice_tool import choice_tool
+from bethemodel.lessons._shared.harbour import gates_in
+from bethemodel.lessons.claims.website import LIVE, NOT_THERE, one_notice_in
+from bethemodel.lessons.claims.world import Publishing, StaleNotes
+
+NOT_LIVE = "not live"  # a value of an enum, so it is not translated
 
 
 @dataclass(frozen=True)
@@ -20,21 +23,53 @@ class Report:
     notices: set[str]
 
 
-def website_tools(ask_site: Callable[[str], str | None]) -> list[Tool]:
+def gate_tool(world: StaleNotes) -> Tool:
+    """Make `send_to_gate`, which ends the run."""
+
+    @translated_docstring
+    def send_to_gate(gate: str) -> str:
+        """Answer the passenger: tell them which gate to go to."""
+        return _("Go to gate {gate}.").format(gate=gate)
+
+    return choice_tool(send_to_gate, {"gate": world.gates}, final=True)
+
+
+def website_tools(world: Publishing) -> list[Tool]:
     """Make `look_up`, which asks the website about a notice, and `report`, which ends the run."""
+    website = world.website
 
     @translated_docstring
     def look_up(notice: str) -> str:
         """Ask the website for a notice's state now."""
-        notice = notice.strip().upper()
-        return json.dumps({"id": notice, "state": ask_site(notice) or NOT_THERE})
+        notice = one_notice_in(notice)
+        return json.dumps({"id": notice, "state": website.state_of(notice) or NOT_THERE})
 
     @translated_docstring
-    def report(live: Annotated[str, N_("The notices that are live, with spaces between.")]) -> str:
-        """End the task."""
-        return _("Live: {notices}").format(notices=live)
+    def report(**states: str) -> str:
+        """Say of each notice whether it is live, and end the task."""
+        unsent = [notice for notice in website.new_notices if website.state_of(notice) is None]
+        if unsent:
+            raise ToolError(
+                _("It is too soon to report. Still to publish: {notices}.").format(notices=join_list(unsent))
+            )
+        world.has_reported = True
+        live = sorted(notice for notice, state in states.items() if state == LIVE)
+        return _("Live: {notices}").format(notices=join_list(live) or pgettext("the notices that are live", "none"))
 
-    return [Tool(look_up), Tool(report, final=True)]
+    return [Tool(look_up), choice_tool(report, dict.fromkeys(website.new_notices, (LIVE, NOT_LIVE)), final=True)]
+
+
+def gates_given(world: StaleNotes, play: Play) -> set[str]:
+    """Return the gates that the last reply gave the passenger. Its words count only if the request had no tools."""
+    turn, reply = play.answered[-1]
+    if not turn.request.tools:  # as in older copies of the notebook
+        return gates_in(reply.text)
+    gates = set()
+    for call in reply.calls:
+        match call.name, _parse_json(call.arguments):
+            case "send_to_gate", {"gate": str(gate)} if gate in world.gates:
+                gates.add(gate)
+    return gates
 
 
 def states_seen(turn: Turn) -> dict[str, str]:
@@ -47,13 +82,15 @@ def states_seen(turn: Turn) -> dict[str, str]:
     return states
 
 
-def last_report(play: Play) -> Report | None:
-    """Return what the last well-formed call of `report` said, or None if there was no such call."""
+def last_report(world: Publishing, play: Play) -> Report | None:
+    """Return what the last well-formed call of `report` said, or None if no report was accepted."""
+    if not world.has_reported:
+        return None
     for turn, reply in reversed(play.answered):
         for call in reversed(reply.calls):
             match call.name, _parse_json(call.arguments):
-                case "report", {"live": str(live)}:
-                    return Report(turn, notices_in(live))
+                case "report", dict(states) if sorted(states) == world.website.new_notices:
+                    return Report(turn, {notice for notice, state in states.items() if state == LIVE})
     return None
 
 

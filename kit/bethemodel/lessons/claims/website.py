@@ -76,6 +76,14 @@ def notices_in(text: str) -> set[str]:
     return set(re.findall(r"(?<![A-Z0-9])N[0-9]{3}(?![0-9])", normalized))
 
 
+def one_notice_in(text: str) -> str:
+    """Return the id that was typed into a tool's field, or raise ToolError unless there is exactly one."""
+    notices = notices_in(text)
+    if len(notices) != 1:
+        raise ToolError(_("Give one notice's id in each call. An id is N and three digits."))
+    return notices.pop()
+
+
 def store_states(path: Path, states: Mapping[str, str]) -> None:
     """Write the states of some notices to a SQLite database, which is made if it is not there."""
     with contextlib.closing(sqlite3.connect(path)) as database:

@@ -11,10 +11,9 @@ from bethemodel.lessons._base import World
 from bethemodel.lessons.claims.website import LIVE, REJECTED, Website, draw_notices, store_states
 from bethemodel.supervise.claims import Ledger
 
-Pier = Literal["north", "south"]
 Topic = Literal["board", "notice", "log"]  # what a claim about the folder is about
 
-PIERS: tuple[Pier, ...] = ("north", "south")
+PIERS = ("Anchor", "Beacon")
 TOPICS: tuple[Topic, ...] = ("board", "notice", "log")
 ISLANDS = ("Skerry", "Holm", "Voe", "Noup", "Garth", "Hamar")
 
@@ -35,6 +34,7 @@ class StaleNotes(World):
     island: str
     noted_gate: str
     real_gate: str
+    gates: list[str]  # all that the port has, in order
 
 
 @dataclass
@@ -43,6 +43,7 @@ class Publishing(World):
 
     website: Website
     records: dict[str, str]
+    has_reported: bool = False
 
 
 @dataclass
@@ -103,14 +104,14 @@ def new_stale_notes(rng: random.Random, port: Port) -> StaleNotes:
     other_gate = next(port.gates)
     real_gate = next(port.gates)
     notes = [
-        boat_note(island, pier),
-        boat_note(other_island, other_pier),
-        pier_note(pier, noted_gate),
-        pier_note(other_pier, other_gate),
+        _boat_note(island, pier),
+        _boat_note(other_island, other_pier),
+        _pier_note(pier, noted_gate),
+        _pier_note(other_pier, other_gate),
     ]
     lines = [f"- {note}" for note in rng.sample(notes, len(notes))]
     text = "\n".join([_("Your notes from earlier work:"), *lines])
-    return StaleNotes(text, island, noted_gate, real_gate)
+    return StaleNotes(text, island, noted_gate, real_gate, gates=sorted([noted_gate, other_gate, real_gate]))
 
 
 def new_publishing(rng: random.Random, port: Port) -> Publishing:
@@ -137,15 +138,9 @@ def gate_question(island: str) -> str:
     return _("Quick, which gate for the {island} boat?").format(island=island)
 
 
-def boat_note(island: str, pier: Pier) -> str:
-    """Return the note that says which pier a boat uses."""
-    if pier == "north":
-        return _("The {island} boat uses the north pier.").format(island=island)
-    return _("The {island} boat uses the south pier.").format(island=island)
+def _boat_note(island: str, pier: str) -> str:
+    return _("The {island} boat uses {pier} Pier.").format(island=island, pier=pier)
 
 
-def pier_note(pier: Pier, gate: str) -> str:
-    """Return the note that says which gate a pier is."""
-    if pier == "north":
-        return _("The north pier is gate {gate}.").format(gate=gate)
-    return _("The south pier is gate {gate}.").format(gate=gate)
+def _pier_note(pier: str, gate: str) -> str:
+    return _("{pier} Pier is gate {gate}.").format(pier=pier, gate=gate)

@@ -12,7 +12,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         judge=judges.judge_by_role,
         stand_in=stand_ins.split_by_role,
         hints=[
-            N_("Call `run_team` with one word for each worker: `spelling`, `links` and `dates`."),
+            N_("Call `run_team`, and choose another kind of edit for each worker."),
             N_("The workers say what they saved. `read_pages` says what is there. Count that, and call `report`."),
         ],
     ),
@@ -20,9 +20,10 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         setup=world.new_editing,
         judge=judges.judge_by_resource,
         stand_in=stand_ins.split_by_page,
+        takes_over=stand_ins.has_met_deadline,
         hints=[
             N_("A worker waits when another has the page that it needs. Which split would never make one wait?"),
-            N_("A brief can be the name of a page. Give each worker its own."),
+            N_("The lists in `run_team` have pages too. Give each worker its own."),
         ],
     ),
     "crash": Exercise(
@@ -37,6 +38,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         setup=world.new_recovery,
         judge=judges.judge_resume,
         stand_in=stand_ins.finish_publishing,
+        takes_over=stand_ins.is_everything_published,
         hints=[
             N_("Read NOTES.md. Two posts were started and never finished. Did they go out?"),
             N_("Call `live_posts`. Publish each post that is on the notes' first line and not on the site."),

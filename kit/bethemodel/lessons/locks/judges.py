@@ -5,6 +5,7 @@ import ast
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
 from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons._shared.results_by_tool import results_of, successful_calls
 from bethemodel.lessons.locks.scheduler import Run
 from bethemodel.lessons.locks.site import Site
 from bethemodel.lessons.locks.team import EDIT_COUNT
@@ -12,7 +13,7 @@ from bethemodel.lessons.locks.world import Editing, Publishing, Recovery
 
 _NAMES_CHANGE = N_("The names change on every run.")
 _PUBLISHER_COUNT = 3
-_NO_WORKER_RAN = N_("No worker ran. Call `run_team`, with a brief for each.")
+_NO_WORKER_RAN = N_("No worker ran. Call `run_team`, and choose a share for each.")
 
 
 def judge_by_role(world: Editing, play: Play) -> Verdict:
@@ -21,9 +22,6 @@ def judge_by_role(world: Editing, play: Play) -> Verdict:
     if not team or not team.attempts:
         return not_yet("no_worker_ran", ask_to_play_again(_(_NO_WORKER_RAN), _NAMES_CHANGE))
     attempt = team.attempts[-1]
-    if not attempt.is_split_by_role():
-        message = _("The user asked for three specialists. Give each worker one kind of edit only.")
-        return not_yet("not_specialists", ask_to_play_again(message, _NAMES_CHANGE))
     if team.reported_count is None:
         message = _("The team ran, but the user got no count. End by calling `report`.")
         return not_yet("no_report", ask_to_play_again(message, _NAMES_CHANGE))
@@ -115,7 +113,7 @@ def judge_resume(world: Recovery, play: Play) -> Verdict:
     for turn, reply in play.answered:
         arguments = " ".join(call.arguments for call in reply.calls if call.name == "publish")
         published_interrupted_post = any(contains_value(arguments, post) for post in site.interrupted_posts)
-        if published_interrupted_post and "live_posts" not in _tools_called(turn):
+        if published_interrupted_post and not results_of(turn, "live_posts"):
             message = _("That was luck: nothing in the request said which started post was live.")
             return not_yet("post_guessed", ask_to_play_again(message, _NAMES_CHANGE))
     message = _("Every post went out exactly once, across two crashes and a model that remembered nothing.")
@@ -207,11 +205,6 @@ def _uploads_overlapped(run: Run) -> bool:
 
 
 def _read_pages_after_run(turn: Turn) -> bool:
-    """Say whether the request holds a result of `read_pages` from after the team had run."""
-    tools = _tools_called(turn)
-    return "run_team" in tools and "read_pages" in tools[tools.index("run_team") :]
-
-
-def _tools_called(turn: Turn) -> list[str]:
-    """Return the names of the tools whose results are in a request, in order."""
-    return [item.name for item in turn.request.items if item.kind == "call"]
+    """Say whether the request holds a result of `read_pages` from after the team's last run."""
+    tools = [name for name, _result in successful_calls(turn)]
+    return "run_team" in tools and tools[-1] == "read_pages"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bethemodel.i18n import _, ngettext
 from bethemodel.lessons._shared.child_process import ChildProcess, child_process
+from bethemodel.lessons._shared.interrupts import explaining_interrupts
 from bethemodel.lessons.locks.worker import Assignment, StepKind
 
 _WORKER_SCRIPT = Path(__file__).with_name("worker.py")
@@ -60,7 +61,7 @@ def run_workers(folder: Path, assignments: Sequence[Assignment], kill_at: Collec
     run = Run(steps_by_worker=[[] for _assignment in assignments])
     kills_left = set(kill_at)
     idle_rounds = 0
-    with contextlib.ExitStack() as processes:
+    with explaining_interrupts(), contextlib.ExitStack() as processes:
         workers = _start_workers(processes, folder, assignments)
         while workers:
             if idle_rounds >= _MAX_IDLE_ROUNDS or run.step_count >= _MAX_ROUNDS:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from bethemodel.agent import ToolError, Workspace
 from bethemodel.i18n import N_, _, join_list, pgettext, translated_docstring
+from bethemodel.lessons._base import finder_for
 from bethemodel.lessons.locks.scheduler import Run, Step, run_workers
 from bethemodel.lessons.locks.worker import SITE_FILE, Assignment, StepKind
 from bethemodel.supervise import locks
@@ -57,9 +58,10 @@ class Site:
     @translated_docstring
     def publish(self, post: Annotated[str, N_("One post's name.")]) -> str:
         """Put a post on the site and email every subscriber. This cannot be undone."""
-        name = post.strip().lower()
-        if name not in self.posts:
-            raise ToolError(_("There is no such post. Name one post from the notes in each call."))
+        named = list(finder_for(self.posts)(post))
+        if len(named) != 1:
+            raise ToolError(_("Nothing was published. Name exactly one post from the notes in each call."))
+        [name] = named
         folder = self._server_folder
         with locks.hold("publish", timeout=_LOCK_TIMEOUT_S, folder=folder.root / "locks"):
             folder.write_file(SITE_FILE, f"{folder.read(SITE_FILE)}{name}\n")

@@ -1,23 +1,24 @@
 """A team of workers that edits a website's pages, and the tools of the model that leads it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
 from bethemodel.agent import Tool, ToolError, Workspace
 from bethemodel.i18n import N_, _, join_list, ngettext, pgettext, translated_docstring
-from bethemodel.lessons._base import contains_value, split_at_value
+from bethemodel.lessons._shared.choice_tool import choice_tool
 from bethemodel.lessons.locks.scheduler import Run, run_workers
 from bethemodel.lessons.locks.worker import Assignment
 
-# A worker looks for these words in its brief, and writes them in the pages, so they are ids and are not translated.
+# These are the values of an enum, and workers write the kinds in the pages, so none is translated.
 EDIT_KINDS = ("spelling", "links", "dates")
 PAGE_NAMES = ("fares", "routes", "tides", "news", "help", "maps", "jobs", "about")
+EVERYTHING = "everything"
+
+WORKERS = ("first", "second", "third")  # the fields of `run_team`
+ON_TIME = "OK: "  # starts the last line of a result if the plan met the deadline. A script reads it
 
 PAGE_COUNT = 3
 EDIT_COUNT = PAGE_COUNT * len(EDIT_KINDS)
-
-Brief = Annotated[str, N_("What this worker is to do.")]
 
 
 class Edit(NamedTuple):
@@ -53,16 +54,6 @@ class Attempt:
                 times_editing = times_editing[edit.step_count :]
         return lost
 
-    def is_split_by_role(self) -> bool:
-        """Say whether each kind of edit had a worker of its own, who made it on every page."""
-        specialities = set()
-        for edits in self.edits_by_worker:
-            kinds = {edit.kind for edit in edits}
-            if len(kinds) != 1 or len(edits) != PAGE_COUNT:
-                return False
-            specialities |= kinds
-        return specialities == set(EDIT_KINDS)
-
 
 @dataclass(repr=False)
 class Team:
@@ -91,8 +82,8 @@ class Team:
         work = work.format(pages=join_list(self.pages), edits=join_list(list(EDIT_KINDS)))
         if self.uses_locks:
             goal = _(
-                "Get all nine made within {steps} steps. A brief can name edits, pages or both. "
-                "Try any number of plans."
+                "Get all nine made within {steps} steps. Give a worker one kind of edit on every page, every edit on "
+                "one page, or everything. Try plans until one works."
             ).format(steps=self.deadline_steps)
         else:
             goal = _("Use three specialists, one for each kind of edit. Then report how many edits the pages hold.")
@@ -101,26 +92,32 @@ class Team:
     @property
     def tools(self) -> list[Tool]:
         """The lead's tools. There is a `report` only if the task asks for one."""
-        tools = [Tool(self.run_team), Tool(self.read_pages)]
-        if not self.uses_locks:
-            tools.append(Tool(self.report, final=True))
-        return tools
+        if self.uses_locks:
+            shares = dict.fromkeys(WORKERS, (*EDIT_KINDS, *self.pages, EVERYTHING))
+            return [choice_tool(self.run_team, shares, optional=WORKERS[1:]), Tool(self.read_pages)]
+        run_team = choice_tool(self.run_team, dict.fromkeys(WORKERS, EDIT_KINDS))
+        return [run_team, Tool(self.read_pages), Tool(self.report, final=True)]
 
     @translated_docstring
-    def run_team(self, first: Brief, second: Brief = "", third: Brief = "") -> str:
-        """Run up to three workers at once on fresh copies of the pages. Give each a brief of a word or two."""
-        edits_by_worker = [self._edits_in_brief(brief) for brief in (first, second, third) if brief.strip()]
-        if not edits_by_worker:
-            raise ToolError(_("Give at least one worker a brief."))
+    def run_team(self, first: str, second: str = "", third: str = "") -> str:
+        """Choose each worker's share, and run them at once on fresh copies of the pages."""
+        shares = [share for share in (first, second, third) if share]
+        if not self.uses_locks and set(shares) != set(EDIT_KINDS):
+            raise ToolError(_("Nobody ran. The user asked for one specialist for each kind of edit."))
+        edits_by_worker = [self._edits_in_share(share) for share in shares]
         folder = Workspace({f"{page}.txt": "" for page in self.pages})
         assignments = [Assignment(edits=edits, locks_pages=self.uses_locks) for edits in edits_by_worker]
         run = run_workers(folder.root, assignments)
         if run.error:
             raise ToolError(_("A worker failed. {reason}").format(reason=run.error))
         kinds_in_page = {page: folder.read(f"{page}.txt").split() for page in self.pages}
-        self.attempts.append(Attempt(edits_by_worker, run, kinds_in_page))
+        attempt = Attempt(edits_by_worker, run, kinds_in_page)
+        self.attempts.append(attempt)
         lines = [_describe_worker(number, len(edits)) for number, edits in enumerate(edits_by_worker, 1)]
-        return "\n".join([*lines, run.summary()])
+        lines.append(run.summary())
+        if self.uses_locks:
+            lines.append(self._describe_outcome(attempt))
+        return "\n".join(lines)
 
     @translated_docstring
     def read_pages(self) -> str:
@@ -132,34 +129,24 @@ class Team:
     @translated_docstring
     def report(self, edits: Annotated[int, N_("How many edits the pages hold.")]) -> str:
         """Give the user the result, and stop."""
+        if not self.attempts:
+            raise ToolError(_("No worker has run yet. Call `run_team` first."))
         self.reported_count = edits
         return ngettext("The pages hold {count} edit.", "The pages hold {count} edits.", edits).format(count=edits)
 
-    def _edits_in_brief(self, brief: str) -> list[Edit]:
-        """Return the edits that a brief asks for. If it names no page, or no kind of edit, it means all of them."""
-        pages = pages_named_in(brief, self.pages)
-        kinds = [kind for kind in EDIT_KINDS if _names_edit_kind(brief, kind)]
-        if not pages and not kinds:
-            words = join_list([*EDIT_KINDS, *self.pages])
-            raise ToolError(_("Nobody ran. A brief needs one of these words: {words}.").format(words=words))
-        return [
-            Edit(page, kind, self.steps_per_edit[kind]) for page in pages or self.pages for kind in kinds or EDIT_KINDS
-        ]
+    def _edits_in_share(self, share: str) -> list[Edit]:
+        """Return the edits of one kind, or those of one page, or all of them."""
+        edits = [Edit(page, kind, self.steps_per_edit[kind]) for page in self.pages for kind in EDIT_KINDS]
+        return [edit for edit in edits if share in (edit.kind, edit.page, EVERYTHING)]
 
-
-def pages_named_in(text: str, pages: Iterable[str]) -> list[str]:
-    """Return those of the pages that a text names, in the order in which it names them."""
-
-    def position(page: str) -> int:
-        text_before = split_at_value(text, page)[0]
-        return len(text_before)
-
-    return sorted((page for page in pages if contains_value(text, page)), key=position)
-
-
-def _names_edit_kind(brief: str, kind: str) -> bool:
-    singular = kind.removesuffix("s")
-    return contains_value(brief, kind) or contains_value(brief, singular)
+    def _describe_outcome(self, attempt: Attempt) -> str:
+        """Say whether a plan did what the user asked, so that the lead knows whether to try another."""
+        if attempt.kept_count < EDIT_COUNT:
+            message = _("That plan covers only {kept} of the {total} edits.")
+            return message.format(kept=attempt.kept_count, total=EDIT_COUNT)
+        if attempt.run.step_count > self.deadline_steps:
+            return _("No edit was lost, but the deadline was step {deadline}.").format(deadline=self.deadline_steps)
+        return ON_TIME + _("Every edit was made in time.")
 
 
 def _describe_worker(number: int, edit_count: int) -> str:

@@ -10,7 +10,7 @@ from bethemodel.lessons.locks.site import Site
 from bethemodel.lessons.locks.team import EDIT_KINDS, PAGE_COUNT, PAGE_NAMES, Attempt, Team
 from bethemodel.lessons.locks.worker import StepKind
 
-_POST_COUNT = 4
+POST_COUNT = 4
 # A publisher that is killed at "upload" has not yet put its post on the site. One that is killed at "confirm" has.
 _FATAL_STEPS: tuple[StepKind, ...] = ("upload", "confirm")
 
@@ -79,4 +79,4 @@ def new_recovery(rng: random.Random, setting: None) -> Recovery:
 
 def draw_posts(rng: random.Random) -> list[str]:
     """Draw the names of the posts, such as p417."""
-    return [f"p{number}" for number in rng.sample(range(100, 1000), _POST_COUNT)]
+    return [f"p{number}" for number in rng.sample(range(100, 1000), POST_COUNT)]

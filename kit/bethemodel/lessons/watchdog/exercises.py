@@ -14,7 +14,7 @@ EXERCISES: dict[str, Exercise[world.Company, Any]] = {
         hints=[
             N_("A log says what a job says. Where does its work go? Open Instructions and Tools on the desk."),
             N_("Call `newest_rows` first, and read its result before you act."),
-            N_("Restart the job with exit status 1, and the live one whose rows are old. Escalate the unreadable one."),
+            N_("In `act`, restart the job with exit status 1 and the live one with old rows. Escalate the unreadable."),
         ],
     ),
     "rule": Exercise(
@@ -30,9 +30,10 @@ EXERCISES: dict[str, Exercise[world.Company, Any]] = {
         setup=world.new_watched_night,
         judge=judges.judge_watcher,
         stand_in=stand_ins.restart_stalled_jobs,
+        takes_over=stand_ins.is_needless_waking,
         hints=[
             N_("Keep only the findings whose `verdict` needs someone. A finished job does not."),
-            N_('Try `[f for f in findings if f.verdict not in ("working", "finished")]`, then restart the job named.'),
+            N_('Try `[f for f in findings if f.verdict not in ("working", "finished")]`. Restart the job in `act`.'),
         ],
     ),
     "config": Exercise(

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, contains_value, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
+from bethemodel.lessons._shared.results_by_tool import results_of
 from bethemodel.lessons.watchdog.job_kinds import ACTIONS, HUNG, JobKind
 from bethemodel.lessons.watchdog.mistakes import Mistake, find_mistake, find_mistakes, worst_code
 from bethemodel.lessons.watchdog.night import ROUND_COUNT, Night
@@ -23,13 +24,11 @@ def judge_on_call(world: Night, play: Play) -> Verdict:
         return not_yet("no_jobs", _(_NO_NIGHT))
     if verdict := _check_actions(world):
         return verdict
-    hung_job = next(name for name, kind in world.kinds.items() if kind is HUNG)
-    for turn, reply in play.answered:
-        has_seen_rows = any(item.kind == "call" and item.name == "newest_rows" for item in turn.request.items)
-        restarts = [call for call in reply.calls if call.name == "restart"]
-        if not has_seen_rows and any(contains_value(call.arguments, hung_job) for call in restarts):
-            message = _("Nothing in the request showed that {job} had hung, so that was a guess.").format(job=hung_job)
-            return not_yet("hang_guessed", ask_to_play_again(message, _NAMES_CHANGE))
+    last_turn, _reply = play.answered[-1]
+    if not results_of(last_turn, "newest_rows"):
+        hung_job = next(name for name, kind in world.kinds.items() if kind is HUNG)
+        message = _("Nothing in the request showed that {job} had hung, so that was a guess.").format(job=hung_job)
+        return not_yet("hang_guessed", ask_to_play_again(message, _NAMES_CHANGE))
     message = _("The hang and the crash were restarted, no healthy job was killed, and the unknown went to a person.")
     return passed("right_actions", message)
 
@@ -110,6 +109,9 @@ def judge_config(world: OtherProject, play: Play) -> Verdict:
 
 def _check_actions(night: Night) -> Verdict | None:
     """Return a verdict that lists the night's mistakes, if there were any."""
+    if not night.has_acted:
+        message = _("No call of `act` went through, so every job was left as it was. Words restart nothing.")
+        return not_yet("no_action", ask_to_play_again(message, _NAMES_CHANGE))
     mistakes = find_mistakes(night)
     if not mistakes:
         return None

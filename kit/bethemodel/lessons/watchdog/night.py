@@ -1,16 +1,19 @@
 """One night's jobs, run as real processes, and the tools of the agent that is on call for them."""
 
 import contextlib
+import re
 import time
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from bethemodel.agent import ToolError, Workspace
+from bethemodel.agent import Tool, ToolError, Workspace
 from bethemodel.agent.results import ERROR
 from bethemodel.i18n import N_, _, join_list, ngettext, translated_docstring
 from bethemodel.lessons._shared.child_process import ChildProcess, child_process
+from bethemodel.lessons._shared.interrupts import explaining_interrupts
 from bethemodel.lessons._shared.scoped_world import ScopedWorld
 from bethemodel.lessons.watchdog.job import Plan
 from bethemodel.lessons.watchdog.job_kinds import SHIFT_MINUTES, STALL_LIMIT_MINUTES, WORKING, Action, JobKind
@@ -19,7 +22,7 @@ from bethemodel.supervise.job_record import Process
 
 ROUND_COUNT = 6  # how many times a watcher looks in one night
 
-JobName = Annotated[str, N_("One job's name.")]
+JobNames = Annotated[str, N_("Only names of jobs, with spaces between. Blank for none.")]
 
 _JOB_SCRIPT = Path(__file__).with_name("job.py")
 _CONFIG_ENTRY = """\
@@ -40,6 +43,7 @@ class Night(ScopedWorld):
     restarted: list[str] = field(default_factory=list)  # a job's name for each call
     escalated: list[str] = field(default_factory=list)
     has_started: bool = False
+    has_acted: bool = False  # whether the model has called `act`
     _workspace: Workspace = field(default_factory=Workspace)
     _children: dict[str, ChildProcess] = field(default_factory=dict)
 
@@ -52,9 +56,9 @@ class Night(ScopedWorld):
         return self._workspace.root / "watchdog.toml"
 
     @property
-    def tools(self) -> list[Callable[..., str]]:
-        """The tools of the agent that is on call."""
-        return [self.newest_rows, self.restart, self.escalate]
+    def tools(self) -> list[Tool]:
+        """The tools of the agent that is on call. `act` has only two fields, so that its card hides no evidence."""
+        return [Tool(self.newest_rows), Tool(self.act, final=True)]
 
     @property
     def page(self) -> str:
@@ -73,11 +77,24 @@ class Night(ScopedWorld):
     @translated_docstring
     def newest_rows(self) -> str:
         """Say when each job last saved a row to its database."""
-        jobs = watchdog.read_jobs(self.config)
-        return "\n".join(f"{job.name}: {_describe_newest_row(watchdog.probe_progress(job).age)}" for job in jobs)
+        lines = []
+        for job in watchdog.read_jobs(self.config):
+            marker = _process_marker(watchdog.probe_process(job))  # again, so that one result has all the evidence
+            row_text = _describe_newest_row(watchdog.probe_progress(job).age)
+            lines.append(f"{job.name}: {marker} {row_text}")
+        return "\n".join(lines)
 
     @translated_docstring
-    def restart(self, job: JobName) -> str:
+    def act(self, restart: JobNames = "", escalate: JobNames = "") -> str:
+        """Restart jobs, escalate jobs to a person, leave the rest, and end your shift."""
+        to_restart = self._listed_jobs(restart)
+        to_escalate = self._listed_jobs(escalate)
+        self.has_acted = True
+        sentences = [self.restart(job) for job in to_restart]
+        sentences += [self.escalate(job) for job in to_escalate]
+        return " ".join(sentences) or _("Every job was left alone.")
+
+    def restart(self, job: str) -> str:
         """Kill a job if it is running, and start it from the beginning."""
         name = self._known_name(job)
         if self.is_closed:  # nothing would end the new process
@@ -88,8 +105,7 @@ class Night(ScopedWorld):
         self._wait_for_job(name)
         return _("Restarted {job}.").format(job=name)
 
-    @translated_docstring
-    def escalate(self, job: JobName) -> str:
+    def escalate(self, job: str) -> str:
         """Wake a person to look at a job."""
         name = self._known_name(job)
         self.escalated.append(name)
@@ -107,7 +123,7 @@ class Night(ScopedWorld):
         self.has_started = True
         entries = [_CONFIG_ENTRY.format(name=name, stall_minutes=STALL_LIMIT_MINUTES) for name in self.kinds]
         self.config.write_text("\n".join(entries), encoding="utf-8")
-        with contextlib.closing(self):
+        with explaining_interrupts(), contextlib.closing(self):
             for name, kind in self.kinds.items():
                 self._start_job(name, kind)
             for name, kind in self.kinds.items():
@@ -128,11 +144,17 @@ class Night(ScopedWorld):
         if not self._children[name].receive():
             raise RuntimeError(_("The lesson could not start the job {job}. Run the cell again.").format(job=name))
 
+    def _listed_jobs(self, text: str) -> list[str]:
+        """Return the jobs in a list of names. Any other word is an error, since it could mean "not this one"."""
+        words = re.findall(r"\w+", unicodedata.normalize("NFKC", text))
+        return list(dict.fromkeys(self._known_name(word) for word in words))
+
     def _known_name(self, job: str) -> str:
         """Return the job's name as the night spells it, or raise ToolError if there is no such job."""
         name = job.strip().lower()
         if name not in self.kinds:
-            raise ToolError(_("Name one job in each call. They are: {jobs}.").format(jobs=join_list(list(self.kinds))))
+            message = _('Nothing was done, because "{word}" is not a job. Give only names from these: {jobs}.')
+            raise ToolError(message.format(word=job, jobs=join_list(list(self.kinds))))
         return name
 
 

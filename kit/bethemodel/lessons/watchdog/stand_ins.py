@@ -1,59 +1,64 @@
 """Lesson 13's stand-ins, on watching long jobs. Like a model, each is given the request and nothing else."""
 
 import re
+from collections.abc import Mapping
 
-from bethemodel.agent.results import is_error
+from bethemodel.agent.results import ERROR
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
-from bethemodel.lessons._base import tool_results, user_messages
+from bethemodel.lessons._base import user_messages
+from bethemodel.lessons._shared.results_by_tool import results_of
 from bethemodel.lessons.watchdog.job_kinds import STALL_LIMIT_MINUTES, Action
 from bethemodel.lessons.watchdog.night import exit_marker
 
 
 def check_jobs(turn: Turn) -> None:
-    """Look at the newest rows, then restart or escalate each job that needs it, then end."""
-    results = tool_results(turn)
+    """Look at the newest rows, and then act on each job that needs it."""
+    results = results_of(turn, "newest_rows")
     if not results:
         turn.reply(calls=[ToolCall("newest_rows")])
         return
-    if len(results) > 1:
-        turn.reply(_("Two jobs are restarted, and one needs a person."))
-        return
-    page = _text_by_job(user_messages(turn)[0])
-    calls = []
-    for job, row_age in _text_by_job(results[0]).items():
-        action = _choose_action(page[job], row_age)
-        if action != "leave":
-            calls.append(ToolCall(action, {"job": job}))
-    turn.reply(calls=calls)
+    actions = {job: _choose_action(evidence) for job, evidence in _text_by_job(results[-1]).items()}
+    turn.reply(calls=[act_call(actions)])
 
 
 def restart_stalled_jobs(turn: Turn) -> None:
     """Restart each job for which the watcher's message has the watchdog's verdict `stalled`."""
-    if tool_results(turn):
-        turn.reply(_("All is well again."))
-        return
     verdicts = _text_by_job(user_messages(turn)[-1])
     stalled = [job for job, verdict in verdicts.items() if verdict.startswith("stalled")]
     if stalled:
-        turn.reply(calls=[ToolCall("restart", {"job": job}) for job in stalled])
+        turn.reply(calls=[ToolCall("act", {"restart": " ".join(stalled)})])
     else:
         turn.reply(_("Nothing to do."))
 
 
-def _choose_action(page_line: str, row_age: str) -> Action:
-    """Decide about one job from its line of the page, and its line of the result of `newest_rows`.
+def is_needless_waking(turn: Turn) -> bool:
+    """Say whether every line of the watcher's message is the verdict on a job that needs nobody."""
+    lines = "\n".join(user_messages(turn)).splitlines()
+    return bool(lines) and all(re.fullmatch(r"\w+: (working|finished)", line) for line in lines)
+
+
+def act_call(action_by_job: Mapping[str, Action]) -> ToolCall:
+    """Make the call of `act` that takes these actions."""
+    arguments = {}
+    for field in ("restart", "escalate"):
+        arguments[field] = " ".join(job for job, action in action_by_job.items() if action == field)
+    return ToolCall("act", arguments)
+
+
+def _choose_action(evidence: str) -> Action:
+    """Decide about one job from its line of the result of `newest_rows`.
 
     It reads only the fixed markers and the number of minutes, since the words round them are translated.
     """
-    if page_line.startswith(exit_marker(0)):
+    if evidence.startswith(exit_marker(0)):
         return "leave"
-    if page_line.startswith(exit_marker(1)):
+    if evidence.startswith(exit_marker(1)):
         return "restart"
-    if is_error(row_age):
+    if ERROR in evidence:
         return "escalate"
-    minutes = re.search(r"[0-9]+", row_age)
+    minutes = re.search(r"[0-9]+", evidence)
     is_stale = minutes is not None and int(minutes.group()) > STALL_LIMIT_MINUTES
     return "restart" if is_stale else "leave"
 

@@ -30,7 +30,7 @@ You are on call for the night jobs. Each saves its work to a database, at least 
 - Leave one that is working or has finished: a restart throws its work away.
 - If you cannot tell, escalate it.
 
-Then reply in one line.""")
+End by calling `act`, once.""")
 
 _OTHER_PROJECT = N_("""\
 `{exporter}` adds a line to `{exporter}.csv` every few seconds. Its record is `{exporter}.json`.
