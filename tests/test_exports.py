@@ -171,7 +171,8 @@ LESSONS = {
     "tool_calls": "converse(run) messages(name) picture(*names) task workspace",
     "agent_loop": "fare picture() sit_behind(loop) tools workspace",
     "stateless_history": "chat first_day() next_morning() pets picture(name='recall') rules",
-    "tokens": "budget count(text) extract pairs() picture() question span task workspace",
+    "tokens": "budget complaint(answer) count(text) extract measure_day() pairs() picture() question"
+    " run_day(tools, attach) span task workspace",
     "the_bill": "ask(task, instructions) clock() forecast(turns, *plans) handbook picture() task workspace",
     "compaction": "agent(**options) dropped() hand_over(agent, task='') picture() request() small_window() survivors()"
     " next_job window",

@@ -49,6 +49,7 @@ def test_converse_sends_an_assigned_task(desk):
 
 def test_a_play_is_held_to_an_assigned_budget(desk, monkeypatch):
     notebook = Notebook("05_tokens", desk, 1, monkeypatch)
+    notebook.add_released_cells()
     notebook.lesson.budget = 10
     notebook.play("trim", solved=False)
     assert_verdict(notebook.lesson.check("trim"), "not yet", "requests_too_large")

@@ -6,20 +6,23 @@ from bethemodel import ToolCall
 from bethemodel.core.turn import internal
 from bethemodel.lessons._shared.ferries import ISLANDS
 from bethemodel.lessons.tokens import samples
+from bethemodel.lessons.tokens.judges import line_numbers_in
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
 
 @pytest.fixture(params=SEEDS)
 def book(request, desk, monkeypatch):
-    return Notebook("05_tokens", desk, request.param, monkeypatch)
+    notebook = Notebook("05_tokens", desk, request.param, monkeypatch)
+    notebook.add_released_cells()  # for `trim`
+    return notebook
 
 
 def saying(*replies):
-    """Sends each in turn: a text, a call, or a function of the turn that gives one."""
+    """Sends each in turn: a text, a call, or a function of the turn that gives one. It then repeats the last."""
     left = iter(replies)
 
     def policy(turn):
-        reply = next(left)
+        reply = next(left, replies[-1])
         reply = reply(turn) if callable(reply) else reply
         turn.reply(reply) if isinstance(reply, str) else turn.reply(calls=[reply])
 
@@ -89,6 +92,29 @@ def test_other_ways_to_the_line(book):
     assert_verdict(line(book, saying("I cannot tell. It leaves at 22:10.")), "not yet", "no_number")
 
 
+def test_a_wrong_line_is_mended_in_the_same_play(book):
+    whole = ToolCall("read_file", {"path": "times.toml"})
+    assert_verdict(line(book, saying("LINE: 8", whole, counted)), "passed", "line_found")
+    assert len(book.lesson.turns("line")) == 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "found"),
+    [
+        ("38", {38}),
+        ("３８行目です。", {38}),
+        ("The section starts at 36.\n**Line:** 38\nThat is 2 below it.", {38}),
+        ("It starts on this line: 36. LINE: 38", {38}),
+        ("36行目の節です。ＬＩＮＥ：３８", {38}),
+        ("From 36.\nLINE:\n38", {38}),
+        ("LINE: 36 or 38", {36, 38}),
+        ("LINE: unknown", set()),
+    ],
+)
+def test_the_number_is_read_from_its_label(answer, found):
+    assert line_numbers_in(answer) == found
+
+
 def test_pairs(book):
     lesson = book.lesson
     pairs = re.findall(r"A `(.+)`\s+B `(.+)`", lesson.pairs().message)
@@ -97,6 +123,8 @@ def test_pairs(book):
     assert_verdict(lesson.check("pairs", "".join(right)), "passed", "all_right", f"1. A {lesson.count(pairs[0][0])}, B")
     assert_verdict(lesson.check("pairs", [letter.lower() for letter in right]), "passed", "all_right")
     assert_verdict(lesson.check("pairs", ["AB"[len(a) > len(b)] for a, b in pairs]), "not yet", "chose_shorter_text")
+    numbered = ", ".join(f"{number}. {letter}" for number, letter in enumerate(right, 1))
+    assert_verdict(lesson.check("pairs", numbered), "passed", "all_right")
     assert_verdict(lesson.check("pairs", "AB" * 6), "not yet", "malformed_answers", 6)
     wrong = ["BA"["AB".index(letter)] for letter in right]
     for answers, later_mistakes in (([wrong[0], *right[1:]], 0), (wrong, 5)):
@@ -149,7 +177,7 @@ def test_the_budget_that_was_printed_is_the_one_that_counts(book):
 
 def test_a_cell_that_raises_and_a_check_after_later_changes(book):
     with pytest.raises(ZeroDivisionError):
-        book.play("line", edit=('extract}"\n    )', 'extract}"\n    )\n    1 / 0'))
+        book.play("line", edit=("agent.run(complaint)", "agent.run(complaint)\n    1 / 0"))
     assert_verdict(trim(book), "passed", "within_budget")
     assert_verdict(book.lesson.check("line"), "passed", "line_found")
     line(book)

@@ -1,18 +1,24 @@
 """Lesson 5: shorter text is not always cheaper, and a smaller request is not always better."""
 
 import random
+from collections.abc import Iterable
 
+from bethemodel.agent import Agent, User, standard_tools
 from bethemodel.api import Desk
-from bethemodel.i18n import N_, _
+from bethemodel.i18n import N_, _, join_list, ngettext
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried
-from bethemodel.lessons.tokens import exercises, samples, world
+from bethemodel.lessons.tokens import exercises, judges, samples, world
+from bethemodel.lessons.tokens.day import NEEDED_TOOLS, RULES_FILE, SHORT_RULES_FILE, SPARE_TOOLS, Day, read_names
 from bethemodel.lessons.tokens.picture import tokens_against_characters
 from bethemodel.render.picture import Picture
 from bethemodel.tokens.count import count_text
 
 
 class Lesson(BaseLesson[world.Company]):
-    """`question` comes with `extract`, the lines `span` of a file in `workspace`. `task` must fit in `budget`."""
+    """`question` comes with `extract`, the lines `span` of a file in `workspace`.
+
+    `task` and its `budget` belong to the retired exercise `trim`.
+    """
 
     NAME = "05_tokens"
     MISCONCEPTION = N_("Shorter text is cheaper, and less is better.")
@@ -56,6 +62,45 @@ class Lesson(BaseLesson[world.Company]):
     def count(self, text: str) -> int:
         """Estimate the tokens in a text."""
         return count_text(text)
+
+    def complaint(self, answer: str | None) -> str:
+        """Return what the user says to a wrong answer to `question`, or "" for the right one."""
+        return judges.complaint_about(self.current_world(world.Timetable), answer or "")
+
+    def measure_day(self) -> None:
+        """Print what there is to choose from for the day of jobs, what each thing costs, and the budget."""
+        day = self.current_world(Day, "day")
+        print(_("{count} jobs, such as:").format(count=len(day.jobs)))
+        for job in {bool(job.new_value): job for job in day.jobs}.values():
+            print(f"  {job.task}")
+        print(f"\n{_('File'):<16}{_('Characters'):>11}{_('Tokens'):>8}{_('Needed by'):>11}")
+        for name, text in day.files.items():
+            stands_for = RULES_FILE if name == SHORT_RULES_FILE else name
+            count = sum(job.file == stands_for for job in day.jobs)
+            jobs = ngettext("{count} job", "{count} jobs", count).format(count=count)
+            print(f"{name:<16}{len(text):>11}{count_text(text):>8}{jobs:>11}")
+        print(f"\n{_('Tool'):<27}{_('Tokens'):>8}")
+        for name in (*NEEDED_TOOLS, *SPARE_TOOLS):
+            print(f"{name:<27}{Agent(self.desk.client(), tools=[name]).context().tools:>8}")
+        print("\n" + _("Budget for the day: {budget:,} input tokens").format(budget=day.budget))
+
+    def run_day(self, tools: str | Iterable[str], attach: str | Iterable[str]) -> None:
+        """Run each of the day's jobs as a new conversation, with these tools and files, and print what it took."""
+        day = self.current_world(Day, "day")
+        day.tools, day.attached = read_names(tools), read_names(attach)
+        workspace = day.new_workspace()
+        for chosen, known in [(day.tools, list(standard_tools(workspace))), (day.attached, list(day.files))]:
+            if unknown := [name for name in chosen if name not in known]:
+                problem = _("There is no {name}. Choose from: {names}.")
+                day.problem = problem.format(name=unknown[0], names=join_list(known))
+                print(day.problem)
+                return
+        agent = Agent(self.desk.client(), workspace, tools=day.tools, user=User(quiet=True))
+        day.outcomes = day.work_through(agent, day.attached)
+        print(f"{_('Job'):<22}{_('Requests'):>9}{_('Tokens'):>8}")
+        for outcome in sorted(day.outcomes, key=lambda outcome: outcome.job.file):
+            remark = "" if outcome.is_done else "  " + _("not done")
+            print(f"{outcome.job.file:<11}{outcome.job.key:<11}{outcome.requests:>9}{outcome.tokens:>8,}{remark}")
 
     def pairs(self) -> Note:
         """List the pairs of texts that the learner is to compare."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from bethemodel.i18n import N_
 from bethemodel.lessons._base import Exercise
-from bethemodel.lessons.tokens import judges, stand_ins, world
+from bethemodel.lessons.tokens import day_judge, day_script, judges, stand_ins, world
 
 EXERCISES: dict[str, Exercise[world.Company, Any]] = {
     "line": Exercise(
@@ -24,6 +24,18 @@ EXERCISES: dict[str, Exercise[world.Company, Any]] = {
             N_('You may measure: `lesson.count("some text")`.'),
         ],
     ),
+    "day": Exercise(
+        setup=world.new_day,
+        judge=day_judge.judge_day,
+        stand_in=day_script.do_the_job,
+        learner_is_user=True,
+        how_to_start=N_('Run the cell with `lesson.play("{name}")`.'),
+        hints=[
+            N_("Which tools do these jobs need? Every other definition is sent with every request for nothing."),
+            N_("For each file, hold its tokens in every request against one more request for each job that needs it."),
+            N_("Keep `read_file` and `edit_file`. Attach the one file that is both small in tokens and often needed."),
+        ],
+    ),
     "trim": Exercise(
         setup=world.new_fare_change,
         judge=judges.judge_trim,
@@ -33,5 +45,6 @@ EXERCISES: dict[str, Exercise[world.Company, Any]] = {
             N_("Attach two ranges, one for each island, each from its name down to its `car` line."),
             N_("Keep `edit_file`. At the desk, call it with one fare as `old` and the other as `new`. Then say so."),
         ],
+        retired=True,
     ),
 }

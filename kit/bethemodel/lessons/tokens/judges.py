@@ -1,6 +1,7 @@
 """Lesson 5's judges, on tokens. Each is given a world and a play, and returns a verdict."""
 
 import re
+import unicodedata
 
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import N_, _, ngettext
@@ -13,24 +14,49 @@ from bethemodel.lessons._base import (
     not_tried,
     not_yet,
     passed,
+    split_by_label,
     tool_results,
 )
 from bethemodel.lessons._shared.ferries import numbers
-from bethemodel.lessons.tokens.world import FARES_FILE, FareChange, Pair, Quiz, Timetable
+from bethemodel.lessons.tokens.world import FARES_FILE, LINE_LABEL, FareChange, Pair, Quiz, Timetable
 from bethemodel.tokens.count import count_text
 
 _FILE_CHANGES = N_("The file is shuffled every time.")
 
 
+def line_numbers_in(answer: str) -> set[int]:
+    """Return the numbers that follow the answer's last label, or all its numbers if no label has any."""
+    for line in reversed(answer.splitlines()):
+        after_last_label = _labelled_text(line).rpartition("\n")[2]
+        if found := numbers(after_last_label):
+            return found
+    return numbers(_labelled_text(answer)) or numbers(answer)
+
+
+def _labelled_text(text: str) -> str:
+    return split_by_label(text, [LINE_LABEL]).get(LINE_LABEL, "")
+
+
+def complaint_about(world: Timetable, answer: str) -> str:
+    """Return what the user says after looking up the line in an answer, or "" if it is the right one."""
+    given_numbers = line_numbers_in(answer)
+    if len(given_numbers) != 1:
+        return _("I need one line number. End with `{label}:` and only that number.").format(label=LINE_LABEL)
+    [number] = given_numbers
+    if number != world.line_number:
+        return _("I opened the file at line {number}, and that is not it. Try again.").format(number=number)
+    return ""
+
+
 def judge_line(world: Timetable, play: Play) -> Verdict:
     """Pass the right line number, if the request showed where that line is."""
     turn, reply = play.answered[-1]
-    given_numbers = numbers(reply.text)
+    given_numbers = line_numbers_in(reply.text)
     if not given_numbers:
         message = _("The user got no line number. If the request does not hold one, click Call a tool and get it.")
         return not_yet("no_number", ask_to_play_again(message, _FILE_CHANGES))
     if len(given_numbers) > 1:
-        message = _("Your answer has more than one number in it. Give only the line's.")
+        message = _("Your answer has several numbers. Put only the line's after `{label}:`.").format(label=LINE_LABEL)
         return not_yet("several_numbers", ask_to_play_again(message, _FILE_CHANGES))
     [answer] = given_numbers
     if not _shows_place_of_line(world, turn):
@@ -69,12 +95,12 @@ def _request_sizes(play: Play) -> list[int]:
 
 
 def judge_pairs(world: Quiz, play: Play) -> Verdict:
-    """Pass the letter of the cheaper text of each pair, given as one string or as a list."""
+    """Pass the letter of the cheaper text of each pair, given as one string or as a list. They may be numbered."""
     total = len(world.pairs)
     if not play.answer:
         message = _("Fill in `answers` with {total} letters, one for each pair.")
         return not_tried("no_answers", message.format(total=total))
-    letters = re.findall(r"\w", str(play.answer).upper())
+    letters = re.findall(r"[^\W\d_]", unicodedata.normalize("NFKC", str(play.answer)).upper())
     if len(letters) != total or any(letter not in ("A", "B") for letter in letters):
         return not_yet("malformed_answers", _("Give {total} letters, each A or B, in one string.").format(total=total))
     wrong = [index for index, pair in enumerate(world.pairs) if letters[index] != pair.cheaper_letter]

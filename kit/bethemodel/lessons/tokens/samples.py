@@ -15,3 +15,13 @@ PAIRS = [
     ("Could you possibly run the tests?", "Run the tests."),
     ("maximum_waiting_time_in_seconds", "timeout"),
 ]
+
+# The company's rules by key: as they were written, and as a colleague shortened them.
+RULES = {
+    "dogs": ("Dogs must stay outside.", "Dgs mst sty outsd."),
+    "children": ("Children need an adult.", "Chldrn nd an adlt."),
+    "luggage": ("Luggage travels free.", "Lggg trvls fr."),
+    "weather": ("Storms cancel all boats.", "Strms cncl all bts."),
+    "tickets": ("Tickets last one month.", "Tckts lst 1 mnth."),
+    "drivers": ("Drivers board first.", "Drvrs brd frst."),
+}

@@ -7,18 +7,19 @@ from bethemodel.agent.results import is_error
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
-from bethemodel.lessons._base import given_text, tool_results
+from bethemodel.lessons._base import contains_value, given_text, tool_results, user_messages
 from bethemodel.lessons._shared.ferries import ISLANDS
-from bethemodel.lessons.tokens.world import FARES_FILE, TIMES_FILE, fare_task, line_question
+from bethemodel.lessons.tokens.world import FARES_FILE, LINE_LABEL, TIMES_FILE, fare_task
 
 
 def find_the_line(turn: Turn) -> None:
     """Give the line's number if the request shows it. Otherwise read the file with line numbers."""
     request = given_text(turn)
-    island = next(island for island in ISLANDS if line_question(island) in request)
+    question = user_messages(turn)[0].splitlines()[0]
+    island = next(island for island in ISLANDS if contains_value(question, island))
     found = re.search(rf"\d+: \[{island}\]\n.*\n(?P<number>\d+): last", request)
     if found:
-        turn.reply(_("Line {number}.").format(number=found["number"]))
+        turn.reply(f"{LINE_LABEL}: {found['number']}")
     else:
         turn.reply(calls=[ToolCall("read_file", {"path": TIMES_FILE, "line_numbers": True})])
 

@@ -1,4 +1,4 @@
-"""Lesson 5's worlds: a timetable with a line to find, pairs of texts to compare, and a fare to copy on a budget."""
+"""Lesson 5's worlds: a line to find, pairs of texts to compare, and a day of jobs or one fare to copy on a budget."""
 
 import random
 import tomllib
@@ -12,10 +12,13 @@ from bethemodel.lessons._base import World
 from bethemodel.lessons._shared.ferries import ISLANDS
 from bethemodel.lessons.tokens import samples
 from bethemodel.lessons.tokens.budget import compute_budget
+from bethemodel.lessons.tokens.day import Day, draw_day
+from bethemodel.lessons.tokens.day_budget import compute_day_budget
 from bethemodel.tokens.count import count_text
 
 TIMES_FILE = "times.toml"
 FARES_FILE = "fares.toml"
+LINE_LABEL = "LINE"  # the judge looks for it, so it is not translated
 
 Fares = dict[str, dict[str, int]]  # by island, and then by kind of ticket
 
@@ -60,6 +63,7 @@ class Company:
     island_order: list[str]  # in the file of fares. It is fixed, so that a range of lines can be chosen before a play
     target: str  # the island whose car fare is to change
     source: str  # the island whose car fare is to be copied
+    day_seed: int  # each try has the same day, so that its cost can be compared with the last
     latest_line: int = 0
     source_fares: list[int] = field(default_factory=list)  # the fare to copy in each recent play, oldest first
 
@@ -126,7 +130,7 @@ def new_company(rng: random.Random, desk: Desk) -> Company:
     pairs = [Pair(*rng.sample(texts, 2)) for texts in rng.sample(samples.PAIRS, _PAIR_COUNT)]
     island_order = rng.sample(ISLANDS, len(ISLANDS))
     target, source = rng.sample(ISLANDS, 2)
-    return Company(desk, Workspace(), pairs, island_order, target, source)
+    return Company(desk, Workspace(), pairs, island_order, target, source, day_seed=rng.getrandbits(64))
 
 
 def new_timetable(rng: random.Random, company: Company) -> Timetable:
@@ -154,6 +158,13 @@ def new_quiz(rng: random.Random, company: Company) -> Quiz:
     return Quiz(company.pairs)
 
 
+def new_day(rng: random.Random, company: Company) -> Day:
+    """Set up the company's day of jobs again, and work out its budget."""
+    day = draw_day(random.Random(company.day_seed))
+    day.budget = compute_day_budget(company.desk.client(), day)
+    return day
+
+
 def new_fare_change(rng: random.Random, company: Company) -> FareChange:
     """Write new fares. No two are the same, so a fare alone is enough to find the place for an edit."""
     earlier_fares = company.source_fares[-_REMEMBERED_FARES:]
@@ -171,8 +182,8 @@ def new_fare_change(rng: random.Random, company: Company) -> FareChange:
 
 def line_question(island: str) -> str:
     """Return the user's question about the timetable."""
-    question = _("Which line of {file} sets the last boat to {island}? Give its number.")
-    return question.format(file=TIMES_FILE, island=island)
+    question = _("Which line of {file} sets the last boat to {island}? End with `{label}:` and only its number.")
+    return question.format(label=LINE_LABEL, file=TIMES_FILE, island=island)
 
 
 def fare_task(target: str, source: str) -> str:
