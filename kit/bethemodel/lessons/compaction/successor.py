@@ -74,7 +74,7 @@ def _try_a_table(turn: Turn, form: Form, suggested: str) -> Step:
     if not is_known and last_result(turn, "switch_table", suggested) is None:
         words = _("The ticket says to try {table}, and I find no record that it was tried.").format(table=suggested)
         return Step(words, ToolCall("switch_table", {"table": suggested}))
-    match _next_tables(form):
+    match _next_tables(form, suggested):
         case [table] if last_result(turn, "switch_table", table) is None:
             words = _("`next_table` names {table}, so I take that as the table to use.").format(table=table)
             return Step(words, ToolCall("switch_table", {"table": table}))
@@ -85,12 +85,16 @@ def _try_a_table(turn: Turn, form: Form, suggested: str) -> Step:
             return Step(words.format(ids=join_list(several)))
 
 
-def _next_tables(form: Form) -> list[str]:
+def _next_tables(form: Form, suggested: str) -> list[str]:
     """Return the tables in `next_table`, less any that `avoid` rules out, as in "T575, not T712".
 
-    If no table would be left, all are returned: a reason in `avoid` may well name the right table.
+    If no table would be left, all are returned: a reason in `avoid` may well name the right table. The ticket's own
+    table is known to have been tried, so beside one other, as in "from T339 to T349", it does not count.
     """
     tables = find_ids(form.next_table, TABLE)
+    others = [name for name in find_ids(form.next_table) if name != suggested]
+    if len(others) == 1 and others[0] in tables:
+        return others
     avoided = find_ids(form.avoid, TABLE)
     return [table for table in tables if table not in avoided] or tables
 
