@@ -109,7 +109,8 @@ def measure(notebook):
         for name in re.findall(r'lesson\.watch\("(\w+)"', code):
             lesson = names["lesson"]
             takes_over = getattr(lesson.EXERCISES[name], "takes_over", None) or (lambda turn: False)
-            played = {turn.number for turn in lesson.turns(name)}
+            is_scripted = getattr(lesson.EXERCISES[name], "learner_is_user", False)
+            played = set() if is_scripted else {turn.number for turn in lesson.turns(name)}
             for turn, text, calls in replies if (notebook.stem, name) not in MODEL_IS_A_SCRIPT else ():
                 if turn.number in played and not takes_over(turn):
                     effort.add_reply(as_form(text) if turn.request.output_schema else text, calls)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from functools import partial
 
 from bethemodel.agent import Agent, User, standard_tools
 from bethemodel.api import Desk
@@ -80,8 +81,11 @@ class Lesson(BaseLesson[world.Company]):
             jobs = ngettext("{count} job", "{count} jobs", count).format(count=count)
             print(f"{name:<16}{len(text):>11}{count_text(text):>8}{jobs:>11}")
         print(f"\n{_('Tool'):<27}{_('Tokens'):>8}")
-        for name in (*NEEDED_TOOLS, *SPARE_TOOLS):
-            print(f"{name:<27}{Agent(self.desk.client(), tools=[name]).context().tools:>8}")
+        tools = sorted([*NEEDED_TOOLS, *SPARE_TOOLS])
+        for name in tools:
+            # What leaving it out would save. A list of tools has a few tokens of its own, however short it is.
+            others = [other for other in tools if other != name]
+            print(f"{name:<27}{self._count_tools(tools) - self._count_tools(others):>8}")
         print("\n" + _("Budget for the day: {budget:,} input tokens").format(budget=day.budget))
 
     def run_day(self, tools: str | Iterable[str], attach: str | Iterable[str]) -> None:
@@ -95,8 +99,8 @@ class Lesson(BaseLesson[world.Company]):
                 day.problem = problem.format(name=unknown[0], names=join_list(known))
                 print(day.problem)
                 return
-        agent = Agent(self.desk.client(), workspace, tools=day.tools, user=User(quiet=True))
-        day.outcomes = day.work_through(agent, day.attached)
+        new_agent = partial(Agent, self.desk.client(), workspace, tools=day.tools, user=User(quiet=True))
+        day.outcomes = day.work_through(new_agent, day.attached)
         print(f"{_('Job'):<22}{_('Requests'):>9}{_('Tokens'):>8}")
         for outcome in sorted(day.outcomes, key=lambda outcome: outcome.job.file):
             remark = "" if outcome.is_done else "  " + _("not done")
@@ -129,3 +133,6 @@ class Lesson(BaseLesson[world.Company]):
             _("A commit id"): samples.COMMIT_ID,
         }
         return tokens_against_characters(own_texts, other_texts)
+
+    def _count_tools(self, names: list[str]) -> int:
+        return Agent(self.desk.client(), self.workspace, tools=names).context().tools

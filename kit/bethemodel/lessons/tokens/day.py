@@ -7,7 +7,7 @@ large, and the piers are small but seldom needed. The shortened rules have fewer
 import random
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bethemodel.agent import Agent, Workspace
@@ -75,13 +75,12 @@ class Day(World):
         """Return a folder with the files as they are in the morning."""
         return Workspace(self.files)
 
-    def work_through(self, agent: Agent, attached: Sequence[str]) -> list[Outcome]:
-        """Give the agent each job as a new conversation, with the files attached."""
+    def work_through(self, new_agent: Callable[[], Agent], attached: Sequence[str]) -> list[Outcome]:
+        """Give each job to a new agent, so that it is a new conversation, with the files attached."""
         references = " ".join(f"#{name}" for name in attached)
         outcomes = []
         for job in self.jobs:
-            agent.history.clear()
-            agent.model.usages.clear()
+            agent = new_agent()
             answer = agent.run(f"{job.task} {references}") or ""
             usages = agent.model.usages
             is_done = self._is_done(job, answer, agent.workspace)

@@ -1,7 +1,8 @@
 """The budget for the day of jobs. It comes from rehearsing the day, so it fits the texts in any language."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import openai
 
@@ -19,10 +20,10 @@ def compute_day_budget(client: openai.OpenAI, day: Day) -> int:
     return (best + rival) // 2
 
 
-def rehearse(client: openai.OpenAI, day: Day, tools: Iterable[str], attached: Sequence[str]) -> int:
+def rehearse(client: openai.OpenAI, day: Day, tools: Sequence[str], attached: Sequence[str]) -> int:
     """Return the input tokens that the day would take with these choices. No request is sent."""
-    agent = _RehearsingAgent(client, day.new_workspace(), tools=tools, user=User(quiet=True))
-    return sum(outcome.tokens for outcome in day.work_through(agent, attached))
+    new_agent = partial(_RehearsingAgent, client, day.new_workspace(), tools=tools, user=User(quiet=True))
+    return sum(outcome.tokens for outcome in day.work_through(new_agent, attached))
 
 
 class _RehearsingAgent(Agent):
