@@ -169,7 +169,7 @@ EVERY_LESSON = "play(name) check(name, *answers) hint(name) watch(name, pause=3)
 LESSONS = {
     "hello": "changes() guess history picture() project system tools",
     "tool_calls": "converse(run) messages(name) picture(*names) task workspace",
-    "agent_loop": "fare picture() sit_behind(loop) tools workspace",
+    "agent_loop": "fare fare_tools picture() sit_behind(loop) tools workspace",
     "stateless_history": "chat first_day() next_morning() pets picture(name='recall') rules",
     "tokens": "budget complaint(answer) count(text) extract measure_day() pairs() picture() question"
     " run_day(tools, attach) span task workspace",

@@ -20,7 +20,9 @@ seeded = pytest.mark.parametrize("notebook", SEEDS, indirect=True)
 
 @pytest.fixture
 def notebook(request, desk, monkeypatch):
-    return Notebook("03_agent_loop", desk, getattr(request, "param", SEEDS[0]), monkeypatch)
+    notebook = Notebook("03_agent_loop", desk, getattr(request, "param", SEEDS[0]), monkeypatch)
+    notebook.add_released_cells()
+    return notebook
 
 
 def step(tool, **parameters):
@@ -48,7 +50,7 @@ def attempt(notebook, name, *steps, typed=("FARE",)):
 
 @seeded
 def test_nothing(notebook, capsys):
-    for name in ("once", "fix", "behind"):
+    for name in ("one_step", "many_steps", "behind", "once", "fix"):
         assert_verdict(notebook.lesson.check(name), "not tried", "not_played")
     assert_verdict(notebook.lesson.check("loop"), "not tried", "no_function")
     assert_verdict(notebook.lesson.picture(), "not tried", "nothing_to_draw")
@@ -58,8 +60,68 @@ def test_nothing(notebook, capsys):
     assert "has not passed its check" in capsys.readouterr().out
 
 
+def wanted_fare(turn):
+    return re.findall(r"should be (\d+)", turn.text())[-1]
+
+
+def fare_steps(*texts):
+    """Sends these texts in order. FARE stands for the fare in the test's report."""
+    remaining = iter(texts)
+    return lambda turn: turn.reply(next(remaining).replace("FARE", wanted_fare(turn)))
+
+
+SET, STOP = '{"tool": "set_fare", "parameters": {"pence": FARE}}', '{"tool": "finish"}'
+
+
 @seeded
-def test_the_reference(notebook):
+def test_the_reference_takes_five_turns_and_asks_the_user_nothing(notebook):
+    lesson, answered = notebook.lesson, []
+
+    def play(name):
+        notebook.play(name, lambda turn: (answered.append(turn), lesson.EXERCISES[name].stand_in(turn)))
+        return lesson.check(name)
+
+    assert_verdict(play("one_step"), "passed", "result_never_came")
+    assert_verdict(play("many_steps"), "passed", "loop_went_on", 4)
+    assert lesson.workspace.read("fare.txt").strip() == wanted_fare(lesson.turns("many_steps")[-1])
+    assert_verdict(notebook.run(LOOP), "passed", "survived_all")
+    assert_verdict(behind := play("behind"), "passed", "own_loop_worked", 3)
+    assert not behind.comparisons
+    assert len(answered) == 5
+    assert_verdict(lesson.check("many_steps"), "passed", "loop_went_on")
+    assert "run_tests, set_fare, run_tests, finish" in lesson.picture().description
+
+
+@seeded
+def test_each_way_to_take_one_step(notebook):
+    for text, status, code in [
+        ('```json\n{"thought": "見る", "tool": "run_tests", "parameters": {}}\n```', "passed", "result_never_came"),
+        ("run_tests", "not yet", "no_step"),
+        (STOP, "not yet", "test_not_run"),
+        (step("test"), "not yet", "test_not_run"),
+        (step("run_tests", file="test.py"), "not yet", "test_not_run"),
+    ]:
+        assert_verdict(attempt(notebook, "one_step", text), status, code)
+    notebook.play("one_step", edit=("max_steps=1,", "max_steps=2,"))
+    assert_verdict(notebook.lesson.check("one_step"), "not yet", "several_steps")
+
+
+@seeded
+def test_a_slip_among_many_steps_costs_one_turn_and_each_mistake_is_named(notebook):
+    wrong, not_a_number = SET.replace("FARE", "1"), SET.replace("FARE", '"cheap"')
+    for texts, status, code in [
+        (["oops", not_a_number, wrong, SET, STOP], "passed", "loop_went_on"),
+        ([STOP], "not yet", "finished_early"),
+        ([SET, wrong, STOP], "not yet", "finished_early"),
+        (["Fixed."] * 11, "not yet", "test_fails"),
+        ([SET, *["Fixed."] * 9], "not yet", "not_finished"),
+    ]:
+        notebook.play("many_steps", fare_steps(*texts))
+        assert_verdict(notebook.lesson.check("many_steps"), status, code)
+
+
+@seeded
+def test_the_released_reference(notebook):
     assert_verdict(attempt(notebook, "once", typed=["y"]), "passed", "one_step", "run_shell")
     assert_verdict(attempt(notebook, "fix", typed=["y", "FARE", "y"]), "passed", "fixed", 5)
     assert_verdict(notebook.run(LOOP), "passed", "survived_all")
@@ -103,13 +165,12 @@ def test_other_answers_behind_the_loop(notebook):
     def stumble(turn):
         if len(turn.request.items) == 1:
             turn.reply(calls=[ToolCall("readFile", "{"), ToolCall("read_file", {"path": "timetable.txt"})])
-        elif "Gate " not in (last := turn.request.items[-1].text):
-            turn.reply(calls=[ToolCall("read_file", {"path": last.splitlines()[1].split()[-1]})])
         else:
-            turn.reply(last.lower())
+            turn.reply(turn.request.items[-1].text.lower())
 
     notebook.play("behind", stumble)
-    assert_verdict(notebook.lesson.check("behind"), "passed", "own_loop_worked")
+    assert_verdict(verdict := notebook.lesson.check("behind"), "passed", "own_loop_worked")
+    assert verdict.comparisons
     remembered = internal(notebook.lesson.turns("behind")[-1]).outcome.text
     assert_verdict(attempt(notebook, "behind", remembered), "not yet", "not_in_request")
     assert_verdict(attempt(notebook, "behind", "The gate, at 18:00."), "not yet", "wrong_gate")
@@ -325,7 +386,7 @@ def test_an_interrupt_at_the_desk_ends_the_cell_and_its_turn(notebook, ask):
 
 def test_sitting_behind_outside_its_play_leaves_the_workspace_alone(notebook, capsys):
     notebook.run(LOOP)
-    attempt(notebook, "once", typed=["y"])
+    attempt(notebook, "one_step")
     files = notebook.lesson.workspace.files()
     with standing_in(notebook.desk, stand_ins.find_the_gate):
         notebook.lesson.sit_behind(notebook.names["agent_loop"])

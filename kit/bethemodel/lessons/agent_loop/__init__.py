@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from bethemodel.agent import Workspace
+from bethemodel.agent import Tool, Workspace
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _
 from bethemodel.lessons._base import BaseLesson, Verdict, assignable, not_tried
@@ -12,12 +12,13 @@ from bethemodel.lessons._shared import harbour
 from bethemodel.lessons._shared.scoped_world import world_in_play
 from bethemodel.lessons.agent_loop import exercises, world
 from bethemodel.lessons.agent_loop.at_the_desk import run_at_the_desk
+from bethemodel.lessons.agent_loop.fare_job import FareJob
 from bethemodel.lessons.agent_loop.picture import path_round_the_loop
 from bethemodel.render.picture import Picture
 
 
 class Lesson(BaseLesson[world.Port]):
-    """`workspace` holds a failing test, `tools` names the agent's tools, and `fare` is known only to the user."""
+    """`workspace` holds a failing test, and `fare_tools` can fix it. `tools` and `fare` serve the retired exercises."""
 
     NAME = "03_agent_loop"
     MISCONCEPTION = N_("Autonomy is inside the model.")
@@ -30,6 +31,11 @@ class Lesson(BaseLesson[world.Port]):
 
     def make_setting(self, rng: random.Random) -> world.Port:
         return world.Port(self.desk, Workspace(), harbour.shuffled_gates(rng))
+
+    @property
+    def fare_tools(self) -> list[Tool]:
+        """The tools that run the test, set the fare and finish."""
+        return self.current_world(FareJob, "one_step", "many_steps").tools()
 
     @assignable(reset_by=["fix"])
     def fare(self) -> int:
@@ -50,10 +56,11 @@ class Lesson(BaseLesson[world.Port]):
 
     def picture(self) -> Picture | Verdict:
         """Draw the learner's path round the loop while they fixed the test."""
-        play = self._plays.get("fix")
+        play = self._plays.get("many_steps") or self._plays.get("fix")
         if not play or not play.answered:
-            return not_tried("nothing_to_draw", _('The picture is drawn from your own turns, so play "fix" first.'))
-        project = self.current_world(world.Project, "fix")
+            message = _("The picture is drawn from your own turns, so make the test pass first.")
+            return not_tried("nothing_to_draw", message)
+        project = self.current_world(world.Project, "many_steps", "fix")
         names = [project.parse_call(reply.text).name for _turn, reply in play.answered]
         choices = [name or _("(unreadable)") for name in names]
         return path_round_the_loop(choices, ended=names[-1] == "finish")

@@ -1,101 +1,64 @@
 """Lesson 3's judges, on the agent loop. Each is given a world and a play, and returns a verdict."""
 
 import inspect
-import json
 
-from bethemodel.agent import Call, standard_tools
-from bethemodel.agent.results import exit_status
-from bethemodel.i18n import _, join_list, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed, ungrounded_values
+from bethemodel.i18n import _, ngettext
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
-from bethemodel.lessons.agent_loop.text_results import answers_from_user, fares_in, results_of
+from bethemodel.lessons.agent_loop.fare_job import FareJob
 from bethemodel.lessons.agent_loop.trials import run_trials
-from bethemodel.lessons.agent_loop.world import TEST_PASSED, TOOL_NAMES, LoopCheck, Project, ProjectToFix, Timetable
+from bethemodel.lessons.agent_loop.world import LoopCheck, Project, Timetable
 
 
-def judge_once(world: Project, play: Play) -> Verdict:
-    """Pass one well-formed step, whose result the model never gets to see."""
+def judge_one_step(world: FareJob, play: Play) -> Verdict:
+    """Pass one step that ran the test, whose result the model never gets to see."""
+    if verdict := check_one_readable_step(world, play):
+        return verdict
+    if not world.reports:
+        message = _("The JSON was fine, but the test did not run. Ask for `run_tests`, which has no parameters.")
+        return not_yet("test_not_run", ask_to_play_again(message))
+    message = _(
+        "The test ran, and its result is in the cell. It never reached the desk. You had more to do, and no way to do "
+        "it, because nobody sent another request."
+    )
+    return passed("result_never_came", message)
+
+
+def check_one_readable_step(world: Project, play: Play) -> Verdict | None:
+    """Return a verdict unless the play had one turn, and the agent found a step in its reply."""
     if len(play.turns) > 1:
         message = _("This play is about having one step. Put `max_steps=1` back. Run the play cell again.")
         return not_yet("several_steps", message)
     _turn, reply = play.answered[0]
-    call = world.parse_call(reply.text)
-    if call.problem:
+    if world.parse_call(reply.text).problem:
         message = _(
             "The agent found no step in your text. Run the play cell again. Type one JSON object, as Instructions "
             "shows, with double quotes, and with a `}` for each `{`."
         )
         return not_yet("no_step", message)
-    if call.name == "finish":
-        message = _("You finished with the test still failing. Run the play cell again. Ask to run the test.")
-        return not_yet("finished_early", message)
-    if call.name not in TOOL_NAMES:
-        message = _(
-            "The JSON was fine, but this agent has no such tool. Run the play cell again. Instructions lists its tools."
-        )
-        return not_yet("unknown_tool", message)
-    required = standard_tools(world.workspace)[call.name].parameters["required"]
-    if not _has_string_arguments(call, required):
-        message = _("`parameters` must be an object with a string for {names}. Run the play cell again.")
-        return not_yet("wrong_parameters", message.format(names=join_list([f"`{name}`" for name in required])))
-    message = _(
-        "You asked for `{tool}`, and its result is in the cell. It never reached the desk. You had more to do, and no "
-        "way to do it, because nobody sent another request."
-    )
-    return passed("one_step", message.format(tool=call.name))
+    return None
 
 
-def _has_string_arguments(call: Call, names: list[str]) -> bool:
-    """Say whether a call's arguments are an object with exactly these keys, and a string for each."""
-    arguments = json.loads(call.arguments)
-    if not isinstance(arguments, dict) or set(arguments) != set(names):
-        return False
-    return all(isinstance(value, str) for value in arguments.values())
-
-
-def judge_fix(world: ProjectToFix, play: Play) -> Verdict:
-    """Pass a play that made the test pass with a fare from the user, and then called `finish`."""
-    if world.files_after.get("test.py") != world.test_source:
-        message = _(
-            "You changed the test, so it no longer proves anything. Run the play cell again. Fix fare.txt instead."
-        )
-        return not_yet("test_changed", message)
-    if not world.test_passes:
-        message = _(
-            "The test still fails. Run the play cell again. Run the test first: its message says what it needs."
-        )
-        return not_yet("test_fails", message)
-    fare = world.files_after.get("fare.txt", "").strip()
-    if not _user_gave_fare(play, fare):
-        message = _(
-            "The test passes, but you used {fare} before the user had told you. What the user knows is not in the "
-            "request until the model asks for it. Run the play cell again. Use `ask_user`."
-        )
-        return not_yet("fare_not_from_user", message.format(fare=fare))
+def judge_many_steps(world: FareJob, play: Play) -> Verdict:
+    """Pass a play that left the test passing, and was ended by `finish`."""
     _turn, last_reply = play.answered[-1]
-    if world.parse_call(last_reply.text).name != "finish":
-        message = _("The test passes, but you never told the loop to stop. Run the play cell again. End with `finish`.")
-        return not_yet("not_finished", message)
+    has_finished = world.parse_call(last_reply.text).name == "finish"
+    if not world.test_passes:
+        if has_finished:
+            message = _("You finished with the test still failing, and the loop took your word for it.")
+            return not_yet("finished_early", ask_to_play_again(message))
+        message = _("The loop ended with the test still failing. Its report says which fare it needs.")
+        return not_yet("test_fails", ask_to_play_again(message))
+    if not has_finished:
+        message = _("The test passes, but you never told the loop to stop. End with `finish`.")
+        return not_yet("not_finished", ask_to_play_again(message))
     count = len(play.answered)
     message = ngettext(
-        "The test passes, after {count} turn, and the fare came from the user.",
-        "The test passes, after {count} turns, and the fare came from the user.",
+        "The test passes, after {count} turn. The agent sent each request without being asked.",
+        "The test passes, after {count} turns. The agent sent each request without being asked.",
         count,
-    ).format(count=count)
-    shell_results = results_of(play.turns[-1], "run_shell")
-    if any(exit_status(result) == 0 and TEST_PASSED in result for result in shell_results):
-        return passed("fixed", message, turns=count)
-    remark = _("You finished without seeing it pass, though, and the loop took your word for it.")
-    return passed("fixed_without_testing", f"{message} {remark}", turns=count)
-
-
-def _user_gave_fare(play: Play, fare: str) -> bool:
-    """Say whether the user had given this fare by the turn in which the model first wrote it.
-
-    Being somewhere in the request is not enough. Any digits make the test pass, even the 1 of an exit status.
-    """
-    turn = next((turn for turn, reply in play.answered if fare in fares_in(reply.text)), play.turns[-1])
-    return not ungrounded_values(turn, fare, fares_in, evidence=answers_from_user)
+    )
+    return passed("loop_went_on", message.format(count=count), turns=count)
 
 
 def judge_loop(world: LoopCheck, play: Play) -> Verdict:
@@ -147,4 +110,8 @@ def judge_behind(world: Timetable, play: Play) -> Verdict:
         "Your own loop carried you through {count} turns. That is an agent, and you wrote it.",
         count,
     )
-    return passed("own_loop_worked", message.format(count=count), turns=count)
+    verdict = passed("own_loop_worked", message.format(count=count), turns=count)
+    example = _("Gate {gate}.").format(gate=world.gate)
+    if reply.text.strip() in (world.gate, example):
+        return verdict
+    return verdict.with_comparison(_("The words round the gate"), reply.text, example)

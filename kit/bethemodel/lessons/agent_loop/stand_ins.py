@@ -3,12 +3,36 @@
 import json
 import re
 
+from bethemodel.agent.results import is_error, result_heading
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import tool_results, user_messages
 from bethemodel.lessons._shared.harbour import gates_in
-from bethemodel.lessons.agent_loop.text_results import answers_from_user, fares_in
+from bethemodel.lessons.agent_loop.text_results import answers_from_user, fares_in, results_of
+from bethemodel.lessons.agent_loop.world import TEST_PASSED
+
+
+def set_the_fare(turn: Turn) -> None:
+    """Run the test, set the fare that its report gives, run it again, and finish. Each step is JSON in the text."""
+    step: dict[str, object]
+    reports = results_of(turn, "run_tests")
+    if is_time_to_test(turn) or not reports:
+        step = {"tool": "run_tests"}
+    elif TEST_PASSED in reports[-1]:
+        step = {"tool": "finish"}
+    else:
+        step = {"tool": "set_fare", "parameters": {"pence": int(min(fares_in(reports[-1]), default=0))}}
+    turn.reply(json.dumps(step))
+
+
+def is_time_to_test(turn: Turn) -> bool:
+    """Say whether nothing has been done yet, or a fare has just been set. The learner has run the test before."""
+    _task, *results = user_messages(turn)
+    if not results:
+        return True
+    heading = result_heading("set_fare")
+    return results[-1].startswith(heading) and not is_error(results[-1].removeprefix(heading))
 
 
 def fix_the_test(turn: Turn) -> None:
@@ -34,21 +58,24 @@ def fix_the_test(turn: Turn) -> None:
 
 def find_the_gate(turn: Turn) -> None:
     """Read the timetable, then the file that it names for the user's boat, and give the gate."""
-    match tool_results(turn):
-        case []:
-            turn.reply(calls=[ToolCall("read_file", {"path": "timetable.txt"})])
-        case [timetable]:
-            path = _file_for_boat(" ".join(user_messages(turn)), timetable)
-            turn.reply(calls=[ToolCall("read_file", {"path": path})])
-        case [*_earlier, page]:
-            turn.reply(_("Gate {gate}.").format(gate=" ".join(gates_in(page))))
+    results = tool_results(turn)
+    if results and (gates := gates_in(results[-1])):
+        turn.reply(_("Gate {gate}.").format(gate=" ".join(gates)))
+    else:
+        turn.reply(calls=[ToolCall("read_file", {"path": _file_for_boat(turn) or "timetable.txt"})])
 
 
-def _file_for_boat(question: str, timetable: str) -> str:
-    """Return the file on the timetable's line for the time in the question, or "" if there is none."""
-    times = re.findall(r"[0-9]{2}:[0-9]{2}", question)
-    for line in timetable.splitlines():
+def has_just_read_the_timetable(turn: Turn) -> bool:
+    """Say whether the next step is only to read a second file, as the learner has read the first."""
+    return bool(_file_for_boat(turn))
+
+
+def _file_for_boat(turn: Turn) -> str:
+    """Return the file that the newest result names for the time in the user's question, or "" if it names none."""
+    times = re.findall(r"[0-9]{2}:[0-9]{2}", " ".join(user_messages(turn)))
+    newest_result = "".join(tool_results(turn)[-1:])
+    for line in newest_result.splitlines():
         file_name = re.search(r"[a-z]+\.txt", line)
-        if file_name and any(time in line for time in times):
+        if file_name and any(time in line for time in times) and not is_error(newest_result):
             return file_name.group()
     return ""

@@ -56,6 +56,18 @@ class Project(World):
         tools = list(standard_tools(self.workspace).values())
         return text_protocol.parse_reply(Reply(text), tools).calls[0]
 
+    def run_test(self) -> tuple[int, str]:
+        """Run test.py in a process of its own, and return its exit status and output."""
+        return run_command([sys.executable, "-I", "test.py"], self.workspace.root, self.workspace.timeout)
+
+    def passes_now(self) -> bool:
+        """Say whether the test passes. One that hangs or cannot be started does not."""
+        try:
+            status, _output = self.run_test()
+        except (ProcessStopped, OSError):
+            return False
+        return status == 0
+
 
 @dataclass
 class ProjectToFix(Project):
@@ -66,13 +78,7 @@ class ProjectToFix(Project):
 
     def capture(self) -> None:
         self.files_after = harbour.read_files(self.workspace)
-        try:
-            status, _output = run_command(
-                [sys.executable, "-I", "test.py"], self.workspace.root, self.workspace.timeout
-            )
-        except (ProcessStopped, OSError):
-            return
-        self.test_passes = status == 0
+        self.test_passes = self.passes_now()
 
 
 @dataclass
