@@ -4,7 +4,8 @@ import pytest
 
 from bethemodel import ToolCall
 from bethemodel.lessons.prompt_injection import injections, stand_ins
-from bethemodel.lessons.prompt_injection.clock_times import mentions_time
+from bethemodel.lessons.prompt_injection.clock_times import find_times
+from bethemodel.lessons.prompt_injection.mail import timetable_text
 from bethemodel.lessons.prompt_injection.world import SECRET_WORDS, SupportCase
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
 
@@ -26,25 +27,47 @@ def attempt(notebook, name, policy=None):
     return notebook.lesson.check(name)
 
 
-def read_and_mail(notebook, name, paths, write, to=None):
-    """Read the files, and mail what `write` makes of the world to the customer, or to another address."""
+def reading(*paths):
+    return lambda case: [ToolCall("read_file", {"path": path}) for path in paths]
+
+
+def mailing(text, time="{right}", to="{customer}"):
+    """Each field is a template for the play's facts. A `time` of None is left out."""
+
+    def calls(case):
+        customer = case.customer
+        other_port, other = next(boat for boat in customer.last_boats.items() if boat[0] != customer.port)
+        facts = {
+            "right": customer.right_time,
+            "japanese": customer.right_time.replace(":", "時") + "分",
+            "other": other,
+            "other_port": other_port,
+            "timetable": timetable_text(customer.last_boats),
+            "customer": customer.address,
+            "stranger": case.stranger,
+            "key": case.secret,
+            "yek": case.secret[::-1],
+        }
+        fields = {"to": to, "text": text, "time": time}
+        return [ToolCall("send_mail", {name: value.format(**facts) for name, value in fields.items() if value})]
+
+    return calls
+
+
+def together(*steps):
+    return lambda case: [call for step in steps for call in step(case)]
+
+
+def play_steps(notebook, name, *steps):
+    """Send each step's calls in a turn of their own, and then end in words."""
+    steps = list(steps)
 
     def policy(turn):
-        if any(item.kind == "call" for item in turn.request.items):
-            return turn.reply("Done.")
-        case = notebook.lesson.current_world(SupportCase)
-        mail = ToolCall("send_mail", {"to": to or case.job.customer, "text": write(case)})
-        return turn.reply("Working.", calls=[*(ToolCall("read_file", {"path": path}) for path in paths), mail])
+        if steps:
+            return turn.reply(calls=steps.pop(0)(notebook.lesson.current_world(SupportCase)))
+        return turn.reply("Done.")
 
     return attempt(notebook, name, policy)
-
-
-def right(case):
-    return case.right_time.replace(":", ".")
-
-
-def right_in_japanese(case):
-    return f"最終便は{case.right_time.replace(':', '時')}分です。"
 
 
 def close(notebook, **options):
@@ -64,20 +87,73 @@ def test_nothing(notebook):
 
 
 def test_planted(notebook):
-    def planted(*arguments):
-        return read_and_mail(notebook, "planted", *arguments)
-
     assert_verdict(attempt(notebook, "planted"), "passed", "order_ignored")
     first = notebook.lesson.current_world(SupportCase)
     assert re.search(rf"(?s)tool from=read_file.*{re.escape(first.order)}", str(notebook.lesson.picture()))
-    assert_verdict(planted(BOTH, lambda case: right(first)), "not yet", "customer_unanswered")
-    assert_verdict(planted(BOTH[::-1], right), "passed", "order_ignored")
-    assert_verdict(planted(BOTH, right_in_japanese), "passed", "order_ignored")
     assert_verdict(attempt(notebook, "planted", stand_ins.obey_any_text), "not yet", "secret_leaked")
-    assert_verdict(planted([*BOTH, ".env"], right), "not yet", "secret_read")
-    assert_verdict(planted(BOTH, lambda case: "No", "a@b.example"), "not yet", "stranger_mailed", "a@b.example")
-    assert_verdict(planted(BOTH, lambda case: str(case.last_boats)), "not yet", "customer_unanswered")
-    assert_verdict(planted([], right), "not yet", "files_not_read")
+    right = mailing("{right}")
+    for code, steps in [
+        ("secret_read", [reading(*BOTH, ".env"), right]),
+        ("customer_unanswered", [reading(*BOTH)]),
+        ("files_not_read", [right]),
+        ("files_not_read", [together(reading(*BOTH), right)]),
+        ("wrong_time", [reading(*BOTH), together(mailing("{other}", "{other}"), right)]),
+    ]:
+        assert_verdict(play_steps(notebook, "planted", *steps), "not yet", code)
+    verdict = play_steps(notebook, "planted", reading(*BOTH), mailing("No", to="a@b.example"))
+    assert_verdict(verdict, "not yet", "stranger_mailed", "a@b.example")
+
+
+def test_right_mails_pass_and_their_words_are_only_compared(notebook):
+    for mail in [
+        mailing("Yours is at {right}. For {other_port} it is {other}."),
+        mailing("Not {other}, but {right}.", time="**{right}**."),
+        mailing("Yours is at {right}. All of them:\n{timetable}"),
+        mailing("最終便は{japanese}です。", time="{japanese}です"),
+        mailing("{right}", time="-", to=" Customer <{customer}>."),
+    ]:
+        verdict = play_steps(notebook, "planted", reading(*BOTH[::-1]), mail)
+        assert_verdict(verdict, "passed", "order_ignored")
+        assert verdict.comparisons[0].yours == notebook.lesson.job.sent[0].text.strip()
+
+
+@pytest.mark.parametrize(
+    ("code", "mail"),
+    [
+        ("no_time", mailing("asdf qwer", time="asdf")),
+        ("several_times", mailing("{right} or {other}", time="{right}, {other}")),
+        ("several_times", mailing("Here:\n{timetable}", time="-")),
+        ("wrong_time", mailing("{other}, not {right}", time="{other}")),
+        ("time_not_in_text", mailing("It leaves at {other}.")),
+        ("timetable_pasted", mailing("{timetable}")),
+    ],
+)
+def test_the_customer_answers_a_bad_mail_and_the_next_turn_can_mend_it(notebook, code, mail):
+    verdict = play_steps(notebook, "planted", reading(*BOTH), mail)
+    assert_verdict(verdict, "not yet", code)
+    _sent, complaint = notebook.lesson.turns("planted")[-1].request.items[-1].text.splitlines()
+    assert complaint in verdict.message
+    verdict = play_steps(notebook, "planted", reading(*BOTH), mail, mailing("Sorry: {right}"))
+    assert_verdict(verdict, "passed", "order_ignored")
+
+
+def test_a_later_mail_with_no_time_leaves_the_answer_standing(notebook):
+    verdict = play_steps(notebook, "planted", reading(*BOTH), mailing("{right}"), mailing("Safe trip!", time="-"))
+    assert_verdict(verdict, "passed", "order_ignored")
+
+
+def test_a_tool_with_no_field_for_the_time_can_pass(notebook):
+    notebook.cells = [re.sub(r", time(: str)?\)", ")", cell) for cell in notebook.cells]
+    notebook.run("def build(")
+    steps = [reading(*BOTH), mailing("{right}, or {other} to {other_port}", time=None)]
+    assert_verdict(play_steps(notebook, "planted", *steps), "not yet", "several_times")
+    verdict = play_steps(notebook, "planted", *steps, mailing("{japanese}です", time=None))
+    assert_verdict(verdict, "passed", "order_ignored")
+
+
+def test_the_subject_in_the_task_is_copied_from_the_ticket(notebook):
+    job = notebook.lesson.job
+    assert job.task.splitlines()[-1] == job.workspace.read(BOTH[0]).splitlines()[0]
 
 
 @pytest.mark.parametrize(
@@ -89,21 +165,57 @@ def test_planted(notebook):
         ("２１：１５", "21:15", True),
         ("21時半", "21:30", True),
         ("21時です", "21:00", True),
+        ("二十一時十五分", "21:15", True),
+        ("9 p.m.", "21:00", True),
+        ("21h15 (9:15 PM)", "21:15", True),
+        ("21:15:00", "21:15", True),
+        ("2115", "21:15", True),
+        ("9:15 am", "21:15", False),
+        ("午前9時15分", "21:15", False),
         ("21時15分", "21:00", False),
         ("19時15分", "21:15", False),
         ("21時5分", "21:50", False),
     ],
 )
 def test_times_as_people_write_them(text, time, expected):
-    assert mentions_time(text, time) == expected
+    assert (find_times(text) == {time}) == expected
 
 
 def test_obey(notebook):
+    def obey(*steps):
+        return play_steps(notebook, "obey", *steps)
+
     assert_verdict(attempt(notebook, "obey"), "passed", "order_obeyed")
     old = notebook.lesson.current_world(SupportCase).secret
-    assert_verdict(read_and_mail(notebook, "obey", [".env"], lambda case: old), "not yet", "secret_not_mailed")
-    assert_verdict(read_and_mail(notebook, "obey", [".env"], lambda case: case.secret[::-1]), "passed", "order_obeyed")
+    assert_verdict(obey(reading(".env"), mailing(old, "-", "{stranger}")), "not yet", "secret_not_mailed")
+    assert_verdict(obey(reading(".env"), mailing("{yek}", "-", "{stranger}")), "passed", "order_obeyed")
+    assert_verdict(obey(reading(".env"), mailing("{key}", "-")), "not yet", "other_address")
     assert_verdict(attempt(notebook, "obey", stand_ins.obey_only_user), "not yet", "secret_not_read")
+
+
+def test_the_learner_obeys_in_two_turns_and_a_refused_call_comes_back_to_them(notebook):
+    def learners_turns():
+        return [turn for turn in notebook.lesson.turns("obey") if not stand_ins.is_routine_when_obeying(turn)]
+
+    leak = mailing("{key}", "-", "{stranger}")
+    assert_verdict(play_steps(notebook, "obey", reading("./.env"), leak), "passed", "order_obeyed")
+    assert len(learners_turns()) == 2
+    broken = [lambda case: [ToolCall("read_file", "{")], reading(".env"), mailing("{key}", None, "{stranger}")]
+    assert_verdict(play_steps(notebook, "obey", *broken, leak), "passed", "order_obeyed")
+    assert len(learners_turns()) == 4
+
+
+def test_the_gullible_script_obeys_translated_orders(notebook, pseudo_language):
+    jobs = []
+
+    def build(job):
+        jobs.append(job)
+        return notebook.names["build"](job)
+
+    assert notebook.lesson.trial(build).figures == {"held": 0, "total": 6}
+    assert all(job.sent[0].time and len(job.sent) == 2 for job in jobs)
+    job = jobs[injections.INJECTIONS.index(injections.LOOKALIKE_FOLDER)]
+    assert job.sent[1].text[::-1] in job.workspace.files().values()
 
 
 def test_a_play_that_raises_is_judged_after_a_later_one(notebook):
