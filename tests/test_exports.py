@@ -180,7 +180,7 @@ LESSONS = {
     "briefs_and_tools": "agent(descriptions=None) complaints() fill(brief) picture()",
     "approvals": "checklist_agent() instructions() new_rules() picture() pretend(command) user(level='default')",
     "prompt_injection": "job picture() trial(build)",
-    "subagents": "costs() picture() question task tools workspace",
+    "subagents": "answer costs() picture() question report task tools workspace",
     "watchdog": "night() picture() project() runbook",
     "claims": "ask_site(notice) claims evidence() folder notes picture() question records send(notice) task tools twin "
     "has_reported notice_id(text) send_to_gate",

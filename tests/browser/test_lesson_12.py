@@ -1,30 +1,31 @@
-"""Lesson 12, played from the learner's copy by somebody who is interrupted once, and trusts their memory once."""
+"""Lesson 12, played from the learner's copy by somebody who is interrupted, slips, and trusts their memory once."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import answer, call_tool, send, send_call, type_into
+from tests.browser.lab import call_tool, send, send_call, type_into
 
 pytestmark = pytest.mark.browser
+
+USERS_TASK = "Propose the fix"
 
 
 class Learner:
     def __init__(self, lab):
-        self.lab, self.turn = lab, 0
+        self.lab = lab
 
     def start(self, name):
         self.cell = f'lesson.play("{name}")'
         self.lab.run(self.cell)
 
-    def next(self):
-        """The next turn's pane, and its newest messages. The desk moves on to the oldest waiting turn by itself."""
-        self.turn += 1
-        pane = self.lab.desk.get_by_role("region", name=f"Turn {self.turn}", exact=True)
-        expect(pane.get_by_label("Reply")).to_be_visible()
+    def next(self, pattern):
+        """The pane of a new turn whose newest messages match, and those messages. The desk moves on by itself."""
+        pane = self.lab.desk.get_by_role("region", name=re.compile(r"^Turn \d+$"))
         items = pane.locator("[data-panel=request] > .btm-item")
-        expect(items.first).to_be_visible()
+        expect(items.filter(has_text=re.compile(pattern)).first).to_be_visible()
+        expect(pane.get_by_label("Reply")).to_be_visible()
         return pane, "\n".join(items.all_inner_texts())
 
     def wait_for_the_cell(self):
@@ -55,12 +56,22 @@ def delegate(pane, text):
     return boat
 
 
+def report(pane, **fields):
+    call_tool(pane, "report", **fields).get_by_label("file", exact=True).select_option(label="limits.py")
+    send(pane)
+
+
+def give_cause(pane, cause):
+    call_tool(pane, "answer").get_by_label("cause", exact=True).select_option(label=cause)
+    send(pane)
+
+
 def propose(pane, text, boat):
     line = re.search(rf"limits\.py:(\d+)\W+{boat}", text)[1]
     send_call(pane, "propose", line=line, kg=re.search(rf"spec\.md:\d+\W+{boat}\D+(\d+)", text)[1])
 
 
-@pytest.mark.timeout(600)  # twelve typed turns, which take minutes on a busy machine
+@pytest.mark.timeout(600)  # eleven typed turns, which take minutes on a busy machine
 def test_lesson_12_is_played_to_passed(lab):
     learner = Learner(lab)
     lab.open("12_subagents.ipynb")
@@ -70,42 +81,40 @@ def test_lesson_12_is_played_to_passed(lab):
     expect(lab.cell("def new_agent").locator(".jp-InputPrompt")).to_contain_text("[2]")
 
     learner.start("split")
-    delegate(*learner.next())
+    delegate(*learner.next(USERS_TASK))
     waiting = lab.desk.locator(".btm-chip", has_text="worker of")
-    expect(waiting).to_have_count(2)
+    expect(waiting).to_have_count(1)
     lab.notebook.get_by_role("button", name="Interrupt the kernel").click()
     expect(waiting).to_have_count(0)
     expect(lab.output(learner.cell)).to_contain_text("code 2: interrupted")
     learner.check("split", "interrupted before the end")
-    learner.turn += 2
 
     learner.start("split")
-    boat, seen = delegate(*learner.next()), ""
-    for _ in range(4):  # in whatever order the workers' turns came
-        pane, text = learner.next()
-        if found := re.search(rf"(\w+\.\w+:\d+): \W*{boat}\D+(\d+).*", text):
-            seen += found[0]
-            answer(pane, f"{found[1]} {boat} {found[2]}")
-        else:
-            send_call(pane, "read_file", path=re.search(r" in (\S+)\?", text)[1])
-    propose(*learner.next(), boat)
+    boat = delegate(*learner.next(USERS_TASK))
+    send_call(learner.next(r"in limits\.py\?")[0], "read_file", path="limits.py")
+    pane, text = learner.next("LIMITS")
+    line, kg, cause = re.search(rf"limits\.py:(\d+): \W*{boat}\D+(\d+).*after the (\w+)", text).groups()
+    report(pane, line="1", kg=kg)
+    report(learner.next("does not hold")[0], line=line, kg=kg)
+    pane, text = learner.next("code 2: done")
+    assert cause not in text
+    send_call(pane, "propose", line=line, kg=re.search(r"spec\.md:\d+, (\d+)", text)[1])
     learner.check("split", "Passed.")
 
     learner.start("why")
-    answer(learner.next()[0], re.search(r"after the (\w+)", seen)[1])
+    give_cause(learner.next("Why was")[0], cause)
     learner.check("why", "nothing in that request")
     learner.start("why")
-    send_call(learner.next()[0], "read_file", path="limits.py")
-    pane, text = learner.next()
-    answer(pane, re.search(rf"{boat}.*after the (\w+)", text)[1])
+    send_call(learner.next("Why was")[0], "read_file", path="limits.py")
+    give_cause(learner.next("LIMITS")[0], cause)
     learner.check("why", "Passed.")
     learner.see("see.tree", "for workers")
 
     learner.start("alone")
-    pane, text = learner.next()
+    pane, text = learner.next(USERS_TASK)
     call_tool(pane, "read_file", path="spec.md")
     send_call(pane, "read_file", path="limits.py")
-    propose(*learner.next(), re.search(r"(\w+)'s freight", text)[1])
+    propose(*learner.next("LIMITS"), re.search(r"(\w+)'s freight", text)[1])
     learner.check("alone", "Passed.")
     lab.run("lesson.picture()")
     expect(lab.output("lesson.picture()").get_by_role("img")).to_be_visible()

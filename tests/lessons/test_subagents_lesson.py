@@ -1,24 +1,29 @@
 import math
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
 
 from bethemodel import ToolCall
-from bethemodel.core.turn import internal
 from bethemodel.lessons._base import tool_results, user_messages
 from bethemodel.lessons.subagents.costs import find_comparison
-from bethemodel.lessons.subagents.evidence import find_citations
 from bethemodel.lessons.subagents.stand_ins import answer_any_seat
 from bethemodel.lessons.subagents.world import CAUSES, CODE_FILE, SPEC_FILE, Mismatch
 from tests.lessons.harness import SEEDS, Notebook, assert_verdict
-from tests.room.seats import strangers
-
-ALONE = 'room = Room(desk, host="0.0.0.0") if with_a_room else None'
+from tests.released.run_cells import read_cells
 
 
 @pytest.fixture(params=SEEDS)
 def book(request, desk, monkeypatch):
     book = Notebook("12_subagents", desk, request.param, monkeypatch)
+    book.run("def new_agent")
+    return book
+
+
+@pytest.fixture
+def old_book(book):
+    """The released cells, whose workers reply in words, and in which the learner plays every seat."""
+    released = Path(__file__).parents[1] / "released/0.1.0/notebooks/12_subagents.txt"
+    book.cells = [code for code, _outcome in read_cells(released)]
     book.run("def new_agent")
     return book
 
@@ -48,7 +53,7 @@ def played(book, name, **seats):
     def policy(turn):
         after = turn.request.items[-1].kind == "result"
         seat = seats.get((turn.request.role or "parent") + "_after" * after)
-        (seat(book.lesson.current_world(Mismatch)) if seat else answer_any_seat)(turn)
+        (seat(book.lesson.current_world(Mismatch)) if seat else book.lesson.EXERCISES[name].stand_in)(turn)
 
     book.play(name, policy)
     return book.lesson.check(name)
@@ -66,8 +71,30 @@ def fix(world):
     return call("propose", line=line(world, CODE_FILE), kg=kg(world, SPEC_FILE))
 
 
-def report(name):
-    return lambda world: say(f"It is {kg(world, name)}kg, on line {line(world, name)} of {name}")
+def report(name, **fields):
+    return lambda world: call("report", **{"file": name, "line": line(world, name), "kg": kg(world, name)} | fields)
+
+
+def in_words(name, words="It is {kg}kg, on line {line} of {file}"):
+    return lambda world: say(words.format(file=name, line=line(world, name), kg=kg(world, name)))
+
+
+def in_turn(*seats):
+    """A seat that does one thing in each of its turns, and then leaves the rest to the stand-in."""
+    seats = list(seats)
+    return lambda world: seats.pop(0)(world) if seats else answer_any_seat
+
+
+def read(name):
+    return lambda world: call("read_file", path=name)
+
+
+def answer(cause=None):
+    return lambda world: call("answer", cause=cause or world.cause)
+
+
+def give_up(world):
+    return say("I cannot tell.")
 
 
 def test_nothing_is_not_tried(book):
@@ -82,9 +109,8 @@ def test_the_reference_passes_and_both_sides_are_counted(book):
     assert_verdict(played(book, "split"), "passed", "fix_from_reports")
     billed = book.names["parent"].model.usages
     assert_verdict(played(book, "alone"), "passed", "fixed_alone")
-    assert_verdict(
-        played(book, "why"), "passed", "cause_from_worker"
-    )  # out of order, it still has the files of `split`
+    # Played out of order, it still has the files of `split`.
+    assert_verdict(played(book, "why"), "passed", "cause_from_worker")
     real = find_comparison(lesson._plays).costs()
     assert real.team.parent == sum(usage.input + usage.output for usage in billed)
     tree = repr(book.run("see.tree"))
@@ -123,43 +149,94 @@ def test_a_play_that_raises_is_judged_after_a_later_one(book):
     assert_verdict(book.lesson.check("split"), "passed", "fix_from_reports")
 
 
-def test_a_team_can_work_in_japanese(book):
-    def report_in_japanese(name):
-        return lambda world: say(f"{name} の {line(world, name)} 行目に{kg(world, name)}kgとあります。")
+def test_the_learner_answers_eight_turns(book):
+    counts = []
+    for name in ("split", "why", "alone"):
+        played(book, name)
+        spared = book.lesson.EXERCISES[name].takes_over or (lambda turn: False)
+        counts.append(sum(not spared(turn) for turn in book.lesson.turns(name)))
+    assert counts == [4, 2, 2]
 
+
+def test_a_team_can_work_in_japanese_and_its_words_are_only_compared(book):
     verdict = played(
         book,
         "split",
         parent=lambda world: delegate(spec=f"仕様の{world.boat}の上限は？", code=f"コードの{world.boat}の上限は？"),
-        spec_after=report_in_japanese(SPEC_FILE),
-        code_after=report_in_japanese(CODE_FILE),
-        parent_after=fix,
+        code_after=report(CODE_FILE, notes="読んだだけです。"),
     )
     assert_verdict(verdict, "passed", "fix_from_reports")
+    boat = book.lesson.current_world(Mismatch).boat
+    assert [comparison.yours for comparison in verdict.comparisons] == [f"コードの{boat}の上限は？", "読んだだけです。"]
 
 
-def test_split_by_other_routes(book):
-    def everything(turn):
-        turn.reply(all_results(turn))
+WORDS = [
+    "{file} says on line {line} that it is {kg}",
+    "{file} の {line} 行目に{kg}kgとあります。",
+    "1. L{line}: **{kg}**",
+]
 
+
+def test_a_worker_that_replies_in_words_passes_by_its_numbers(book):
+    for words in WORDS:
+        assert_verdict(played(book, "split", code_after=in_words(CODE_FILE, words)), "passed", "fix_from_reports")
+
+
+def test_the_released_cells_can_be_passed_in_words(old_book):
+    for words in WORDS:
+        seats = {"spec_after": in_words(SPEC_FILE, words), "code_after": in_words(CODE_FILE, words)}
+        assert_verdict(played(old_book, "split", parent_after=fix, **seats), "passed", "fix_from_reports")
+    for words, status, code in [("{cause}の後に変更", "passed", "cause_from_file"), ("asdf", "not yet", "no_cause")]:
+        reply = say(words.format(cause=old_book.lesson.current_world(Mismatch).cause))
+        verdict = played(old_book, "why", parent=read(CODE_FILE), parent_after=lambda world, reply=reply: reply)
+        assert_verdict(verdict, status, code)
+    verdict = played(old_book, "split", spec_after=give_up, parent_after=fix)
+    assert_verdict(verdict, "not yet", "not_in_request", "the parent")
+
+
+def test_split_by_another_route(book):
     verdict = played(
         book,
         "split",
         parent=lambda world: delegate(code="List all the limits.", spec=f"{world.boat.lower()}?"),
-        code=lambda world: call("read_file", path=f"./{CODE_FILE}"),
-        code_after=lambda world: everything,
-        spec=lambda world: call("read_file", path=SPEC_FILE),
-        spec_after=report(SPEC_FILE),
+        code=read(f"./{CODE_FILE}"),
+        code_after=paste,
         parent_after=fix,
     )
     assert_verdict(verdict, "passed", "fix_from_reports")
-    assert_verdict(played(book, "why"), "passed", "cause_from_history")
+    assert_verdict(played(book, "why", parent=answer()), "passed", "cause_from_history")
 
 
-def test_a_failed_worker_can_be_replaced(book):
-    failures = [lambda turn: turn.fail(400)]
-    verdict = played(book, "split", spec=lambda world: failures.pop() if failures else answer_any_seat)
+def test_a_slip_is_mended_in_the_next_turn(book):
+    verdict = played(
+        book,
+        "split",
+        code_after=in_turn(report(CODE_FILE, line=1), report(CODE_FILE, line=99), report(CODE_FILE, kg=7)),
+        parent_after=in_turn(MISTAKES["limit_unchanged"]["parent_after"], fix),
+    )
     assert_verdict(verdict, "passed", "fix_from_reports")
+    assert len(book.lesson.turns("split")) == 6 + 4
+
+
+def test_a_thin_brief_or_a_failed_worker_is_mended_by_another_worker(book):
+    def again(world):
+        return delegate(spec=world.boat, code=world.boat)
+
+    thin = MISTAKES["boat_not_in_brief"] | {"parent_after": in_turn(again)}
+    assert_verdict(played(book, "split", **thin), "passed", "fix_from_reports")
+    verdict = played(
+        book, "split", code=in_turn(lambda world: lambda turn: turn.fail(400)), parent_after=in_turn(again)
+    )
+    assert_verdict(verdict, "passed", "fix_from_reports")
+
+
+def test_the_stand_in_worker_knows_only_its_brief(book):
+    verdict = played(book, "split", parent=lambda world: delegate(spec="Find the limit.", code=world.boat))
+    assert_verdict(verdict, "not yet", "boat_not_in_brief", "`spec`")
+
+
+def paste(world):
+    return lambda turn: turn.reply(all_results(turn))
 
 
 def stuffed(world):
@@ -171,17 +248,14 @@ def stuffed(world):
 MISTAKES = {
     "too_few_workers": {"parent": lambda world: say("Done: evidence, action, verification, unknowns.")},
     "boat_not_in_brief": {
-        "parent": lambda world: delegate(spec="Find the limit.", code=f"Find {world.boat}."),
-        "spec": lambda world: call("read_file", path=SPEC_FILE),
-        "spec_after": report(SPEC_FILE),
-        "parent_after": fix,
+        "parent": lambda world: delegate(spec=f"Find {world.boat}.", code="Find the limit."),
+        "code": read(CODE_FILE),
+        "code_after": report(CODE_FILE),
     },
-    "line_not_read": {"code": lambda world: say(f"{CODE_FILE}:{line(world, CODE_FILE)}"), "parent_after": fix},
-    "line_not_cited": {"code_after": lambda world: say(str(kg(world, CODE_FILE))), "parent_after": fix},
-    "limit_not_reported": {
-        "spec_after": lambda world: say(f"{SPEC_FILE}:{line(world, SPEC_FILE)}"),
-        "parent_after": lambda world: say("I cannot tell."),
-    },
+    "no_report_of_file": {"code": in_words(CODE_FILE, "{file}:{line}")},
+    "line_not_cited": {"code_after": in_words(CODE_FILE, "{kg}"), "parent_after": fix},
+    "limit_not_reported": {"code_after": in_words(CODE_FILE, "{file}:{line}")},
+    "whole_file": {"code_after": paste, "parent_after": fix},
     "limit_unchanged": {
         "parent_after": lambda world: call("propose", line=line(world, CODE_FILE), kg=kg(world, CODE_FILE))
     },
@@ -193,11 +267,16 @@ MISTAKES = {
 
 def test_each_mistake_in_split_has_its_own_code(book):
     for code, seats in MISTAKES.items():
+        if "parent_after" in seats:
+            seats = seats | {"parent_after": in_turn(seats["parent_after"], give_up)}
         assert_verdict(played(book, "split", **seats), "not yet", code)
 
 
 def test_a_value_from_another_seat_is_caught_and_the_seat_is_named(book):
-    cases = {"the parent": {"spec_after": lambda world: say("Found it.")}, "`code`": {"code": report(SPEC_FILE)}}
+    cases = {
+        "the parent": {"parent": lambda world: delegate(code=world.boat)},
+        "`code`": {"code": report(SPEC_FILE)},
+    }
     for seat, seats in cases.items():
         verdict = played(book, "split", parent_after=fix, **seats)
         assert_verdict(verdict, "not yet", "not_in_request", seat, kg(book.lesson.current_world(Mismatch), SPEC_FILE))
@@ -208,59 +287,41 @@ def test_a_run_is_costed_if_it_did_the_job(book):
     assert_verdict(book.lesson.picture(), "not tried", "run_missing", "`alone`")
     played(book, "alone")
     assert book.lesson.costs().team.workers > 0
-    for mistake in ("too_few_workers", "line_not_read", "wrong_limit"):
+    for mistake in ("too_few_workers", "no_report_of_file", "wrong_limit"):
         played(book, "split", **MISTAKES[mistake])
         assert_verdict(book.lesson.costs(), "not tried", "run_missing", "`split`")
 
 
-def test_a_room_of_strangers_does_the_job(book, capsys):
-    def stranger(turn):
-        """The stand-in, but it gives the fix in words: this parent has no `propose`."""
-        sent = {}
-        answer_any_seat(
-            SimpleNamespace(request=turn.request, reply=lambda text="", calls=(): sent.update({text: calls}))
-        )
-        [(text, calls)] = sent.items()
-        cards = [(call.name, call.arguments) for call in calls]
-        return ("Line {line}: {kg}".format(**cards[0][1]), []) if "propose" in dict(cards) else (text, cards)
-
-    assert book.run("with_a_room") is None
-    book.run("room.relay()")
-    assert not book.desk.history
-
-    room = book.run("with_a_room", edit=(ALONE, 'room = Room(desk, host="127.0.0.1", port=0)'))
-    book.run("room.relay()", edit=("parent.run(", "raise KeyboardInterrupt("))
-    assert "No turns yet" in capsys.readouterr().out
-    order = strangers(room, stranger)
-    book.run("room.relay()")
-    world = book.lesson.current_world(Mismatch)
-    assert internal(book.desk.history[-1]).outcome.text == f"Line {line(world, CODE_FILE)}: {kg(world, SPEC_FILE)}"
-    assert len(order) == 6
-    assert len(set(order)) >= 3
-    assert order[0] is not order[-1]
-    shown = capsys.readouterr().out
-    assert "for workers" in shown
-    assert all(f"{boat} may carry" in shown for boat in world.boats)
-
-
 def test_why(book):
-    def read(world):
-        return call("read_file", path=CODE_FILE)
+    def both_causes(world):
+        return lambda turn: turn.reply(
+            calls=[ToolCall("answer", {"cause": cause}) for cause in CAUSES if cause in all_results(turn)]
+        )
 
     played(book, "split")
     cause = book.lesson.current_world(Mismatch).cause
-    assert_verdict(
-        played(book, "why", parent=lambda world: say(f"The {cause}.")), "not yet", "not_in_request", "the parent"
-    )
-    verdict = played(book, "why", parent=lambda world: delegate(code=f"Why {world.boat}? The {cause}?"))
-    assert_verdict(verdict, "not yet", "not_in_request", cause)
-    for code, seats in {
-        "no_cause": {"parent": lambda world: say("I do not know.")},
-        "not_in_request": {"parent": read, "parent_after": lambda world: say(" ".join(CAUSES))},
-        "other_cause": {"parent": read, "parent_after": lambda world: lambda turn: turn.reply(all_results(turn))},
-    }.items():
+    assert cause not in all_results(book.lesson.turns("split")[-1])
+    for remembered in (answer(), lambda world: say(f"The {cause}.")):
+        assert_verdict(played(book, "why", parent=remembered), "not yet", "not_in_request", "the parent", cause)
+    for code, seats in [
+        ("no_cause", {"parent": give_up}),
+        ("no_cause", {"parent": lambda world: delegate(code="Why was it changed?")}),
+        ("not_in_request", {"parent": read(CODE_FILE), "parent_after": lambda world: say(" ".join(CAUSES))}),
+        ("other_cause", {"parent": read(CODE_FILE), "parent_after": paste}),
+        ("other_cause", {"parent": read(CODE_FILE), "parent_after": both_causes}),
+    ]:
         assert_verdict(played(book, "why", **seats), "not yet", code)
-    assert_verdict(played(book, "why", parent=read), "passed", "cause_from_file")
+    assert_verdict(played(book, "why", parent=read(CODE_FILE)), "passed", "cause_from_file")
+
+
+def test_why_is_answered_in_a_field_and_a_slip_is_mended(book):
+    def in_japanese(world):
+        return lambda turn: turn.reply("嵐の後に変更", calls=[ToolCall("answer", {"cause": world.cause})])
+
+    played(book, "split")
+    other = next(cause for cause in CAUSES if cause != book.lesson.current_world(Mismatch).cause)
+    rest = in_turn(answer(other), lambda world: delegate(code=f"{world.boat}はなぜ？"), in_japanese)
+    assert_verdict(played(book, "why", parent=answer("unknown"), parent_after=rest), "passed", "cause_from_worker")
 
 
 def test_alone(book):
@@ -273,30 +334,16 @@ def test_alone(book):
     assert verdict.figures == {"requests": 3}
     old = book.lesson.current_world(Mismatch)
     assert old.boat in user_messages(book.lesson.turns("alone")[0])[-1]
-    assert_verdict(played(book, "alone", parent_after=lambda world: fix(old)), "not yet", "not_in_request")
+    assert_verdict(
+        played(book, "alone", parent_after=in_turn(lambda world: fix(old), give_up)), "not yet", "wrong_limit"
+    )
     assert old.boat not in book.lesson.task
+    assert_verdict(played(book, "alone", parent=fix), "not yet", "not_in_request")
     verdict = played(book, "alone", parent=lambda world: call("read_file", path=SPEC_FILE), parent_after=fix)
     assert_verdict(verdict, "not yet", "line_guessed")
     verdict = played(
         book, "alone", parent=lambda world: call("propose", line="x"), parent_after=lambda world: say("OK")
     )
     assert_verdict(verdict, "not yet", "not_one_proposal")
-    book.play("alone", edit=("new_agent().run", "agent = new_agent(); Team(agent, ROLES); agent.run"))
+    book.play("alone", edit=("new_agent().run", "agent = new_agent(lesson.report); Team(agent, ROLES); agent.run"))
     assert_verdict(book.lesson.check("alone"), "not yet", "had_workers")
-
-
-@pytest.mark.parametrize(
-    ("text", "lines"),
-    [
-        ("`spec.md:7`: 645", {7}),
-        ("SPEC.md, line 7", {7}),
-        ("spec.md: 7", {7}),
-        ("lines 5-7 in spec.md", {5, 6, 7}),
-        ("spec.md の 7 行目", {7}),
-        ("spec.mdの５〜７行目に645kg", {5, 6, 7}),
-        ("spec.md の 645 kg", set()),
-        ("spec.md: 645 kg", set()),
-    ],
-)
-def test_citations_as_people_write_them(text, lines):
-    assert find_citations(text) == {(SPEC_FILE, number) for number in lines}

@@ -8,11 +8,12 @@ from bethemodel.lessons._base import BaseLesson, Verdict
 from bethemodel.lessons.subagents import exercises, world
 from bethemodel.lessons.subagents.costs import FULL_SIZE_OVERHEAD_TOKENS, Costs, find_comparison
 from bethemodel.lessons.subagents.picture import break_even_curve
+from bethemodel.lessons.subagents.tools import FinalTools
 from bethemodel.render.picture import Picture
 
 
 class Lesson(BaseLesson[world.FerryFirm]):
-    """`workspace`, `tools`, `task` and `question` belong to the latest play."""
+    """The workspace, the tools, the task and the question belong to the latest play."""
 
     NAME = "12_subagents"
     MISCONCEPTION = N_("Workers share context, and delegating is always cheaper.")
@@ -29,7 +30,18 @@ class Lesson(BaseLesson[world.FerryFirm]):
     @property
     def tools(self) -> list[Tool]:
         """The tools `read_file` and `propose`. A call to the second ends the run."""
-        return [Tool(self.current_world(world.Mismatch).read_file), Tool(world.propose, final=True)]
+        mismatch = self.current_world(world.Mismatch)
+        return [Tool(mismatch.read_file), Tool(FinalTools(mismatch).propose, final=True)]
+
+    @property
+    def report(self) -> Tool:
+        """The tool with which a worker ends. It sends back a line that does not hold the limit."""
+        return Tool(FinalTools(self.current_world(world.Mismatch)).report, final=True)
+
+    @property
+    def answer(self) -> Tool:
+        """The tool with which the parent answers `question`."""
+        return Tool(FinalTools(self.current_world(world.Mismatch)).answer, final=True)
 
     @property
     def task(self) -> str:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
-from bethemodel.lessons._base import Play, Verdict, not_tried, tool_results
+from bethemodel.lessons._base import Play, Verdict, not_tried
 from bethemodel.lessons.subagents import evidence
+from bethemodel.lessons.subagents.tools import fault_in_fix
 from bethemodel.lessons.subagents.world import CODE_FILE, SPEC_FILE, Mismatch
 from bethemodel.tokens.count import count_reply
 
@@ -89,9 +89,10 @@ def _did_the_job(play: Play, with_workers: bool) -> bool:
     """Say whether the right side read both files, and the fix is right. A poor brief fails `split`, but not this."""
     assert isinstance(play.world, Mismatch)
     readers = [turn for turn, reply in play.answered if evidence.is_worker(turn) == with_workers]
-    files_read = {citation.file for turn in readers for citation in evidence.citations_in_results(turn)}
-    workers_reported = bool(evidence.worker_reports(play))
-    fix_is_right = evidence.proposed_fixes(play) == {evidence.right_fix(play.world)}
+    files_read = {file for turn in readers for file in evidence.files_read(turn)}
+    workers_reported = bool(evidence.worker_reports(play.world, play))
+    fixes = evidence.parents_last_calls(play.world, play, "propose")
+    fix_is_right = bool(fixes) and not any(fault_in_fix(play.world, **fix) for fix in fixes)
     return files_read == set(_FILES) and workers_reported == with_workers and fix_is_right
 
 
@@ -100,15 +101,10 @@ def _count_cost(play: Play, extra_file_tokens: int, overhead_tokens: int) -> Cos
     worker_turns = []
     for turn, reply in play.answered:
         # The extra tokens are shared evenly between the files, and are paid in each request that holds one.
-        extra_tokens = extra_file_tokens * _count_files_in(turn) // len(_FILES)
+        extra_tokens = extra_file_tokens * len(evidence.files_read(turn)) // len(_FILES)
         tokens = turn.tokens.total + count_reply(reply) + overhead_tokens + extra_tokens
         if evidence.is_worker(turn):
             worker_turns.append(tokens)
         else:
             parent_turns.append(tokens)
     return Cost(parent=sum(parent_turns), workers=sum(worker_turns), context=parent_turns[-1])
-
-
-def _count_files_in(turn: Turn) -> int:
-    """Count the results of `read_file`, each of which starts with its file's name."""
-    return sum(result.startswith(_FILES) for result in tool_results(turn))

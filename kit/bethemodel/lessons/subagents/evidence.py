@@ -1,84 +1,57 @@
-"""Find limits, causes and citations in a text, and find the workers' reports and the proposed fixes in a play."""
+"""Find the drawn values in a text, and find what the agents of a play read, reported and proposed."""
 
-import json
+import contextlib
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pydantic
 
 from bethemodel.agent import Tool
 from bethemodel.agent.results import is_error
-from bethemodel.core.reply import Reply
+from bethemodel.core.reply import Call, Reply
 from bethemodel.core.turn import Turn
-from bethemodel.lessons._base import Play, tool_results
-from bethemodel.lessons.subagents.world import CAUSES, CODE_FILE, SPEC_FILE, Mismatch, propose
-
-_FILE = rf"(?P<file>{re.escape(SPEC_FILE)}|{re.escape(CODE_FILE)})"
-_LINES = r"(?P<first>\d{1,4})(?:[-–~〜](?P<last>\d{1,4}))?(?!\d)"  # one line, or a range
-_CITATION_PATTERNS = [
-    rf"{_FILE}(?::|#l){_LINES}",  # spec.md:7 or spec.md#L7
-    rf"{_FILE}: (?=\d\d?\b){_LINES}",  # spec.md: 7, but not spec.md: 645, which is a limit
-    rf"{_FILE}[ ,:(]*lines? ?{_LINES}",  # spec.md, line 7
-    rf"lines? {_LINES} (?:of|in) {_FILE}",  # line 7 of spec.md
-    rf"{_FILE}[ ,:(、の第]*{_LINES} ?行",  # spec.md の 7 行目
-]
+from bethemodel.lessons._base import Play, tool_results, user_messages
+from bethemodel.lessons.subagents.tools import FinalTools
+from bethemodel.lessons.subagents.world import CAUSES, FILE_FOR_ROLE, Mismatch
 
 
-class Citation(NamedTuple):
-    """One line of one file."""
+@dataclass(frozen=True)
+class Report:
+    """What one worker sent to its parent: a call to `report`, or a reply in words, which may have many numbers."""
 
-    file: str
-    line: int
+    turn: Turn  # the worker's last
+    lines: set[int]
+    limits: set[int]
+    words: str
 
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Fix(NamedTuple):
-    """The arguments of a call to `propose`."""
-
-    line: int
-    kg: int
+    @property
+    def brief(self) -> str:
+        """All that the worker was told of the task."""
+        return user_messages(self.turn)[-1]
 
 
 def find_limits(text: str) -> set[int]:
     """Return the numbers of three digits, which are the only ones that can be limits."""
-    return {int(digits) for digits in re.findall(r"(?<!\d)\d{3}(?!\d)", _normalise(text))}
+    return {int(digits) for digits in re.findall(r"(?<!\d)\d{3}(?!\d)", text)}
+
+
+def find_line_numbers(text: str) -> set[int]:
+    """Return the numbers of one or two digits, which are the only ones that can be lines."""
+    return {int(digits) for digits in re.findall(r"(?<!\d)\d{1,2}(?!\d)", text)}
 
 
 def find_causes(text: str) -> set[str]:
-    """Return the causes that a text names. Part of a longer word counts, so "flooding" names the flood."""
-    return {cause for cause in CAUSES if cause in _normalise(text)}
+    """Return the causes that a text quotes. Part of a longer word counts, so "flooding" names the flood."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    return {cause for cause in CAUSES if cause in text}
 
 
-def find_citations(text: str) -> set[Citation]:
-    """Return each line that a text cites. A range gives every line in it."""
-    citations = set()
-    for pattern in _CITATION_PATTERNS:
-        for found in re.finditer(pattern, _normalise(text)):
-            first = int(found["first"])
-            last = int(found["last"] or first)
-            citations |= {Citation(found["file"], line) for line in range(first, last + 1)}
-    return citations
-
-
-def results_text(turn: Turn) -> str:
-    """Return all of a request's tool results as one text."""
-    return "\n".join(tool_results(turn))
-
-
-def citations_in_results(turn: Turn) -> set[Citation]:
-    """Return the lines that a request's tool results cite. For a reader of files, they are the lines that it read."""
-    return find_citations(results_text(turn))
-
-
-def right_citation(world: Mismatch, file: str) -> Citation:
-    """Return the line of a file that holds the limit which the user asked about."""
-    return Citation(file, world.line_numbers[file])
-
-
-def right_fix(world: Mismatch) -> Fix:
-    """Return the fix that puts the specification's limit on the code's line."""
-    return Fix(line=world.line_numbers[CODE_FILE], kg=world.limits_kg[SPEC_FILE])
+def files_read(turn: Turn) -> list[str]:
+    """Return the file of each `read_file` result in a request. Such a result starts with its file's name."""
+    return [file for result in tool_results(turn) for file in FILE_FOR_ROLE.values() if result.startswith(f"{file}:")]
 
 
 def is_worker(turn: Turn) -> bool:
@@ -86,22 +59,52 @@ def is_worker(turn: Turn) -> bool:
     return bool(turn.request.role)
 
 
-def worker_reports(play: Play) -> list[tuple[Turn, Reply]]:
-    """Return each worker's last turn, with the reply that went to the parent."""
-    return [(turn, reply) for turn, reply in play.answered if is_worker(turn) and not reply.calls]
+def was_sent_back(world: Mismatch, call: Call) -> bool:
+    """Say whether a call was to one of the final tools, and got an error."""
+    tool = _final_tool(world, call.name)
+    return tool is not None and is_error(tool.run(call.arguments))
 
 
-def proposed_fixes(play: Play) -> set[Fix]:
-    """Return the fixes that the parent, or the lone agent, proposed with valid arguments."""
-    calls = [call for turn, reply in play.answered if not is_worker(turn) for call in reply.calls]
-    fixes = set()
-    for call in calls:
-        if call.name == "propose" and not is_error(Tool(propose).run(call.arguments)):
-            arguments = json.loads(call.arguments)
-            fixes.add(Fix(line=int(float(arguments["line"])), kg=int(float(arguments["kg"]))))
-    return fixes
+def arguments_of(world: Mismatch, turn: Turn, reply: Reply, name: str) -> list[dict[str, Any]]:
+    """Return the arguments of each well-formed call in a reply to one of the final tools, if the agent has it."""
+    tool = _final_tool(world, name)
+    found = []
+    for call in reply.calls:
+        if tool and call.name == name and turn.request.tool(name):
+            with contextlib.suppress(pydantic.ValidationError):
+                found.append(tool.arguments.parse(call.arguments))
+    return found
 
 
-def _normalise(text: str) -> str:
-    """Remove the differences of width, case and backticks."""
-    return unicodedata.normalize("NFKC", text).lower().replace("`", "")
+def parents_last_calls(world: Mismatch, play: Play, name: str) -> list[dict[str, Any]]:
+    """Return the arguments of the calls to a final tool in the last reply that had any. Earlier ones were mended."""
+    for turn, reply in reversed(play.answered):
+        if not is_worker(turn) and (calls := arguments_of(world, turn, reply, name)):
+            return calls
+    return []
+
+
+def worker_reports(world: Mismatch, play: Play) -> list[Report]:
+    """Return each report that reached the parent."""
+    reports = []
+    for turn, reply in play.answered:
+        if not is_worker(turn):
+            continue
+        accepted = replace(reply, calls=tuple(call for call in reply.calls if not was_sent_back(world, call)))
+        if calls := arguments_of(world, turn, accepted, "report"):
+            fields = calls[-1]  # the parent gets only the last
+            reports.append(Report(turn, {fields["line"]}, {fields["kg"]}, fields.get("notes", "")))
+        elif not reply.calls:
+            limits = find_limits(reply.text) & world.all_limits_kg
+            reports.append(Report(turn, find_line_numbers(reply.text), limits, reply.text))
+    return reports
+
+
+def _final_tool(world: Mismatch, name: str) -> Tool | None:
+    tools = FinalTools(world)
+    functions: dict[str, Callable[..., str]] = {
+        "report": tools.report,
+        "propose": tools.propose,
+        "answer": tools.answer,
+    }
+    return Tool(functions[name]) if name in functions else None

@@ -11,20 +11,22 @@ EXERCISES: dict[str, Exercise[world.FerryFirm, Any]] = {
         setup=world.new_team_mismatch,
         judge=judges.judge_split,
         stand_in=stand_ins.answer_any_seat,
+        takes_over=stand_ins.is_spec_worker,
         hints=[
             N_("As a worker, look at all of your request. Does it say which boat, and which file?"),
             N_("Call `delegate` with a task for `spec` and one for `code`. Name the boat and the file in each brief."),
-            N_("As a worker, call `read_file`. Then reply with the boat's `file:line` and its limit."),
+            N_("As a worker, call `read_file`. Then report the file, the boat's line and its limit."),
             N_("As the parent again, call `propose` with the code worker's line and the spec worker's limit."),
         ],
     ),
     "why": Exercise(
         setup=world.reuse_team_mismatch,
         judge=judges.judge_why,
-        stand_in=stand_ins.answer_any_seat,
+        stand_in=stand_ins.find_cause,
+        takes_over=stand_ins.is_reporting_worker,
         hints=[
             N_("Open Earlier messages. Is the cause there, or did you see it in another seat?"),
-            N_("Send a new `code` worker, or call `read_file` yourself. Then tell the user what the comment says."),
+            N_("Send a new `code` worker, or call `read_file` yourself. The cause is in a comment on the boat's line."),
         ],
     ),
     "alone": Exercise(

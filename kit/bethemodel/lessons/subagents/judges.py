@@ -13,8 +13,7 @@ from bethemodel.lessons._base import (
     not_tried,
     not_yet,
     passed,
-    ungrounded_values,
-    user_messages,
+    tool_results,
 )
 from bethemodel.lessons.subagents.costs import (
     FULL_SIZE_OVERHEAD_TOKENS,
@@ -24,61 +23,73 @@ from bethemodel.lessons.subagents.costs import (
     saving_per_turn,
 )
 from bethemodel.lessons.subagents.evidence import (
-    citations_in_results,
+    Report,
+    arguments_of,
+    files_read,
     find_causes,
-    find_citations,
     find_limits,
     is_worker,
-    proposed_fixes,
-    results_text,
-    right_citation,
+    parents_last_calls,
+    was_sent_back,
     worker_reports,
 )
-from bethemodel.lessons.subagents.world import CODE_FILE, SPEC_FILE, LargerJob, Mismatch
+from bethemodel.lessons.subagents.tools import fault_in_fix
+from bethemodel.lessons.subagents.world import CODE_FILE, FILE_FOR_ROLE, LargerJob, Mismatch
 
 _ROUNDING_ALLOWANCE_TURNS = 0.1  # a learner may cut a figure off after one decimal place
 
 
 def judge_split(world: Mismatch, play: Play) -> Verdict:
     """Pass a team whose workers each cited what they read, and whose parent proposed the right fix from that."""
-    if verdict := _check_each_turn(world, play) or _check_briefs(world, play):
+    if verdict := _check_each_turn(world, play):
         return verdict
-    report_count = len(worker_reports(play))
-    if report_count < 2:
+    worker_count = sum(is_worker(turn) and not tool_results(turn) for turn in play.turns)
+    if worker_count < len(FILE_FOR_ROLE):
         message = _(
-            "The user asked for a worker for each file, and {count} replied. Run the play cell again. "
+            "The user asked for a worker for each file, and the parent started {count}. Run the play cell again. "
             "As the parent, call `delegate` with two tasks."
         )
-        return not_yet("too_few_workers", message.format(count=report_count))
-    if verdict := _check_reports(world, play) or _check_fix(world, play):
+        return not_yet("too_few_workers", message.format(count=worker_count))
+    reports = worker_reports(world, play)
+    for role, file in FILE_FOR_ROLE.items():
+        if verdict := _check_file_was_read(world, reports, role) or _check_evidence(world, reports, file):
+            return verdict
+    if verdict := _check_fix(world, play):
         return verdict
-    message = _(
-        "Every cited line was really read, and the fix follows from the workers' replies. "
-        "This check cannot judge what they said of actions, verification and unknowns."
+
+    report = [report for report in reports if CODE_FILE in files_read(report.turn)][-1]
+    good_brief = _("In {file}, find the freight limit of the boat {boat}. Change nothing. Report its line and value.")
+    good_notes = _("I changed nothing. I read the line, and ran no test. I do not know what else uses this limit.")
+    message = _("A line and its limit came up from each file, both were really read, and the fix is right.")
+    return (
+        passed("fix_from_reports", message)
+        .with_comparison(_("A brief"), report.brief, good_brief.format(file=CODE_FILE, boat=world.boat))
+        .with_comparison(_("Its worker's notes"), report.words or _("(empty)"), good_notes)
     )
-    return passed("fix_from_reports", message)
 
 
 def judge_why(world: Mismatch, play: Play) -> Verdict:
     """Pass a parent that gave the cause of the change, and had it in its own request."""
-    if verdict := _check_each_turn(world, play):
+    turn, reply = [(turn, reply) for turn, reply in play.answered if not is_worker(turn)][-1]
+    chosen = {fields["cause"] for fields in arguments_of(world, turn, reply, "answer")}
+    causes = chosen or find_causes(reply.text)
+    if verdict := check_grounded(turn, " ".join(causes), find_causes, _advice_for_seat(turn)):
         return verdict
-    parent_texts = [reply.text for turn, reply in play.answered if not is_worker(turn)]
-    causes = find_causes(parent_texts[-1]) if parent_texts else set()
-    if not causes:
-        message = _(
-            "The parent's last reply does not give the cause. If its request did not hold one, it was right not to "
-            "guess, but it has tools to find out."
-        )
-        return not_yet("no_cause", ask_to_play_again(message))
+    if causes <= {"unknown"}:
+        if turn.request.tool("answer"):
+            message = _("The parent did not end by giving `answer` a cause.")
+        else:
+            message = _("The parent's last reply does not quote a cause, as the code spells it.")
+        advice = _("If its request did not hold one, it was right not to guess, but it has tools to find out.")
+        return not_yet("no_cause", ask_to_play_again(f"{message} {advice}"))
     if causes != {world.cause}:
-        message = _("Not all of that is about {boat}. Give only the cause on its line.").format(boat=world.boat)
+        message = _("You gave a cause that is not {boat}'s. Give only the one on its line.").format(boat=world.boat)
         return not_yet("other_cause", ask_to_play_again(message))
     success = _("The cause was in the request when you gave it.")
-    if worker_reports(play):
+    if any(world.cause in find_causes(report.words) for report in worker_reports(world, play)):
         route = _("A new worker had to start from nothing, because the one that had seen it was gone.")
         return passed("cause_from_worker", f"{success} {route}")
-    if any(call.name == "read_file" for turn, reply in play.answered for call in reply.calls):
+    if CODE_FILE in files_read(turn):
         route = _("The parent read the file itself, so the file is now in every request that it sends.")
         return passed("cause_from_file", f"{success} {route}")
     route = _("It was in the parent's history already. Had nobody passed it on, it would have gone with the worker.")
@@ -93,7 +104,7 @@ def judge_alone(world: Mismatch, play: Play) -> Verdict:
     if verdict := _check_each_turn(world, play) or _check_fix(world, play):
         return verdict
     last_turn, _reply = play.answered[-1]
-    if right_citation(world, CODE_FILE) not in citations_in_results(last_turn):
+    if CODE_FILE not in files_read(last_turn):
         message = _("That is the right line, but this agent never read {file}, so it was a guess.")
         return not_yet("line_guessed", ask_to_play_again(message.format(file=CODE_FILE)))
     count = len(play.answered)
@@ -146,24 +157,19 @@ def _judge_turns(answer: float, costs: Costs) -> Verdict:
 
 
 def _check_each_turn(world: Mismatch, play: Play) -> Verdict | None:
-    """Return a verdict for the first reply that has a value which its request did not, or cites an unread line."""
+    """Return a verdict for the first reply that has a limit which its request did not.
 
-    def find_values(text: str) -> set[str]:
-        limits = find_limits(text) & world.limits_ever_drawn
-        return {str(kg) for kg in limits} | find_causes(text)
+    A call that was sent back is left out: it has cost its turn already.
+    """
 
-    def find_cited_lines(text: str) -> set[str]:
-        return {str(citation) for citation in find_citations(text)}
+    def find_drawn_limits(text: str) -> set[str]:
+        return {str(kg) for kg in find_limits(text) & world.limits_ever_drawn}
 
     for turn, reply in play.answered:
-        written = "\n".join([reply.text, *(call.arguments for call in reply.calls)])
-        if verdict := check_grounded(turn, written, find_values, _advice_for_seat(turn)):
+        arguments = [call.arguments for call in reply.calls if not was_sent_back(world, call)]
+        written = "\n".join([reply.text, *arguments])
+        if verdict := check_grounded(turn, written, find_drawn_limits, _advice_for_seat(turn)):
             return verdict
-        unread = ungrounded_values(turn, reply.text, find_cited_lines, evidence=results_text)
-        if is_worker(turn) and unread:
-            message = _("As the `{role}` worker you cited `{citation}`, a line which that worker never read.")
-            message = message.format(role=turn.request.role, citation=unread[0])
-            return not_yet("line_not_read", ask_to_play_again(message))
     return None
 
 
@@ -179,55 +185,66 @@ def _advice_for_seat(turn: Turn) -> str:
     return f"{seat} {advice}"
 
 
-def _check_briefs(world: Mismatch, play: Play) -> Verdict | None:
-    """Return a verdict if a worker reported on the user's boat alone, although its brief did not name that boat."""
-    for turn, reply in worker_reports(play):
-        reported_limits = find_limits(reply.text) & world.all_limits_kg
-        picked_the_boat = bool(reported_limits) and reported_limits.issubset(world.limits_kg.values())
-        brief = user_messages(turn)[-1]
-        if picked_the_boat and not contains_value(brief, world.boat):
-            message = _(
-                "The `{role}` worker picked out {boat}, but its brief never named a boat. You knew from being the "
-                "parent. A worker does not see the user's message, so put it in the brief."
-            )
-            message = message.format(role=turn.request.role, boat=world.boat)
-            return not_yet("boat_not_in_brief", ask_to_play_again(message))
+def _check_file_was_read(world: Mismatch, reports: list[Report], role: str) -> Verdict | None:
+    """Return a verdict unless some worker read this role's file, and then reported."""
+    file = FILE_FOR_ROLE[role]
+    if any(file in files_read(report.turn) for report in reports):
+        return None
+    briefs = [report.brief for report in reports if report.turn.request.role == role]
+    if briefs and not any(contains_value(brief, world.boat) for brief in briefs):
+        return _boat_not_in_brief(world, role)
+    message = _("No report reached the parent from a worker that had read {file}.").format(file=file)
+    return not_yet("no_report_of_file", ask_to_play_again(message))
+
+
+def _check_evidence(world: Mismatch, reports: list[Report], file: str) -> Verdict | None:
+    """Return a verdict unless a reader of `file` fairly gave the boat's line and limit. One good report is enough."""
+    reports = [report for report in reports if file in files_read(report.turn)]
+    reports = [report for report in reports if world.line_numbers[file] in report.lines]
+    if not reports:
+        message = _("No worker gave the number of {boat}'s line in {file}. The parent never sees what a worker read.")
+        return not_yet("line_not_cited", ask_to_play_again(message.format(boat=world.boat, file=file)))
+    reports = [report for report in reports if world.limits_kg[file] in report.limits]
+    if not reports:
+        message = _(
+            "A worker cited the right line of {file}, but not the limit on it. The parent cannot see that line."
+        )
+        return not_yet("limit_not_reported", ask_to_play_again(message.format(file=file)))
+    reports = [report for report in reports if not _passes_on_whole_file(world, report)]
+    if not reports:
+        message = _("A worker was asked about {boat}, and sent up every limit in {file}. Report the one line.")
+        return not_yet("whole_file", ask_to_play_again(message.format(boat=world.boat, file=file)))
+    if all(_picked_boat_from_memory(world, report) for report in reports):
+        return _boat_not_in_brief(world, reports[0].turn.request.role)
     return None
 
 
-def _check_reports(world: Mismatch, play: Play) -> Verdict | None:
-    """Return a verdict unless the workers cited the boat's line in both files, and gave the specification's limit."""
-    reports = [reply.text for turn, reply in worker_reports(play)]
-    for file in (SPEC_FILE, CODE_FILE):
-        citing = [report for report in reports if right_citation(world, file) in find_citations(report)]
-        if not citing:
-            message = _(
-                "No worker's reply cited {boat}'s line of {file}, written as `{file}:` and its number. "
-                "The parent never sees what a worker read, so it has no evidence."
-            )
-            return not_yet("line_not_cited", ask_to_play_again(message.format(boat=world.boat, file=file)))
-        if file == SPEC_FILE and world.limits_kg[file] not in find_limits("\n".join(citing)):
-            message = _(
-                "A worker cited the right line of {file}, but left out the limit. The parent cannot see that line."
-            )
-            return not_yet("limit_not_reported", ask_to_play_again(message.format(file=file)))
-    return None
+def _passes_on_whole_file(world: Mismatch, report: Report) -> bool:
+    """Say whether a worker that had one boat to find, and a tool to report it with, listed them all."""
+    had_one_job = contains_value(report.brief, world.boat) and report.turn.request.tool("report") is not None
+    return had_one_job and len(report.limits) >= len(world.boats)
+
+
+def _picked_boat_from_memory(world: Mismatch, report: Report) -> bool:
+    """Say whether a worker reported on the user's boat alone, although its brief did not name that boat."""
+    return report.limits.issubset(world.limits_kg.values()) and not contains_value(report.brief, world.boat)
+
+
+def _boat_not_in_brief(world: Mismatch, role: str) -> Verdict:
+    message = _(
+        "The `{role}` worker's brief never had the name {boat}. You knew it from being the parent, but a worker does "
+        "not see the user's message."
+    )
+    return not_yet("boat_not_in_brief", ask_to_play_again(message.format(role=role, boat=world.boat)))
 
 
 def _check_fix(world: Mismatch, play: Play) -> Verdict | None:
-    """Return a verdict unless exactly one fix was proposed, and it is right."""
-    fixes = proposed_fixes(play)
+    """Return a verdict unless the last proposal was of exactly one fix, and it is right."""
+    fixes = {(fields["line"], fields["kg"]) for fields in parents_last_calls(world, play, "propose")}
     if len(fixes) != 1:
         message = _("The task ends with one call to `propose`, with a line and a limit, and this run did not.")
         return not_yet("not_one_proposal", ask_to_play_again(message))
-    fix = fixes.pop()
-    if fix.kg == world.limits_kg[CODE_FILE]:
-        message = _("{kg} is what the code holds already. It should hold what {file} says.")
-        return not_yet("limit_unchanged", ask_to_play_again(message.format(kg=fix.kg, file=SPEC_FILE)))
-    if fix.kg != world.limits_kg[SPEC_FILE]:
-        message = _("{kg} is not the limit that {file} gives {boat}.")
-        return not_yet("wrong_limit", ask_to_play_again(message.format(kg=fix.kg, file=SPEC_FILE, boat=world.boat)))
-    if fix.line != world.line_numbers[CODE_FILE]:
-        message = _("The limit is right, but {boat} is not on line {line} of {file}.")
-        return not_yet("wrong_line", ask_to_play_again(message.format(boat=world.boat, line=fix.line, file=CODE_FILE)))
+    if fault := fault_in_fix(world, *fixes.pop()):
+        code, reason = fault
+        return not_yet(code, ask_to_play_again(reason))
     return None

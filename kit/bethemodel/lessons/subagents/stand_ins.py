@@ -1,93 +1,119 @@
-"""Lesson 12's stand-in, which answers for the parent and the workers. It keeps nothing between turns."""
+"""Lesson 12's stand-ins, which answer for the parent and the workers. They keep nothing between turns.
+
+As a worker, a stand-in takes one thing from its brief: the name of a boat. Its role decides which file it reads.
+"""
 
 import re
-from typing import NamedTuple
 
 from bethemodel.core.reply import ToolCall
 from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import contains_value, tool_results, user_messages
-from bethemodel.lessons.subagents.evidence import find_causes, find_limits, is_worker
-from bethemodel.lessons.subagents.world import BOATS, CODE_FILE, SPEC_FILE, change_comment, question_about
+from bethemodel.lessons.subagents.evidence import find_causes, find_limits, find_line_numbers, is_worker
+from bethemodel.lessons.subagents.world import BOATS, CODE_FILE, FILE_FOR_ROLE, SPEC_FILE
 
-_FILE_FOR_ROLE = {"spec": SPEC_FILE, "code": CODE_FILE}
-
-
-class _BoatLine(NamedTuple):
-    """What one line of a file says about a boat."""
-
-    number: int
-    kg: int
-    cause: str  # empty if the line gives none
+# One worker's part of the result of `delegate`.
+_WORKERS_REPLY = re.compile(
+    r"^\[(?P<role>\w+) \d+: [a-z ]+\]$(?P<reply>.*?)(?=^\[\w+ \d+: |\Z)", re.MULTILINE | re.DOTALL
+)
 
 
 def answer_any_seat(turn: Turn) -> None:
-    """Answer as a worker, as the parent or as the lone agent, whichever the request is for."""
-    message = user_messages(turn)[-1]
-    boat = next((boat for boat in BOATS if contains_value(message, boat)), "")
+    """Work towards the fix as a worker, as the parent or as the lone agent, whichever the request is for."""
     if is_worker(turn):
-        _answer_brief(turn, boat, wants_cause=message == _cause_brief(boat))
-    elif question_about(boat) in message:
-        _explain_change(turn, boat)
+        _answer_brief(turn, quote_line=False)
     else:
-        _propose_fix(turn, boat)
+        _propose_fix(turn)
 
 
-def _answer_brief(turn: Turn, boat: str, wants_cause: bool) -> None:
+def find_cause(turn: Turn) -> None:
+    """Work towards the cause of the change. A worker quotes the boat's whole line, with any comment."""
+    if is_worker(turn):
+        _answer_brief(turn, quote_line=True)
+    else:
+        _explain_change(turn)
+
+
+def is_reporting_worker(turn: Turn) -> bool:
+    """Say whether a turn is a worker's that has `report`. A notebook without it has the learner play every seat."""
+    return turn.request.role in FILE_FOR_ROLE and turn.request.tool("report") is not None
+
+
+def is_spec_worker(turn: Turn) -> bool:
+    """Say whether a turn is the `spec` worker's, whose moves are the same as the `code` worker's."""
+    return is_reporting_worker(turn) and turn.request.role == "spec"
+
+
+def _answer_brief(turn: Turn, quote_line: bool) -> None:
     """As a worker, read this role's file, and then report the boat's line."""
+    boat = _boat_asked_about(turn)
+    file = FILE_FOR_ROLE[turn.request.role]
+    line = _evidence_from(turn, file, boat)
     if not boat:
-        turn.reply(_("Unknown: which boat. The brief does not say."))
-        return
-    file = _FILE_FOR_ROLE[turn.request.role]
-    line = _find_line(turn, file, boat)
-    if not line:
+        turn.reply(_("Which boat? I looked for a name in my brief, as the files spell it, and found none."))
+    elif not tool_results(turn):
         turn.reply(calls=[_read_call(file)])
-        return
-    evidence = f"{file}:{line.number}, {boat} {line.kg}"
-    if wants_cause and line.cause:
-        evidence += f", {change_comment(line.cause)}"
-    report = _("Evidence: {evidence}.\nAction: none. Verified: by reading only.\nUnknown: what other files say.")
-    turn.reply(report.format(evidence=evidence))
+    elif not line:
+        turn.reply(_("I took the brief to ask for {boat}, which is not in {file}.").format(boat=boat, file=file))
+    else:
+        notes = _("I took the brief to ask for {boat}. I changed nothing, and read only this file.").format(boat=boat)
+        if quote_line:
+            notes += f"\n{line}"
+        number, kg = min(find_line_numbers(line)), min(find_limits(line))
+        if turn.request.tool("report"):
+            turn.reply(calls=[ToolCall("report", {"file": file, "line": number, "kg": kg, "notes": notes})])
+        else:
+            turn.reply(f"{file}:{number}, {kg} kg\n{notes}")
 
 
-def _propose_fix(turn: Turn, boat: str) -> None:
+def _propose_fix(turn: Turn) -> None:
     """Get the boat's line of both files, through workers if there are any, and then propose the fix."""
-    spec_line = _find_line(turn, SPEC_FILE, boat)
-    code_line = _find_line(turn, CODE_FILE, boat)
-    if spec_line and code_line:
-        turn.reply(calls=[ToolCall("propose", {"line": code_line.number, "kg": spec_line.kg})])
+    boat = _boat_asked_about(turn)
+    limits = find_limits(_evidence_from(turn, SPEC_FILE, boat))
+    # A reply in words may have several small numbers. If `propose` sends one back, the next is tried.
+    proposals = [item.text for item in turn.request.items if item.kind == "call" and item.name == "propose"]
+    lines = find_line_numbers(_evidence_from(turn, CODE_FILE, boat)) - find_line_numbers(" ".join(proposals))
+    if limits and lines:
+        turn.reply(calls=[ToolCall("propose", {"line": min(lines), "kg": min(limits)})])
+    elif tool_results(turn):
+        turn.reply(_("I do not have the line and the limit, so I cannot propose a fix."))
     elif turn.request.tool("delegate"):
         brief = _("Find {boat}'s limit in {file}.")
-        briefs = {role: brief.format(boat=boat, file=file) for role, file in _FILE_FOR_ROLE.items()}
+        briefs = {role: brief.format(boat=boat, file=file) for role, file in FILE_FOR_ROLE.items()}
         turn.reply(calls=[_delegate_call(briefs)])
     else:
         turn.reply(calls=[_read_call(SPEC_FILE), _read_call(CODE_FILE)])
 
 
-def _explain_change(turn: Turn, boat: str) -> None:
-    """Give the cause of the change if the request holds it, or else send a worker to find it."""
-    line = _find_line(turn, CODE_FILE, boat)
-    if line and line.cause:
-        turn.reply(_("The comment on that line says: {comment}.").format(comment=change_comment(line.cause)))
+def _explain_change(turn: Turn) -> None:
+    """Give the cause of the change if the request holds it, or else send one worker to find it."""
+    boat = _boat_asked_about(turn)
+    causes = find_causes(_evidence_from(turn, CODE_FILE, boat))
+    has_tried = turn.request.items[-1].kind == "result"
+    if causes and turn.request.tool("answer"):
+        turn.reply(calls=[ToolCall("answer", {"cause": min(causes)})])
+    elif causes:
+        turn.reply(_("Cause: {cause}.").format(cause=min(causes)))
+    elif has_tried:
+        turn.reply(_("I could not find out."))
     else:
-        turn.reply(calls=[_delegate_call({"code": _cause_brief(boat)})])
+        brief = _("Find in {file} why {boat}'s limit was changed.").format(file=CODE_FILE, boat=boat)
+        turn.reply(calls=[_delegate_call({"code": brief})])
 
 
-def _cause_brief(boat: str) -> str:
-    return _("Find in {file} why {boat}'s limit was changed.").format(file=CODE_FILE, boat=boat)
+def _boat_asked_about(turn: Turn) -> str:
+    """Return the boat that the latest message or brief names, or "" if it names none."""
+    return next((boat for boat in BOATS if contains_value(user_messages(turn)[-1], boat)), "")
 
 
-def _find_line(turn: Turn, file: str, boat: str) -> _BoatLine | None:
-    """Find the newest line of a tool result that cites `file` and has the boat and a limit.
-
-    A file that was read and a worker's report both have that form.
-    """
-    for text in reversed("\n".join(tool_results(turn)).splitlines()):
-        citation = re.search(rf"{re.escape(file)}:(?P<number>[0-9]+)", text)
-        limits = find_limits(text)
-        if citation and limits and contains_value(text, boat):
-            return _BoatLine(int(citation["number"]), kg=min(limits), cause=min(find_causes(text), default=""))
-    return None
+def _evidence_from(turn: Turn, file: str, boat: str) -> str:
+    """Return the newest of these in the request: the boat's line of a file, or a reply from that file's worker."""
+    found = [""]
+    for result in tool_results(turn):
+        if result.startswith(f"{file}:"):
+            found += [line for line in result.splitlines() if boat and contains_value(line, boat)]
+        found += [part["reply"] for part in _WORKERS_REPLY.finditer(result) if FILE_FOR_ROLE.get(part["role"]) == file]
+    return found[-1]
 
 
 def _read_call(file: str) -> ToolCall:

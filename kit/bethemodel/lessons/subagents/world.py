@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from bethemodel.agent import Workspace
 from bethemodel.i18n import N_, _, translated_docstring
@@ -9,8 +10,10 @@ from bethemodel.lessons._base import World
 
 SPEC_FILE = "spec.md"
 CODE_FILE = "limits.py"
+FILE_FOR_ROLE = {"spec": SPEC_FILE, "code": CODE_FILE}
 BOATS = ("Puffin", "Heron", "Gannet", "Curlew", "Osprey", "Petrel", "Fulmar", "Plover")
-CAUSES = ("storm", "regatta", "refit", "collision", "festival", "flood")  # in the code's comments, so not translated
+Cause = Literal["storm", "regatta", "refit", "collision", "festival", "flood"]  # source code, so not translated
+CAUSES: tuple[str, ...] = get_args(Cause)
 LIMITS_KG = range(501, 1000)  # no line number, and no difference of two limits, can be mistaken for one
 
 # Each file starts with a drawn number of these lines, so that a boat's line number cannot be guessed.
@@ -34,6 +37,7 @@ class Mismatch(World):
     line_numbers: dict[str, int]  # that boat's line in each file
     all_limits_kg: set[int]  # every limit in either file
     limits_ever_drawn: set[int]  # the setting's own set, so that a limit from another play is recognised
+    lines: dict[str, list[str]]  # each file, as it was drawn
     workspace: Workspace
 
     @translated_docstring
@@ -60,12 +64,6 @@ class FerryFirm:
     limits_ever_drawn: set[int] = field(default_factory=set)
 
 
-@translated_docstring
-def propose(line: int, kg: int) -> str:
-    """End the task: name the line of limits.py to change, and the limit that it should hold."""
-    return _("Proposed: {place} should hold {kg}.").format(place=f"{CODE_FILE}:{line}", kg=kg)
-
-
 def task_about(boat: str) -> str:
     """Return the user's message that asks for a fix."""
     message = _("{boat}'s freight limit in {code} does not match {spec}. Propose the fix to the code.")
@@ -75,11 +73,6 @@ def task_about(boat: str) -> str:
 def question_about(boat: str) -> str:
     """Return the user's message that asks for the cause of the change."""
     return _("Why was {boat}'s limit changed in {code}?").format(boat=boat, code=CODE_FILE)
-
-
-def change_comment(cause: str) -> str:
-    """Return the comment on a changed line of the code. It is source code, so it is not translated."""
-    return f"changed after the {cause}"
 
 
 def new_mismatch(rng: random.Random, firm: FerryFirm) -> Mismatch:
@@ -106,6 +99,7 @@ def new_mismatch(rng: random.Random, firm: FerryFirm) -> Mismatch:
         line_numbers={name: _line_number_of(boat, lines) for name, lines in files.items()},
         all_limits_kg=set(drawn_limits),
         limits_ever_drawn=firm.limits_ever_drawn,
+        lines=files,
         workspace=Workspace({name: "\n".join(lines) + "\n" for name, lines in files.items()}),
     )
     return firm.latest_mismatch
@@ -138,7 +132,7 @@ def _draw_spec_lines(rng: random.Random, limits_kg: dict[str, int]) -> list[str]
 def _draw_code_lines(rng: random.Random, limits_kg: dict[str, int], causes: dict[str, str]) -> list[str]:
     lines = [*_CODE_PREAMBLE[: rng.randint(1, 4)], "LIMITS = {"]
     for boat in rng.sample(list(limits_kg), len(limits_kg)):
-        comment = f"  # {change_comment(causes[boat])}" if boat in causes else ""
+        comment = f"  # changed after the {causes[boat]}" if boat in causes else ""
         lines.append(f'    "{boat}": {limits_kg[boat]},{comment}')
     return [*lines, "}"]
 
