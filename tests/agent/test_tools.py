@@ -3,12 +3,16 @@ import io
 import json
 import os
 import py_compile
+import signal
+import subprocess
+import sys
 from typing import Annotated, Literal
 
 import psutil
 import pytest
 
 from bethemodel.agent import Call, Result, ScriptedUser, Tool, ToolError, User, Workspace, standard_tools
+from bethemodel.agent.results import reports_passing_tests
 from tests.support import until
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Uses links or a POSIX shell.")
@@ -66,7 +70,7 @@ def test_paths_outside_are_refused(tmp_path):
     for path in ["../out.txt", str(tmp_path / "out.txt"), "link", "up/out.txt", "dangling", "loop/../link"]:
         for name, more in {"read_file": {}, "write_file": {"content": ""}, "search": {"text": "p"}}.items():
             assert "outside the project" in use(workspace, name, path=path, **more)
-    assert workspace.search("private") == "No matches."
+    assert workspace.search("private").splitlines()[0] == "No matches."
     assert {file.name for file in tmp_path.iterdir()} == {"in", "out.txt"}
 
 
@@ -136,6 +140,62 @@ def test_broken_code_does_not_pass(source):
     assert str(workspace.root) not in report
 
 
+@pytest.mark.parametrize(
+    ("file", "source", "name"),
+    [
+        ("test_more.py", "def test_two(): assert 0", "test_more.test_two"),
+        ("test_more.py", "async def test_two(tmp_path): assert 0", "test_more.test_two"),
+        ("more_test.py", "def test_two(): assert 0", "more_test.py"),
+        ("test_more.py", "class TestMore:\n def test_two(self): assert 0", "test_more.TestMore.test_two"),
+        ("test_more.py", "class U(unittest.TestCase):\n async def test(self): assert 0", "test_more.U.test"),
+        ("test_more.py", "class U(unittest.TestCase):\n def test(self): yield", "test_more.U.test"),
+    ],
+)
+def test_a_test_that_cannot_be_run_is_named_and_is_not_a_pass(file, source, name):
+    report = Workspace({"m.py": "X = 6", "test_m.py": TEST, file: f"import unittest\n{source}"}).run_tests()
+    assert f"NOT RUN {name}\n\n1 run, 0 failed, 1 not run." in report
+    assert not reports_passing_tests(report)
+
+
+def test_mixins_helpers_and_skips_still_pass_and_each_skip_is_named():
+    source = """
+import unittest
+from m import test_data
+class TestShared:
+    def test_shared(self): pass
+class A(TestShared, unittest.IsolatedAsyncioTestCase):
+    async def test_awaited(self): pass
+    @unittest.skip("not today")
+    def test_later(self): pass
+"""
+    skipped_file = "import unittest\nraise unittest.SkipTest('no database')"
+    workspace = Workspace({"m.py": "def test_data(): pass", "test_a.py": source, "test_b.py": skipped_file})
+    workspace.write_file("load_test.py", "raise SystemExit('A script, which must not be imported.')")
+    assert workspace.run_tests() == (
+        "SKIPPED test_b.py: no database\nSKIPPED test_a.A.test_later: not today\n\nOK: 2 run, 0 failed."
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "# café\nPORT".encode("cp1252"),
+        "# 設定\nPORT".encode("shift_jis"),
+        "PORT".encode("utf-16-le"),
+        b"PORT" * 1_300_000,
+    ],
+    ids=["Windows-1252", "Shift JIS", "UTF-16 with no mark", "large"],
+)
+def test_search_names_the_files_that_it_skipped(tmp_path, data):
+    (tmp_path / "other.py").write_bytes(data)
+    (tmp_path / "plain.py").write_bytes(b"PORT = 1")
+    note = "[1 path was skipped, as unreadable, too large or not UTF-8 text: other.py]"
+    workspace = Workspace(folder=tmp_path)
+    assert workspace.search("port") == f"plain.py:1: PORT = 1\n{note}"
+    assert workspace.search("port", "other.py") == f"No matches.\n{note}"
+    assert workspace.search("port", "plain.py") == "plain.py:1: PORT = 1"
+
+
 def test_no_tests_is_not_a_pass():
     assert not Workspace().tests_pass()
 
@@ -180,19 +240,45 @@ def test_the_shell_gets_no_keys(monkeypatch):
     assert "dummy-value" not in output
 
 
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+# Its child is an orphan at once, and in a process group of its own, as after `timeout 100 server &`.
+LEAVES_AN_ORPHAN = """python -c 'import subprocess; print(subprocess.Popen(["sleep", "100"], process_group=0).pid)'"""
+
+
 @posix
 @pytest.mark.parametrize(("ending", "timeout", "says"), [("wait", 2, "Stopped after 2 s"), ("exit 3", 30, "status 3")])
 def test_nothing_is_left_running(ending, timeout, says):
     workspace = Workspace(timeout=timeout)
     assert says in use(workspace, "run_shell", command=f"sleep 100 & echo $! > pid; {ending}")
+    until(lambda: has_ended(workspace.read("pid")))
 
-    def gone():
-        try:
-            return psutil.Process(int(workspace.read("pid"))).status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
 
-    until(gone)
+@posix
+def test_an_orphan_in_another_process_group_is_ended():
+    pid = use(Workspace(), "run_shell", command=LEAVES_AN_ORPHAN).split()[0]
+    until(lambda: has_ended(pid))
+
+
+@posix
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_a_command_ends_with_its_caller(tmp_path, ending):
+    code = """
+import sys
+from bethemodel._system.processes import run_command
+run_command(sys.argv[1], sys.argv[2], 100)"""
+    line = f"{LEAVES_AN_ORPHAN} > new; echo $$ >> new; mv new pids; sleep 100"
+    with subprocess.Popen([sys.executable, "-c", code, line, tmp_path], start_new_session=True) as caller:
+        until((tmp_path / "pids").exists, 60)
+        started = [child.pid for child in psutil.Process(caller.pid).children()]
+        os.killpg(caller.pid, getattr(signal, ending))
+    orphan, shell = (tmp_path / "pids").read_bytes().split()
+    until(lambda: all(map(has_ended, [orphan, shell, *started])), 60)
 
 
 def test_endless_output_is_stopped():

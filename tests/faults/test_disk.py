@@ -84,3 +84,12 @@ def test_a_read_only_file_is_not_replaced(own_mounts, tmp_path):
     (tmp_path / "a.txt").chmod(0o444)
     assert tool_without_rights(tmp_path, "write_file", path="a.txt", content="new") == "Error: Permission denied"
     assert (tmp_path / "a.txt").read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(("tool", "arguments"), [("list_files", {}), ("search", {"text": "a"}), ("run_tests", {})])
+def test_a_folder_that_cannot_be_read_is_named(own_mounts, tmp_path, tool, arguments):
+    (tmp_path / "locked").mkdir(mode=0)
+    assert "1 path was skipped, as unreadable, too large or not UTF-8 text: locked/" in tool_without_rights(
+        tmp_path, tool, **arguments
+    )
+    (tmp_path / "locked").chmod(0o700)

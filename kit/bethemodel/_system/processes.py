@@ -2,15 +2,16 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import psutil
 
+from bethemodel._system import process_guard
 from bethemodel._system.programs import resolve_executable
 from bethemodel.i18n import _
 
@@ -36,10 +37,11 @@ class ProcessStopped(Exception):
 def run_command(command: str | list[str], folder: Path, timeout: float) -> tuple[int, str]:
     """Run a shell line, or a program with its arguments, and return its exit status and output.
 
-    Whatever it started is ended with it. Raises ProcessStopped after `timeout` seconds or too much output.
+    Whatever it started is ended with it, and it is ended with us. Raises ProcessStopped after `timeout` seconds or too
+    much output.
     """
     # A file, unlike a pipe, never blocks the program, and nothing left in the background can hold it open against us.
-    with tempfile.TemporaryFile() as log:
+    with tempfile.TemporaryFile() as log, _guard() as hand_to_guard:
         variables = _environment()
         process = psutil.Popen(
             command if isinstance(command, str) else resolve_executable(command, variables),
@@ -55,12 +57,14 @@ def run_command(command: str | list[str], folder: Path, timeout: float) -> tuple
         deadline = time.monotonic() + timeout
         timed_out = False
         try:
+            hand_to_guard(process.pid)
             while process.poll() is None and not timed_out and os.fstat(log.fileno()).st_size <= MAX_OUTPUT_BYTES:
-                started |= _descendants(process)  # noted now, because an orphan cannot be traced to us later
+                started |= process_guard.descendants(process)  # now, since a daemon cannot be traced to us later
                 timed_out = time.monotonic() > deadline
                 time.sleep(POLL_INTERVAL_S)
         finally:
-            _kill_all(process, started)
+            process_guard.kill_command(process.pid, started)
+            process.communicate()
         log.seek(0)
         output = log.read(MAX_OUTPUT_BYTES).decode("utf-8", "replace").replace("\r\n", "\n").strip("\n")
         wrote_too_much = bool(log.read(1))
@@ -79,18 +83,23 @@ def _environment() -> dict[str, str]:
     return inherited | python | {"PATH": path, "NO_COLOR": "1"}
 
 
-def _descendants(process: psutil.Process) -> set[psutil.Process]:
-    try:
-        return set(process.children(recursive=True))
-    except psutil.Error:
-        return set()
+@contextlib.contextmanager
+def _guard() -> Iterator[Callable[[int], None]]:
+    """Give a function that takes a command's PID. If this process dies during the block, that command is killed."""
+    with subprocess.Popen(
+        [sys.executable, "-P", process_guard.__file__],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # so that a signal to our whole group does not reach it
+    ) as guard:
 
+        def hand_to_guard(pid: int) -> None:
+            assert guard.stdin is not None
+            guard.stdin.write(str(pid).encode())
 
-def _kill_all(process: psutil.Popen, started: set[psutil.Process]) -> None:
-    for member in started | _descendants(process):
-        with contextlib.suppress(psutil.Error):
-            member.kill()
-    if sys.platform != "win32":  # the group also holds what was orphaned before we looked, as by `server &`
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
+        try:
+            yield hand_to_guard
+        finally:
+            guard.kill()

@@ -1,23 +1,21 @@
 """The folder that the agent works in, and the six tools that act on it."""
 
-import contextlib
 import os
 import shutil
 import tempfile
 import unicodedata
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
 from bethemodel.agent import rule_file
 from bethemodel.agent.files import TextFile
+from bethemodel.agent.listing import Listing, list_folder, real_path, with_skipped_note
 from bethemodel.agent.results import reports_passing_tests
 from bethemodel.agent.tools import ToolError
 from bethemodel.agent.unit_tests import run_unit_tests
 from bethemodel.i18n import N_, _, join_list, ngettext, pgettext, translated_docstring
-
-_IGNORED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", ".ipynb_checkpoints"}
 
 
 class Workspace:
@@ -50,7 +48,7 @@ class Workspace:
             self.write_file(name, text)
 
     def __repr__(self) -> str:
-        contents = join_list(self._file_names(".")) or pgettext("a workspace with no files", "empty")
+        contents = join_list(self._list(".").files) or pgettext("a workspace with no files", "empty")
         return f"<Workspace: {contents}>"
 
     def path(self, name: str) -> Path:
@@ -63,9 +61,9 @@ class Workspace:
         drive = PureWindowsPath(name).drive
         if drive.startswith("\\\\") and drive.casefold() != self.root.drive.casefold():
             raise outside_error
-        target = _real_path(self.root / name)
+        target = real_path(self.root / name)
         # realpath gives up at a loop of links, and may then leave a link in its answer. A second pass shows that.
-        if not target.is_relative_to(self.root) or _real_path(target) != target:
+        if not target.is_relative_to(self.root) or real_path(target) != target:
             raise outside_error
         return target
 
@@ -75,10 +73,10 @@ class Workspace:
 
     def files(self) -> dict[str, str]:
         """Return the text of every text file, by name. Compare two of these to see what a run changed."""
-        return {name: file.text for name, file in self._text_files(".")}
+        return {name: file.text for name in self._list(".").files if (file := self._load_if_text(name))}
 
     def tests_pass(self) -> bool:
-        """Run the tests. Return True if there is at least one, and none fails."""
+        """Run the tests. Return True if there is at least one, none fails, and none had to be left out."""
         try:
             return reports_passing_tests(self.run_tests())
         except ToolError:
@@ -89,7 +87,8 @@ class Workspace:
     @translated_docstring
     def list_files(self, path: str = ".") -> str:
         """List the files in a folder and below it."""
-        return "\n".join(self._file_names(path)) or _("No files.")
+        listing = self._list(path)
+        return with_skipped_note("\n".join(listing.files) or _("No files."), listing.unreadable_folders)
 
     @translated_docstring
     def read_file(
@@ -118,12 +117,18 @@ class Workspace:
         """Find the lines that contain some text."""
         if not text:
             raise ToolError(_("Give some text to search for."))
+        listing = self._list(path)
         matches = []
-        for name, file in self._text_files(path):
+        skipped = list(listing.unreadable_folders)
+        for name in listing.files:
+            file = self._load_if_text(name)
+            if file is None:
+                skipped.append(name)
+                continue
             for number, line in enumerate(file.lines, 1):
                 if text.casefold() in line.casefold():
                     matches.append(f"{name}:{number}: {line}")
-        return "\n".join(matches) or _("No matches.")
+        return with_skipped_note("\n".join(matches) or _("No matches."), skipped)
 
     @translated_docstring
     def write_file(self, path: str, content: str) -> str:
@@ -158,8 +163,7 @@ class Workspace:
     @translated_docstring
     def run_tests(self) -> str:
         """Run the project's unit tests."""
-        test_files = [name for name in self._file_names(".") if Path(name).match("test*.py")]
-        return run_unit_tests(test_files, self.root, self.timeout)
+        return run_unit_tests(self._list("."), self.root, self.timeout)
 
     def _load(self, name: str) -> TextFile:
         return TextFile.load(self.path(name), name)
@@ -177,33 +181,22 @@ class Workspace:
                 raise ToolError(message.format(path=name))
         return target
 
-    def _file_names(self, path: str) -> list[str]:
-        """Return the sorted names of the files at or below `path`, without links that lead outside."""
+    def _list(self, path: str) -> Listing:
         top = self.path(path)
         if not top.exists():
             raise ToolError(_("There is no file or folder {path}.").format(path=path))
-        files = [top] if top.is_file() else []
-        for folder, subfolders, names in os.walk(top):
-            subfolders[:] = set(subfolders) - _IGNORED_FOLDERS  # os.walk enters only those that stay in this list
-            files += [Path(folder, name) for name in names]
-        inside = [file for file in files if _real_path(file).is_relative_to(self.root)]
-        return sorted(file.relative_to(self.root).as_posix() for file in inside)
+        return list_folder(top, self.root)
 
-    def _text_files(self, path: str) -> Iterator[tuple[str, TextFile]]:
-        """Yield the name and contents of each file at or below `path` that can be read as text."""
-        for name in self._file_names(path):
-            with contextlib.suppress(ToolError, OSError):
-                yield name, self._load(name)
-
-
-def _real_path(path: Path) -> Path:
-    """Follow every link in a path. Unlike `Path.resolve`, this does not raise at a loop of links."""
-    return Path(os.path.realpath(path))
+    def _load_if_text(self, name: str) -> TextFile | None:
+        try:
+            return self._load(name)
+        except (ToolError, OSError):
+            return None
 
 
 def _is_within(target: Path, place: Path) -> bool:
     """Say whether `target` is `place` or lies below it, however either is spelt."""
-    place_parts = _normalized_parts(_real_path(place))
+    place_parts = _normalized_parts(real_path(place))
     return _normalized_parts(target)[: len(place_parts)] == place_parts
 
 

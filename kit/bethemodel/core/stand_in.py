@@ -51,7 +51,7 @@ def _answer(policy: Policy, turn: Turn) -> None:
         policy(turn)
     except TurnClosed:
         pass  # the learner was quicker, or the client left
-    except Exception as error:
+    except BaseException as error:  # pytest.fail and sys.exit raise no kind of Exception
         with contextlib.suppress(TurnClosed):
             turn.fail(500, _("The stand-in could not answer: {error!r}").format(error=error))
         raise

@@ -65,7 +65,7 @@ class Notebook:
     ) -> None:
         """Run an exercise's play cell. `policy` is the model, or else the stand-in is. `typed` answers `input()`."""
         answers = iter(typed or ())
-        faults: list[Exception] = []
+        faults: list[BaseException] = []
         in_single_quotes = f"lesson.play('{name}')"
         text = in_single_quotes if in_single_quotes in "".join(self.cells) else f'lesson.play("{name}")'
         with (
@@ -76,7 +76,7 @@ class Notebook:
         if faults:
             raise faults[0]
 
-    def _model(self, exercise: Exercise[Any, Any], policy: Policy | None, faults: list[Exception]) -> Policy:
+    def _model(self, exercise: Exercise[Any, Any], policy: Policy | None, faults: list[BaseException]) -> Policy:
         """Return what answers the turns. A policy's fault ends the turn and is kept, so the test fails and goes on."""
 
         def answer(turn: Turn) -> None:
@@ -85,7 +85,7 @@ class Notebook:
                     _answer_with(policy or exercise.stand_in, turn)
             except TurnClosed:
                 raise
-            except Exception as error:
+            except BaseException as error:  # such as the one that pytest.fail raises
                 faults.append(error)
                 turn.fail(400, repr(error))  # a client does not retry a 400
 
