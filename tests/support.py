@@ -5,6 +5,7 @@ import os
 import random
 import socket
 import struct
+import sys
 import time
 import zlib
 from importlib.util import find_spec
@@ -35,6 +36,22 @@ def until(condition, timeout=20):
         assert time.monotonic() < deadline, "The condition never became true."
         time.sleep(0.005)
     return value
+
+
+def python_calls(function):
+    """Count the calls that `function` makes in this thread. Unlike its time, that is the same on a busy machine."""
+    count = 0
+
+    def note(_frame, event, _argument):
+        nonlocal count
+        count += event in ("call", "c_call")
+
+    sys.setprofile(note)
+    try:
+        function()
+    finally:
+        sys.setprofile(None)
+    return count
 
 
 def origin(desk):

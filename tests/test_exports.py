@@ -69,7 +69,7 @@ MODULES = {
         "wires(turn)",
     ],
     "bethemodel.supervise.claims": [
-        "Command(arguments, timeout=30)",
+        "Command(arguments, timeout=30, false_status=1)",
         "File(path, absent=False)",
         "Ledger(path)",
         "Query(path, sql, equals)",
@@ -191,7 +191,7 @@ COMMANDS = {
     "": "--version",
     "agent": "--api-key-env --base-url --level --max-steps --model --port --project --protocol --window --wire",
     "claims": "",
-    "claims add": "--absent --by --contains --equals --file --ledger --query --sqlite --timeout",
+    "claims add": "--absent --by --contains --equals --false-status --file --ledger --query --sqlite --timeout",
     "claims check": "--in --json --ledger --no-commands",
     "claims reconcile": "--json --query --sqlite",
     "claims report": "--json --ledger",

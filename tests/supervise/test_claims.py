@@ -52,6 +52,8 @@ def script(code, timeout=60):
         (script("assert 0"), "false"),
         (script("exit(1)"), "false"),
         (script("exit(2)"), "unchecked"),
+        (replace(script("exit(2)"), false_status=2), "false"),
+        (replace(script("exit(1)"), false_status=2), "unchecked"),
         (script("import not_installed"), "unchecked"),
         (script("import time; time.sleep(200)", 0.1), "unchecked"),
         (Command([sys.executable, "-m", "not_installed"]), "unchecked"),
@@ -120,7 +122,7 @@ def test_a_line_torn_anywhere_loses_nothing_else(ledger):
 @pytest.mark.parametrize(
     "change",
     [
-        {"id": 1},
+        {"id": 1, "text": "Another version of the same claim"},
         {"id": "2"},
         {"filed": "yesterday"},
         {"check": {"kind": "url", "path": "a"}},
@@ -188,6 +190,12 @@ def test_reconcile():
     assert [each.reason for each in reconcile({"a": 1}, {"b": 2})] == [
         "recorded 1, found nothing",
         "recorded nothing, found 2",
+    ]
+    found = reconcile({"ours": None, "both": None}, {"both": None, "theirs": None})
+    assert [(each.key, each.state) for each in found] == [
+        ("ours", "differs"),
+        ("both", "matches"),
+        ("theirs", "differs"),
     ]
 
 

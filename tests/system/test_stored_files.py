@@ -80,3 +80,15 @@ def test_any_data_gives_a_model_or_a_message(data):
         assert len(read_versioned({"format": 1, **data}, FLEET, "fleet").boats) == len(data["boats"])
     except StoredFileError as error:
         assert str(error).startswith("fleet: ")
+
+
+def test_a_repeated_key_is_refused_unless_its_values_agree():
+    assert load_json('{"a": [1], "b": 2, "a": [1]}', "f.json") == {"a": [1], "b": 2}
+    with pytest.raises(StoredFileError, match=r"f\.json: The key '01_hello' is there more than once"):
+        load_json('{"passed": {"01_hello": ["a"], "01_hello": ["b"]}}', "f.json")
+
+
+@pytest.mark.parametrize(("load", "text"), [(load_json, "{\n%s\n}"), (load_toml, "format = 1\n%s")])
+def test_an_unfinished_merge_is_named(load, text):
+    with pytest.raises(StoredFileError, match="a merge conflict is marked with <<<<<<<, at line 2"):
+        load(text % "<<<<<<< HEAD\n=======\n>>>>>>> theirs", "file")

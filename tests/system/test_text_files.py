@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bethemodel._system import text_files
 from bethemodel._system.text_files import NotTextError, decode_text, read_text
 
 TEXTS = ["café\n\n潮 🌊 \u2028 tide\n", "潮の満ち引きを調べてください。\n港は北です。\n"]
@@ -50,3 +51,18 @@ def test_any_bytes_give_clean_text_or_a_message(mark, data):
         assert not {"\r", "\0"} & set(decode_text(mark + data, "a.txt"))
     except NotTextError as error:
         assert str(error).startswith("a.txt")
+
+
+@given(text=st.text("a港\r\n\0\x1a"), encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "shift_jis"]))
+def test_a_file_read_in_pieces_is_the_file_read_whole(tmp_path, monkeypatch, text, encoding):
+    monkeypatch.setattr(text_files, "_PIECE_BYTES", 5)
+    path = tmp_path / "file"
+    path.write_bytes(f"start{text}".encode(encoding))
+
+    def outcome(read):
+        try:
+            return "".join(read(path))
+        except text_files.NotTextError:
+            return None
+
+    assert outcome(text_files.read_text_in_pieces) == outcome(text_files.read_text)

@@ -5,11 +5,13 @@ Every error names the file, and the line or the key. pydantic is imported on fir
 
 import functools
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from bethemodel._system.terminal import terminal_safe
 from bethemodel.i18n import N_, _
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MAX_PROBLEMS_SHOWN = 3
+_CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})(?= |$)", re.MULTILINE)
 _NOT_A_NUMBER = N_("{key} must be a number, not {value}.")
 _NOT_A_WHOLE_NUMBER = N_("{key} must be a whole number, not {value}.")
 _NOT_A_LIST = N_("{key} must be a list, not {value}.")
@@ -43,6 +46,10 @@ _MESSAGES = {
 
 class StoredFileError(ValueError):
     """A stored file cannot be used. The message says where it is wrong."""
+
+
+class RepeatedKeyError(ValueError):
+    """A JSON object gives one key two values, as it can after a merge, and nothing says which is meant."""
 
 
 class NewerFormatError(StoredFileError):
@@ -87,10 +94,13 @@ def validate(data: object, model: type[T], source: str) -> T:
 
 
 def load_json(text: str, source: str) -> Any:
-    """Parse a stored file's JSON. The error has the line and the column."""
+    """Parse a stored file's JSON. The error has the line and the column, or a key that is repeated."""
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=object_without_repeats)
+    except RepeatedKeyError as error:
+        raise StoredFileError(f"{source}: {error}") from None
     except (ValueError, RecursionError) as error:
+        refuse_unfinished_merge(text, source)
         raise StoredFileError(_("{source} is not valid JSON: {error}.").format(source=source, error=error)) from None
 
 
@@ -99,7 +109,30 @@ def load_toml(text: str, source: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text + "\n")  # or a fault in the last line is said to be "at end of document"
     except (ValueError, RecursionError) as error:
+        refuse_unfinished_merge(text, source)
         raise StoredFileError(_("{source} is not valid TOML: {error}.").format(source=source, error=error)) from None
+
+
+def object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a JSON object, as an `object_pairs_hook`. Python alone would keep the last of a key's values in silence."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if json.dumps(value) != json.dumps(members[key]):
+                message = _("The key {key!r} is there more than once, with different values. Keep one of them.")
+                raise RepeatedKeyError(message.format(key=key[:80]))
+    return members
+
+
+def refuse_unfinished_merge(text: str, source: str) -> None:
+    """Raise StoredFileError if text that could not be parsed has the marks that Git leaves at a conflict."""
+    marker = _CONFLICT_MARKER.search(text)
+    if marker:
+        message = _(
+            "{source}: a merge conflict is marked with {marker}, at line {line}. Finish the merge in an editor."
+        )
+        line = text.count("\n", 0, marker.start()) + 1
+        raise StoredFileError(message.format(source=source, marker=marker[0], line=line))
 
 
 @functools.cache
@@ -111,7 +144,7 @@ def _adapter(model: type[Any]) -> "pydantic.TypeAdapter[Any]":
 
 def _describe(problem: Mapping[str, Any]) -> str:
     """Put one of pydantic's errors as a sentence that starts with the key, such as jobs[0].stall."""
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+    steps = (f"[{step}]" if isinstance(step, int) else f".{terminal_safe(step)}" for step in problem["loc"])
     key = "".join(steps).removeprefix(".")
     details = problem.get("ctx", {})
     if not key:  # a rule about the whole file

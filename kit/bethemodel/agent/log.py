@@ -6,10 +6,10 @@ Widths are in a terminal's columns and not in characters, since a Japanese chara
 import json
 import sys
 import textwrap
-import unicodedata
 
 import wcwidth
 
+from bethemodel._system.terminal import escape_controls
 from bethemodel.agent.messages import Call, Result
 from bethemodel.i18n import ngettext, pgettext
 
@@ -23,8 +23,6 @@ _MAX_ARGUMENT_COLUMNS = 40
 _MAX_ERROR_LINE_COLUMNS = 4 * TEXT_COLUMNS
 _MAX_RESULT_LINES = 3
 _ELLIPSIS = "..."
-# Unicode's categories for controls, formatting marks, surrogates, and line and paragraph separators.
-_CONTROL_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
 def translate_label(label: str) -> str:
@@ -87,17 +85,6 @@ def print_entry(entry: str) -> None:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     printable = entry.encode(encoding, "backslashreplace").decode(encoding)
     print(printable + "\n", end="", flush=True)
-
-
-def escape_controls(text: str) -> str:
-    """Write control characters as escapes such as \\x1b. Printed as they are, they could erase or reorder text."""
-    characters = []
-    for character in text:
-        if character != "\n" and unicodedata.category(character) in _CONTROL_CATEGORIES:
-            characters.append(character.encode("unicode_escape").decode("ascii"))
-        else:
-            characters.append(character)
-    return "".join(characters)
 
 
 def _add_label(label: str, lines: list[str]) -> str:

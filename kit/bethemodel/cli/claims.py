@@ -14,13 +14,14 @@ import click
 
 from bethemodel._system.stored_files import load_json
 from bethemodel._system.text_files import read_text
+from bethemodel.cli.errors import echo_escaped
 from bethemodel.cli.supervision import (
     EXIT_OK,
     EXIT_TROUBLE,
     EXIT_UNKNOWN,
     BadInput,
     Duration,
-    echo_escaped,
+    SupervisionGroup,
     errors_as_bad_input,
     json_option,
 )
@@ -37,11 +38,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 _ledger_option = click.option("--ledger", "path", type=_FILE, default="claims.jsonl", help=N_("Default: claims.jsonl."))
 
 
-@click.group()
+@click.group(cls=SupervisionGroup)
 def claims() -> None:
     """A ledger of claims, each with a check that could refute it.
 
-    Exit status: 0 all true, 1 one is false, 2 refused, 3 none is false but one is unchecked.
+    Exit status: 0 all true, 1 one is false, 2 refused, 3 none is false but one is unchecked or damaged.
     """
 
 
@@ -55,6 +56,7 @@ def claims() -> None:
 @click.option("--query", help=N_("A SELECT that gives one value."))
 @click.option("--equals", help=N_("The value that the query should give."))
 @click.option("--timeout", type=Duration(), help=N_("COMMAND's time limit. Default: 30s."))
+@click.option("--false-status", type=int, help=N_("COMMAND's exit status for false, such as 2 for make. Default: 1."))
 @click.option("--by", default="", help=N_("Who makes the claim."))
 @_ledger_option
 def add(text: str, by: str, path: Path, **check_options: Any) -> None:
@@ -126,10 +128,8 @@ def _make_check(options: dict[str, Any]) -> "Check | None":
         return Text(options["file"], options["contains"], options["absent"])
     if given == {"sqlite", "query", "equals"}:
         return Query(options["sqlite"], options["query"], options["equals"])
-    if given == {"command"}:
-        return Command(options["command"])
-    if given == {"command", "timeout"}:
-        return Command(options["command"], options["timeout"])
+    if "command" in given and given <= {"command", "timeout", "false_status"}:
+        return Command(options["command"], **{name: options[name] for name in given - {"command"}})
     raise BadInput(_("Give one whole check: --file [--contains], --sqlite --query --equals, or -- COMMAND."))
 
 
@@ -169,7 +169,8 @@ def _exit_status(result: "Report", only: tuple[int, ...] = ()) -> int:
     verdicts = {claim.verdict for claim in result.claims if not only or claim.id in only}
     if "false" in verdicts:
         return EXIT_TROUBLE
-    return EXIT_OK if verdicts == {"true"} else EXIT_UNKNOWN
+    may_have_lost_a_claim = bool(result.damaged) and not only
+    return EXIT_OK if verdicts == {"true"} and not may_have_lost_a_claim else EXIT_UNKNOWN
 
 
 def _read_records(path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import click
 
 from bethemodel._system import home
+from bethemodel._system.terminal import escape_controls
 from bethemodel.connect import running
 from bethemodel.i18n import N_, _, ngettext
 
@@ -29,7 +30,9 @@ def choose_desk(port: int | None) -> tuple[str, str]:
             "Then try again."
         )
         raise click.ClickException(message)
-    listing = "\n".join(f"  --port {desk.port}  {click.format_filename(desk.place)}" for desk in desks)
+    listing = "\n".join(
+        f"  --port {desk.port}  {escape_controls(click.format_filename(desk.place), keep='')}" for desk in desks
+    )
     chosen = next((desk for desk in desks if port is None or desk.port == port), None)
     if chosen is None:
         message = _("No desk of yours is on port {port}. Choose one of these:").format(port=port)

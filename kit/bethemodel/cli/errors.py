@@ -1,9 +1,16 @@
-"""Showing a user's mistake as one message, with no traceback."""
+"""Showing a user's mistake as one message, with no traceback, and printing text that others wrote."""
 
 import contextlib
 from collections.abc import Iterator
 
 import click
+
+from bethemodel._system.terminal import terminal_safe
+
+
+def echo_escaped(text: str, *, err: bool = False) -> None:
+    """Print text from a file or a request. Its control characters are escaped, since they could steer a terminal."""
+    click.echo(terminal_safe(text), err=err)
 
 
 @contextlib.contextmanager
@@ -13,6 +20,6 @@ def explaining_errors() -> Iterator[None]:
         yield
     except OSError as error:
         reason = error.strerror or str(error)
-        raise click.ClickException(f"{error.filename}: {reason}" if error.filename else reason) from None
+        raise click.ClickException(terminal_safe(f"{error.filename}: {reason}" if error.filename else reason)) from None
     except ValueError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(terminal_safe(str(error))) from None

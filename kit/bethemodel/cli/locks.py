@@ -15,7 +15,14 @@ from typing import TYPE_CHECKING
 import click
 
 from bethemodel._system.programs import resolve_executable
-from bethemodel.cli.supervision import Duration, echo_escaped, errors_as_bad_input, json_option, wait_forwarding_signals
+from bethemodel.cli.errors import echo_escaped
+from bethemodel.cli.supervision import (
+    Duration,
+    SupervisionGroup,
+    errors_as_bad_input,
+    json_option,
+    wait_forwarding_signals,
+)
 from bethemodel.i18n import N_, _
 
 if TYPE_CHECKING:
@@ -31,7 +38,7 @@ _folder_option = click.option(
 )
 
 
-@click.group()
+@click.group(cls=SupervisionGroup)
 def locks() -> None:
     """Named locks that are freed when their holder dies."""
 

@@ -11,7 +11,7 @@ import click
 import bethemodel
 from bethemodel._system.programs import resolve_executable
 from bethemodel.cli import foreground
-from bethemodel.cli.errors import explaining_errors
+from bethemodel.cli.errors import echo_escaped, explaining_errors
 from bethemodel.connect import settings
 from bethemodel.i18n import N_, _
 
@@ -34,7 +34,7 @@ def export(file: Path, output: Path | None) -> None:
         turns, damage = files.read(file)
         files.export([turn.public for turn in turns], output)
     if damage:
-        click.echo(damage, err=True)
+        echo_escaped(damage, err=True)
     message = _("Wrote {file}. It holds the agent's prompt and code, so read it before you share it.")
     click.echo(message.format(file=output))
 

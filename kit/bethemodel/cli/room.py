@@ -11,7 +11,7 @@ import click
 
 import bethemodel
 from bethemodel.cli import foreground
-from bethemodel.cli.errors import explaining_errors
+from bethemodel.cli.errors import echo_escaped, explaining_errors
 from bethemodel.i18n import N_, _
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _play_round(desk: "bethemodel.Desk", open_room: "Room", this_round: Round, w
         with open_room.poll() if this_round.is_poll else open_room.relay():
             agent.run(this_round.task or random_errand.task)
     except openai.APIError as error:
-        click.echo(_("The round ended with an error: {message}").format(message=error.message))
+        echo_escaped(_("The round ended with an error: {message}").format(message=error.message))
     if this_round.task:
         return
     if random_errand.done(workspace.files()):

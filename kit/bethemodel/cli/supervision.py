@@ -1,14 +1,16 @@
 """What the `watchdog`, `claims` and `locks` commands share: exit statuses, options, output and child processes."""
 
 import contextlib
-import re
 import signal
+import sys
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
 
-from bethemodel.i18n import N_
+from bethemodel._system.terminal import terminal_safe
+from bethemodel.i18n import N_, _
 from bethemodel.supervise.times import parse_duration
 
 EXIT_OK = 0
@@ -17,7 +19,6 @@ EXIT_BAD_INPUT = 2
 EXIT_UNKNOWN = 3  # no trouble was seen, but something could not be checked
 
 _SIGNAL_STATUS_BASE = 128  # a shell reports a death by signal N as 128 + N
-_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # controls other than \n, and surrogates
 
 json_option = click.option("--json", "as_json", is_flag=True, help=N_("Print JSON, for a program to read."))
 
@@ -47,12 +48,27 @@ def errors_as_bad_input() -> Iterator[None]:
     try:
         yield
     except (ValueError, OSError) as error:
-        raise BadInput(_escape_unprintable(str(error))) from None
+        raise BadInput(terminal_safe(str(error))) from None
 
 
-def echo_escaped(text: str) -> None:
-    """Print text with its control characters escaped. Names and reasons come from files, and could steer a terminal."""
-    click.echo(_escape_unprintable(text))
+class SupervisionGroup(click.Group):
+    """Commands whose status 1 reports trouble. click and Python would also give it for Ctrl+C and for any error."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, and give every other ending another status."""
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            sys.exit(_SIGNAL_STATUS_BASE + signal.SIGINT)
+        except MemoryError:
+            raise BadInput(_("There is not enough memory to finish.")) from None
+        except OSError as error:  # such as output to a full disk, or to a pipe that has closed
+            raise BadInput(terminal_safe(str(error))) from None
+        except Exception:  # a fault of ours
+            traceback.print_exc()
+            sys.exit(EXIT_BAD_INPUT)
 
 
 def wait_forwarding_signals(pid: int, wait: Callable[[], int]) -> int:
@@ -79,7 +95,3 @@ def wait_forwarding_signals(pid: int, wait: Callable[[], int]) -> int:
     if status < 0:  # Python's way to say that a signal ended it
         return _SIGNAL_STATUS_BASE + abs(status)
     return status
-
-
-def _escape_unprintable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda match: match.group().encode("unicode_escape").decode("ascii"), text)

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import click
 
 from bethemodel._system.text_files import NotTextError, decode_text
-from bethemodel.cli.errors import explaining_errors
+from bethemodel.cli.errors import echo_escaped, explaining_errors
 from bethemodel.cli.saved_request import is_request, parse_request
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import PARTS, Request
@@ -17,7 +17,7 @@ from bethemodel.wire.registry import WIRES
 
 JSON_OUTPUT_VERSION = 1
 
-_RECORDING_HEADER = re.compile(r'\s*\{[^\n]{0,200}"format"\s*:\s*"bethemodel-recording"')
+_RECORDING_HEADER = re.compile(r'\s*\{[^{}]{0,200}"format"\s*:\s*"bethemodel-recording"')
 _JSON_START = re.compile(r"\s*(\{(?![{%#])|\[\s*\{)")  # an object or a list of them, but not a template's {{
 _REQUEST_KEY = re.compile(r'"(messages|input)"\s*:')
 
@@ -38,7 +38,7 @@ def tokens(file: BinaryIO, wire: str | None, as_text: bool, as_json: bool) -> No
         data = file.read()
         result = _count_plain_text(decode_text(data, name)) if as_text else _count_file(data, name, wire)
     for note in result["notes"]:
-        click.echo(_("Note: {note}").format(note=note), err=True)
+        echo_escaped(_("Note: {note}").format(note=note), err=True)
     if as_json:
         click.echo(json.dumps({"version": JSON_OUTPUT_VERSION, "vocabulary": "o200k_base", **result}))
     else:

@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bethemodel.cli.errors import echo_escaped
 from bethemodel.cli.supervision import (
     EXIT_OK,
     EXIT_TROUBLE,
     EXIT_UNKNOWN,
     BadInput,
     Duration,
-    echo_escaped,
+    SupervisionGroup,
     errors_as_bad_input,
     json_option,
     wait_forwarding_signals,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 _CONFIG_HELP = N_("The TOML file that lists the jobs. Default: watchdog.toml.")
 
 
-@click.group(invoke_without_command=True)
+@click.group(cls=SupervisionGroup, invoke_without_command=True)
 @click.option("-c", "--config", type=click.Path(path_type=Path), default=Path("watchdog.toml"), help=_CONFIG_HELP)
 @click.option("--every", type=Duration(), help=N_("Look again at this interval, such as 30s, and print what changes."))
 @click.option("--until-trouble", is_flag=True, help=N_("With --every: stop at trouble or doubt, or when all finish."))

@@ -81,7 +81,7 @@ class Opinion:
         self._reply = reply
 
     def __repr__(self) -> str:
-        return self._view().text
+        return repr(self._view())
 
     def _repr_html_(self) -> str:
         return self._view().standalone_html()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bethemodel._system.terminal import terminal_safe
 from bethemodel.i18n import pgettext
 from bethemodel.render.view import View
 
@@ -20,7 +21,7 @@ class Picture:
     description: str
 
     def __repr__(self) -> str:
-        return self.description
+        return terminal_safe(self.description)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         return {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from bethemodel._system.terminal import terminal_safe
 from bethemodel.render.assets import THEME_CSS, inline_css
 
 
@@ -15,7 +16,7 @@ class View:
     styles: tuple[Path, ...] = ()
 
     def __repr__(self) -> str:
-        return self.text
+        return terminal_safe(self.text)
 
     def _repr_html_(self) -> str:
         return self.standalone_html()

@@ -63,10 +63,11 @@ class Query:
 
 @dataclass(frozen=True)
 class Command:
-    """Checks by running a program, with no shell. Exit status 0 means true, 1 means false, and any other neither."""
+    """Checks by running a program with no shell. Status 0 means true, `false_status` false, and any other neither."""
 
     arguments: Sequence[str]
     timeout: float = 30
+    false_status: int = 1
 
     def __post_init__(self) -> None:
         if not _is_argument_list(self.arguments):
@@ -75,6 +76,8 @@ class Command:
         object.__setattr__(self, "timeout", parse_duration(self.timeout))
         if self.timeout == 0:
             raise ValueError(_("The time limit must be more than zero."))
+        if type(self.false_status) is not int or self.false_status < 1:
+            raise ValueError(_("The exit status that means false must be a whole number, 1 or more."))
         program = self.arguments[0]
         if program in _PROGRAMS_THAT_CANNOT_FAIL:
             raise ValueError(_("That command cannot fail, so it refutes nothing."))

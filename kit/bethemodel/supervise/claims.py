@@ -14,7 +14,7 @@ from bethemodel.i18n import _
 from bethemodel.supervise import journal
 from bethemodel.supervise.checks import Check, Command, File, Query, Text
 from bethemodel.supervise.evaluation import evaluate
-from bethemodel.supervise.ledger_entries import claim_entry, read_entry, verdict_entry
+from bethemodel.supervise.ledger_entries import claim_entry, read_entries, verdict_entry
 from bethemodel.supervise.report import Claim as Claim  # what `Ledger.add` returns, so it can be imported from here
 from bethemodel.supervise.report import Report
 
@@ -36,21 +36,14 @@ class Ledger:
                 _("Refused: nothing could refute this claim. Give it a file, text, query or command check.")
             )
         with journal.write_lock(self.path):
-            claim = Claim(self._next_id(), text, check, by, filed=time.time())
+            new_id = journal.highest_id(self.path) + 1  # a damaged claim's id is not reused, since it may have verdicts
+            claim = Claim(new_id, text, check, by, filed=time.time())
             journal.append(self.path, claim_entry(claim))
         return claim
 
     def report(self) -> Report:
         """Return every claim, with the verdict that it last got. Nothing is run."""
-        claims: dict[int, Claim] = {}
-        damaged_lines = []
-        for line_number, entry in journal.read(self.path).items():
-            claim = read_entry(entry, claims) if entry else None
-            if claim:
-                claims[claim.id] = claim
-            else:
-                damaged_lines.append(line_number)
-        return Report(tuple(claims.values()), tuple(damaged_lines))
+        return read_entries(journal.read(self.path))
 
     def check(
         self, folder: str | os.PathLike[str] | None = None, *, only: Collection[int] = (), commands: bool = True
@@ -83,12 +76,6 @@ class Ledger:
                 journal.append(self.path, verdict_entry(claim))
         return claim
 
-    def _next_id(self) -> int:
-        """Return an id that no entry has. Those of damaged claims count too, since they may have verdicts."""
-        entries = journal.read(self.path).values()
-        ids = [entry["id"] for entry in entries if entry and isinstance(entry.get("id"), int)]
-        return int(max(ids, default=0)) + 1
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -105,13 +92,21 @@ def reconcile(records: Mapping[Any, Any], reality: Mapping[Any, Any] | Callable[
     """Compare what was written down with what is really there, key by key.
 
     `reality` is a mapping of all that there is, or a function that looks up one key and raises if it cannot tell.
-    None stands for "nothing there".
+    From a function, None means that nothing is there.
     """
-    keys = list(records)
-    if isinstance(reality, Mapping):
-        keys += [key for key in reality if key not in records]
-        reality = reality.get
-    return [_compare(key, records.get(key), reality) for key in keys]
+    if not isinstance(reality, Mapping):
+        return [_compare(key, recorded, reality) for key, recorded in records.items()]
+    comparisons = []
+    for key in {**records, **reality}:
+        if key not in reality:
+            reason = _("recorded {recorded!r}, found nothing").format(recorded=records[key])
+            comparisons.append(Comparison(key, "differs", records[key], None, reason))
+        elif key not in records:
+            reason = _("recorded nothing, found {found!r}").format(found=reality[key])
+            comparisons.append(Comparison(key, "differs", None, reality[key], reason))
+        else:
+            comparisons.append(_compare(key, records[key], reality.get))
+    return comparisons
 
 
 def _compare(key: Any, recorded: Any, look_up: Callable[[Any], Any]) -> Comparison:

@@ -5,11 +5,12 @@ A check that could not look proves nothing. Its claim is "unchecked", and never 
 
 import contextlib
 import re
+import stat
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from bethemodel._system.processes import ProcessStopped, run_command
-from bethemodel._system.text_files import read_text
+from bethemodel._system.text_files import read_text_in_pieces
 from bethemodel.i18n import _
 from bethemodel.supervise import database
 from bethemodel.supervise.checks import Check, Command, File, Query, Text
@@ -17,6 +18,7 @@ from bethemodel.supervise.checks import Check, Command, File, Query, Text
 Verdict = Literal["true", "false", "unchecked"]
 
 _MAX_QUOTED_CHARACTERS = 200
+_FIRST_SHELL_STATUS = 126  # from here on, a shell says that a program could not start or was killed
 # The last line of a broken script. Python exits with 1 for that, just as it does for a failed assert.
 _PYTHON_ERROR = re.compile(r"^(?!AssertionError)[\w.]*(Error|Exception)(:|$)|^\S.*: No module named ")
 
@@ -59,10 +61,23 @@ def _evaluate_file(check: File, folder: Path) -> Outcome:
 
 
 def _evaluate_text(check: Text, folder: Path) -> Outcome:
-    wanted = check.contains.replace("\r\n", "\n")  # as `read_text` ends lines
-    if wanted in read_text(folder / check.path):
+    path = folder / check.path
+    if not stat.S_ISREG(path.stat().st_mode):  # reading a named pipe or a device might never end
+        return Outcome("unchecked", _("{path} is not an ordinary file").format(path=check.path))
+    if _file_contains(path, check.contains.replace("\r\n", "\n")):  # as the file's lines end when it is read
         return _true_if(not check.absent, _("{path} contains {text!r}").format(path=check.path, text=check.contains))
     return _true_if(check.absent, _("{path} does not contain {text!r}").format(path=check.path, text=check.contains))
+
+
+def _file_contains(path: Path, wanted: str) -> bool:
+    """Look for text in a file of any size. All of it is read, since a file that is not text proves nothing."""
+    found = False
+    overlap = ""
+    for piece in read_text_in_pieces(path):
+        text = overlap + piece
+        found = found or wanted in text
+        overlap = text[-len(wanted) :]
+    return found
 
 
 def _evaluate_query(check: Query, folder: Path) -> Outcome:
@@ -81,14 +96,23 @@ def _evaluate_query(check: Query, folder: Path) -> Outcome:
 def _evaluate_command(check: Command, folder: Path) -> Outcome:
     status, output = run_command(list(check.arguments), folder, check.timeout)
     last_line = output.split("\n")[-1][:_MAX_QUOTED_CHARACTERS]
-    verdict: Verdict
-    if status == 0 or (status == 1 and not _PYTHON_ERROR.search(last_line)):
-        verdict = "true" if status == 0 else "false"
-        reason = _("exit status {status}").format(status=status)
+    verdict: Verdict = "unchecked"
+    advice = ""
+    is_python_error = bool(_PYTHON_ERROR.search(last_line))
+    reason = _("exit status {status}").format(status=status)
+    if status == 0:
+        verdict = "true"
+    elif status == check.false_status and not is_python_error:
+        verdict = "false"
+        advice = _("It ran with only basic environment variables.")
+    elif 0 < status < _FIRST_SHELL_STATUS and not is_python_error:
+        advice = _("If that status means false, file the claim with --false-status {status}.").format(status=status)
     else:
-        verdict = "unchecked"
         reason = _("the command broke, with exit status {status}").format(status=status)
-    return Outcome(verdict, f"{reason}: {last_line}" if last_line else reason)
+        advice = _("It ran with only basic environment variables.")
+    if last_line:
+        reason += f": {last_line}"
+    return Outcome(verdict, f"{reason} ({advice})" if advice else reason)
 
 
 def _true_if(holds: bool, reason: str) -> Outcome:

@@ -1,6 +1,7 @@
 """Running a job so that a watchdog can follow it. Both ways here keep the job's record: see job_record.py."""
 
 import contextlib
+import logging
 import os
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from bethemodel.supervise.job_record import JobRecord, probe_record, read_record
 
 __all__ = ["recording", "start"]
 
+log = logging.getLogger("bethemodel")
+
 KILL_TIMEOUT_S = 5
 
 
@@ -31,8 +34,16 @@ class RunningJob:
         self.pid = process.pid
         self._process = process
         self._identity = record.job
-        self._recorder = threading.Thread(target=lambda: _record_exit(path, record, process.wait()), daemon=True)
+        self._recorder = threading.Thread(target=self._wait_and_record, args=(path, record), daemon=True)
         self._recorder.start()
+
+    def _wait_and_record(self, path: Path, record: JobRecord) -> None:
+        status = self._process.wait()
+        try:
+            _record_exit(path, record, status)
+        except OSError as error:  # this thread has no caller to raise it to
+            message = _("The job ended with status {status}, but {path} could not be written: {reason}.")
+            log.warning(message.format(status=status, path=path, reason=error.strerror))
 
     def wait(self, timeout: float | None = None) -> int:
         """Wait until the exit status is in the record, and return it. Raises TimeoutError after `timeout` seconds."""

@@ -1,5 +1,7 @@
 """The two kinds of entry in a ledger's file: one files a claim, and the other records a verdict on it."""
 
+import time
+from collections import defaultdict
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
@@ -9,12 +11,14 @@ from bethemodel._system.stored_files import validate
 from bethemodel.supervise.checks import Check, Command, File, Query, Text
 from bethemodel.supervise.evaluation import Verdict
 from bethemodel.supervise.journal import Entry
-from bethemodel.supervise.report import Claim
+from bethemodel.supervise.report import Claim, Report
 from bethemodel.supervise.times import MAX_TIMESTAMP_S
 
 _CHECK_TYPES: dict[str, type[Check]] = {"file": File, "text": Text, "query": Query, "command": Command}
 
 _Timestamp = Annotated[float, pydantic.Field(ge=0, lt=MAX_TIMESTAMP_S)]
+# Two branches of a ledger can each file a claim with the same id. So an id leads to claims by when they were filed.
+_ClaimsById = defaultdict[int, dict[float, Claim]]
 
 
 class _StoredCheck(pydantic.BaseModel, extra="allow"):
@@ -33,6 +37,7 @@ class _ClaimEntry(pydantic.BaseModel):
 
 class _VerdictEntry(pydantic.BaseModel):
     id: pydantic.StrictInt
+    filed: _Timestamp | None = None  # release 0.1.0 does not write it
     verdict: Verdict
     reason: str
     checked: _Timestamp
@@ -42,33 +47,50 @@ def claim_entry(claim: Claim) -> Entry:
     """Make the entry that files a claim."""
     kind = next(name for name, check_type in _CHECK_TYPES.items() if isinstance(claim.check, check_type))
     check = {"kind": kind, **asdict(claim.check)}
+    if check.get("false_status") == 1:
+        del check["false_status"]  # release 0.1.0 knows no such key, and can still read the claim without it
     return {"id": claim.id, "text": claim.text, "by": claim.by, "filed": claim.filed, "check": check}
 
 
 def verdict_entry(claim: Claim) -> Entry:
-    """Make the entry that records a claim's latest verdict."""
-    return {"id": claim.id, "verdict": claim.verdict, "reason": claim.reason, "checked": claim.checked}
+    """Make the entry that records a claim's latest verdict. `filed` tells apart claims that a merge gave one id."""
+    verdict = {"verdict": claim.verdict, "reason": claim.reason, "checked": claim.checked}
+    return {"id": claim.id, "filed": claim.filed, **verdict}
 
 
-def read_entry(entry: Entry, earlier_claims: dict[int, Claim]) -> Claim | None:
-    """Return the claim that an entry files, or an earlier claim with its new verdict. Return None if it is damaged."""
-    try:
-        if "verdict" in entry:
-            return _read_verdict(validate(entry, _VerdictEntry, source=""), earlier_claims)
-        return _read_claim(validate(entry, _ClaimEntry, source=""), earlier_claims)
-    except (ValueError, TypeError):  # TypeError is for a check with a missing or an unknown key
-        return None
+def read_entries(entries: dict[int, Entry | None]) -> Report:
+    """Return the claims that a file's entries hold, with their verdicts. The entries are given by line number."""
+    claims: _ClaimsById = defaultdict(dict)
+    damaged_lines = []
+    for line_number, entry in entries.items():
+        try:
+            if entry is None:
+                damaged_lines.append(line_number)
+            elif "verdict" in entry:
+                _add_verdict(validate(entry, _VerdictEntry, source=""), claims)
+            else:
+                _add_claim(validate(entry, _ClaimEntry, source=""), claims)
+        except (ValueError, TypeError):  # TypeError is for a check with a missing or an unknown key
+            damaged_lines.append(line_number)
+    return Report(tuple(claim for with_id in claims.values() for claim in with_id.values()), tuple(damaged_lines))
 
 
-def _read_verdict(entry: _VerdictEntry, earlier_claims: dict[int, Claim]) -> Claim | None:
-    if entry.id not in earlier_claims:
-        return None
-    return replace(earlier_claims[entry.id], verdict=entry.verdict, reason=entry.reason, checked=entry.checked)
-
-
-def _read_claim(entry: _ClaimEntry, earlier_claims: dict[int, Claim]) -> Claim | None:
-    if entry.id in earlier_claims:
-        return None
+def _add_claim(entry: _ClaimEntry, claims: _ClaimsById) -> None:
     arguments = entry.check.model_extra or {}
     check = _CHECK_TYPES[entry.check.kind](**arguments)
-    return Claim(entry.id, entry.text, check, str(entry.by), entry.filed)
+    claim = Claim(entry.id, entry.text, check, str(entry.by), entry.filed)
+    earlier = claims[entry.id].setdefault(entry.filed, claim)  # a merge may repeat a line, which changes nothing
+    if (earlier.text, earlier.check) != (claim.text, claim.check):
+        raise ValueError("two versions of one claim")
+
+
+def _add_verdict(entry: _VerdictEntry, claims: _ClaimsById) -> None:
+    with_id = claims[entry.id]
+    matching = [claim for claim in with_id.values() if entry.filed in (None, claim.filed)]
+    if len(matching) != 1:
+        raise ValueError("a verdict on no claim, or on either of two")
+    [claim] = matching
+    # A merge may put an older verdict last. One from the future was given by a wrong clock, and is not the newer.
+    has_newer_verdict = claim.checked is not None and entry.checked < claim.checked <= time.time()
+    if not has_newer_verdict:
+        with_id[claim.filed] = replace(claim, verdict=entry.verdict, reason=entry.reason, checked=entry.checked)

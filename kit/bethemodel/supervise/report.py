@@ -1,9 +1,11 @@
 """A claim, and a report that says how many of a ledger's claims are true."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from wcwidth import ljust
 
+from bethemodel._system.terminal import terminal_safe
 from bethemodel.i18n import _, join_list, pgettext
 from bethemodel.supervise.checks import Check
 from bethemodel.supervise.evaluation import Verdict
@@ -63,9 +65,19 @@ class Report:
         )
         if self.bounds:
             lines.append(self._describe_shares(*self.bounds))
+        uses_of_id = Counter(claim.id for claim in self.claims)
+        shared_ids = [str(claim_id) for claim_id, uses in uses_of_id.items() if uses > 1]
+        if shared_ids:
+            note = _("Numbers that several claims share, as after a merge: {numbers}. Each claim is checked by itself.")
+            lines.append(note.format(numbers=join_list(shared_ids)))
         if self.damaged:
             numbers = join_list([str(number) for number in self.damaged])
             lines.append(_("Damaged lines, which are not counted: {numbers}.").format(numbers=numbers))
+            advice = _(
+                "A false claim may be among them. Repair or delete each: it may be cut short, mark a merge conflict, "
+                "repeat a key, or fit two claims."
+            )
+            lines.append(advice)
         return "\n".join(lines)
 
     def _count_checked(self) -> int:
@@ -73,7 +85,9 @@ class Report:
 
     def _describe_shares(self, low: float, high: float) -> str:
         """Give the accuracy and the share checked, and what follows from them for all of the claims."""
-        if self.count("unchecked"):
+        if self.damaged:
+            text = _("Of the claims that could be read: accuracy {accuracy}, share checked {checked}.")
+        elif self.count("unchecked"):
             text = _("Accuracy {accuracy}, share checked {checked}. Of all claims, {low} to {high} are true.")
         else:
             text = _("Accuracy {accuracy}, share checked {checked}. Of all claims, {low} are true.")
@@ -88,7 +102,8 @@ class Report:
 def _format_claim(claim: Claim) -> str:
     """Write a claim's id, verdict and text on one line, and the reason below the text."""
     margin = f"{claim.id:>3}  {ljust(claim_verdict_label(claim.verdict), 9)}  "
-    return f"{margin}{claim.text}\n{' ' * 16}{claim.reason}"
+    next_line = "\n" + " " * 16  # further lines are indented, so that none can pose as another claim
+    return margin + terminal_safe(f"{claim.text}\n{claim.reason}").replace("\n", next_line)
 
 
 def _format_percent(share: float | None) -> str:
