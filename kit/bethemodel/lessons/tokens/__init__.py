@@ -8,6 +8,7 @@ from bethemodel.agent import Agent, User, standard_tools
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _, join_list, ngettext
 from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried
+from bethemodel.lessons._shared.text_table import format_table
 from bethemodel.lessons.tokens import exercises, judges, samples, world
 from bethemodel.lessons.tokens.day import NEEDED_TOOLS, RULES_FILE, SHORT_RULES_FILE, SPARE_TOOLS, Day, read_names
 from bethemodel.lessons.tokens.picture import tokens_against_characters
@@ -74,19 +75,20 @@ class Lesson(BaseLesson[world.Company]):
         print(_("{count} jobs, such as:").format(count=len(day.jobs)))
         for job in {bool(job.new_value): job for job in day.jobs}.values():
             print(f"  {job.task}")
-        print(f"\n{_('File'):<16}{_('Characters'):>11}{_('Tokens'):>8}{_('Needed by'):>11}")
+        file_rows = [[_("File"), _("Characters"), _("Tokens"), _("Needed by")]]
         for name, text in day.files.items():
             stands_for = RULES_FILE if name == SHORT_RULES_FILE else name
             count = sum(job.file == stands_for for job in day.jobs)
             jobs = ngettext("{count} job", "{count} jobs", count).format(count=count)
-            print(f"{name:<16}{len(text):>11}{count_text(text):>8}{jobs:>11}")
-        print(f"\n{_('Tool'):<27}{_('Tokens'):>8}")
+            file_rows.append([name, str(len(text)), str(count_text(text)), jobs])
+        tool_rows = [[_("Tool"), _("Tokens")]]
         tools = sorted([*NEEDED_TOOLS, *SPARE_TOOLS])
         for name in tools:
             # What leaving it out would save. A list of tools has a few tokens of its own, however short it is.
             others = [other for other in tools if other != name]
-            print(f"{name:<27}{self._count_tools(tools) - self._count_tools(others):>8}")
-        print("\n" + _("Budget for the day: {budget:,} input tokens").format(budget=day.budget))
+            tool_rows.append([name, str(self._count_tools(tools) - self._count_tools(others))])
+        budget = _("Budget for the day: {budget:,} input tokens").format(budget=day.budget)
+        print(f"\n{format_table(file_rows)}\n\n{format_table(tool_rows)}\n\n{budget}")
 
     def run_day(self, tools: str | Iterable[str], attach: str | Iterable[str]) -> None:
         """Run each of the day's jobs as a new conversation, with these tools and files, and print what it took."""
@@ -101,10 +103,11 @@ class Lesson(BaseLesson[world.Company]):
                 return
         new_agent = partial(Agent, self.desk.client(), workspace, tools=day.tools, user=User(quiet=True))
         day.outcomes = day.work_through(new_agent, day.attached)
-        print(f"{_('Job'):<22}{_('Requests'):>9}{_('Tokens'):>8}")
+        rows = [[_("Job"), _("Requests"), _("Tokens"), ""]]
         for outcome in sorted(day.outcomes, key=lambda outcome: outcome.job.file):
-            remark = "" if outcome.is_done else "  " + _("not done")
-            print(f"{outcome.job.file:<11}{outcome.job.key:<11}{outcome.requests:>9}{outcome.tokens:>8,}{remark}")
+            remark = "" if outcome.is_done else _("not done")
+            rows.append([f"{outcome.job.file} {outcome.job.key}", str(outcome.requests), f"{outcome.tokens:,}", remark])
+        print(format_table(rows))
 
     def pairs(self) -> Note:
         """List the pairs of texts that the learner is to compare."""
