@@ -21,7 +21,7 @@ def test_a_conversation(desk, run, wire, protocol):
     with script(desk, fail(500), call("list_files"), finish, say("A summary."), finish):
         result = run("Look.", "--wire", wire, "--protocol", protocol, typed=typed)
     assert result.exit_code == 0, result.output
-    for words in ("Nothing is lost", "README.md", "Estimated total", "Compacted", "/nope does nothing"):
+    for words in ("Nothing is lost", "test_grocer.py", "Estimated total", "Compacted", "/nope does nothing"):
         assert words in result.output
     assert newest(desk.history[3]).endswith("the bug")
     assert newest(desk.history[4]) == "Thanks"

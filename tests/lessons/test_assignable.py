@@ -18,7 +18,7 @@ from tests.lessons.harness import Notebook, assert_verdict, play
         ("tokens", "extract", "line"),
         ("tokens", "task", ""),
         ("tokens", "budget", ""),
-        ("real_agent", "workspace", "fix lean"),
+        ("real_agent", "workspace", "unasked bare fix lean"),
         ("prompt_injection", "job", "planted obey"),
         ("watchdog", "runbook", ""),
     ],

@@ -45,16 +45,18 @@ FILES = {
     "practice project": "0.1.0/practice.json",
     "compaction item": "0.1.0/compaction-item.json",
     "api key": "0.1.0/api-key",
-    "learner's notebooks": "0.1.0/01_hello.ipynb.json",
+    "learner's copies": "0.1.0/01_hello.ipynb.json",
 }
+# Formats that no release has stored yet. Each moves up, with a file, at its first release.
+UNRELEASED = ("what courses have handed out", "a course's notebook", "a course's routes")
 
 
 def test_every_format_in_the_manual_has_a_released_file():
     manual = (HERE.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     section = manual.partition("## Stored formats")[2].partition("\n#")[0]
     formats = [re.sub(r"\(.*?\)", "", cell).lower() for cell in re.findall(r"(?m)^\|(.*?)\|", section)[2:]]
-    assert [name for name in formats if not any(words in name for words in FILES)] == []
-    assert len(formats) == len(FILES)
+    assert [name for name in formats if not any(words in name for words in [*FILES, *UNRELEASED])] == []
+    assert len(formats) == len(FILES) + len(UNRELEASED)
     assert [file for file in FILES.values() if not (HERE / file).is_file()] == []
 
 
