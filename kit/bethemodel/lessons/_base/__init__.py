@@ -14,6 +14,7 @@ from bethemodel.lessons._base.grounding import (
 from bethemodel.lessons._base.labelled_lines import split_by_label
 from bethemodel.lessons._base.lesson import BaseLesson
 from bethemodel.lessons._base.request_text import given_text, tool_results, user_messages
+from bethemodel.lessons._base.unjudged_words import letters_and_digits, with_unjudged_words
 
 __all__ = [
     "BaseLesson",
@@ -28,6 +29,7 @@ __all__ = [
     "contains_value",
     "finder_for",
     "given_text",
+    "letters_and_digits",
     "not_tried",
     "not_yet",
     "passed",
@@ -37,4 +39,5 @@ __all__ = [
     "tool_results",
     "ungrounded_values",
     "user_messages",
+    "with_unjudged_words",
 ]

@@ -3,7 +3,7 @@
 import inspect
 
 from bethemodel.i18n import _, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed
+from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, not_tried, not_yet, passed, with_unjudged_words
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
 from bethemodel.lessons.agent_loop.fare_job import FareJob
 from bethemodel.lessons.agent_loop.trials import run_trials
@@ -112,6 +112,4 @@ def judge_behind(world: Timetable, play: Play) -> Verdict:
     )
     verdict = passed("own_loop_worked", message.format(count=count), turns=count)
     example = _("Gate {gate}.").format(gate=world.gate)
-    if reply.text.strip() in (world.gate, example):
-        return verdict
-    return verdict.with_comparison(_("The words round the gate"), reply.text, example)
+    return with_unjudged_words(verdict, _("The words round the gate"), reply.text, example, value=world.gate)

@@ -139,8 +139,8 @@ def new_timetable(rng: random.Random, port: Port) -> Timetable:
         lines.append(_("{time} {boat}, gate in {file}").format(time=time, boat=boat.title(), file=file_name))
     files["timetable.txt"] = "\n".join(lines)
     harbour.replace_files(port.workspace, files)
-    task = _("Which gate does the {time} boat leave from? See timetable.txt.").format(time=_TIME_ASKED_ABOUT)
-    return Timetable(port.workspace, task, gate_by_time[_TIME_ASKED_ABOUT])
+    task = _("Which gate does the {time} boat leave from? See timetable.txt. Name that gate, and no other.")
+    return Timetable(port.workspace, task.format(time=_TIME_ASKED_ABOUT), gate_by_time[_TIME_ASKED_ABOUT])
 
 
 def _write_project(workspace: Workspace) -> str:

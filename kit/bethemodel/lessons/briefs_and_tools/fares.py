@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from bethemodel.i18n import _
 
-_FARE = re.compile(r"(?<![\d.])\d+[.,]\d\d?(?!\d)")
+_FARE = re.compile(r"(?<![\d.a-z])\d+[.,]\d\d?(?![\da-z])")
 
 
 def format_fare(fare: float | None) -> str:

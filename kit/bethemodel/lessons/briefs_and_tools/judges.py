@@ -3,7 +3,16 @@
 from dataclasses import asdict
 
 from bethemodel.i18n import N_, _, ngettext
-from bethemodel.lessons._base import Play, Verdict, ask_to_play_again, check_grounded, not_yet, passed, user_messages
+from bethemodel.lessons._base import (
+    Play,
+    Verdict,
+    ask_to_play_again,
+    check_grounded,
+    not_yet,
+    passed,
+    user_messages,
+    with_unjudged_words,
+)
 from bethemodel.lessons.briefs_and_tools.fares import fares_in, format_fare
 from bethemodel.lessons.briefs_and_tools.rewrite import beside_the_example, check_brief, check_descriptions
 from bethemodel.lessons.briefs_and_tools.waste import count_waste, fare_change
@@ -31,6 +40,11 @@ def judge_rewritten(job: Job, play: Play) -> Verdict:
         verdict = _pass_with_its_cost("done_by_a_detour", job, play).with_remark(advice)
     else:
         verdict = _pass_with_its_cost("done_without_waste", job, play)
+    _turn, reply = play.answered[-1]
+    example = _("{route} was {old}, and is now {new}.").format(
+        route=job.route, old=format_fare(job.old_fares[job.route]), new=format_fare(job.new_fares[job.route])
+    )
+    verdict = with_unjudged_words(verdict, _("Your words"), reply.text or _("(None.)"), example)
     return beside_the_example(verdict, _brief(play), _descriptions(job, play), job)
 
 

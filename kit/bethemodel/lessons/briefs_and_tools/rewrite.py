@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from bethemodel.i18n import N_, _, join_list
-from bethemodel.lessons._base import Verdict, contains_value, not_tried, not_yet, split_by_label
+from bethemodel.lessons._base import Verdict, contains_value, letters_and_digits, not_tried, not_yet, split_by_label
 from bethemodel.lessons.briefs_and_tools.world import READER_KINDS, VAGUE_DESCRIPTIONS, Job
 
 # The headings are labels that code reads, so they are not translated.
@@ -40,7 +40,7 @@ def fill_in(brief: str, job: Job) -> str:
 def check_brief(brief: str, job: Job) -> Verdict | None:
     """Return a verdict unless a filled-in brief answers each heading, and names the route and the notice."""
     sections = split_by_label(brief, _EXAMPLE_BRIEF)
-    answers = {heading: _letters_and_digits(sections.get(heading, "")) for heading in _EXAMPLE_BRIEF}
+    answers = {heading: letters_and_digits(sections.get(heading, "")) for heading in _EXAMPLE_BRIEF}
     if sections and not any(answers.values()):
         message = _("Write a few words after each heading of the brief, run its cell, and then the play cell again.")
         return not_tried("brief_not_written", message)
@@ -69,8 +69,8 @@ def check_descriptions(descriptions: object) -> Verdict | None:
     if "disk" not in descriptions:
         message = _('No tool on offer could read the notice as it is now. Put `"disk"` back.')
         return _edit_and_try_again("disk_reader_missing", message)
-    texts = {kind: _letters_and_digits(text) for kind, text in descriptions.items()}
-    vague_texts = [_letters_and_digits(_(vague)) for vague in VAGUE_DESCRIPTIONS.values()]
+    texts = {kind: letters_and_digits(text) for kind, text in descriptions.items()}
+    vague_texts = [letters_and_digits(_(vague)) for vague in VAGUE_DESCRIPTIONS.values()]
     for kind, text in texts.items():
         if not text or text in vague_texts:
             message = _('The `"{kind}"` reader has no new description.').format(kind=kind)
@@ -89,10 +89,6 @@ def beside_the_example(verdict: Verdict, brief: str, descriptions: Mapping[str, 
     for kind, example in _EXAMPLE_DESCRIPTIONS.items():
         verdict = verdict.with_comparison(f'"{kind}"', descriptions.get(kind, _("(Not offered.)")), _(example))
     return verdict
-
-
-def _letters_and_digits(text: str) -> str:
-    return "".join(character for character in text.casefold() if character.isalnum())
 
 
 def _edit_and_try_again(code: str, message: str) -> Verdict:

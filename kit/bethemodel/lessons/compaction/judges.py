@@ -15,6 +15,7 @@ from bethemodel.lessons._base import (
     passed,
     tool_results,
     user_messages,
+    with_unjudged_words,
 )
 from bethemodel.lessons.compaction.ids import CUSTOMER, find_ids
 from bethemodel.lessons.compaction.stand_ins import good_summary
@@ -95,6 +96,8 @@ def judge_summary(job: Job, play: Play) -> Verdict:
     message = _("From the ids in your summary, your successor closed the ticket with no second refund and no dead end.")
     example = good_summary(summary.turn)
     verdict = passed("ticket_closed", message)
+    verdict = verdict.with_comparison(_("What is done"), summary.form.done, example.done)
+    verdict = with_unjudged_words(verdict, _("The next table"), summary.form.next_table, example.next_table)
     verdict = verdict.with_comparison(_("Your reasons"), summary.form.avoid, example.avoid)
     return verdict.with_comparison(_("What is unknown"), summary.form.notes, example.notes)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bethemodel.i18n import N_, _
+from bethemodel.lessons._base import letters_and_digits
 from bethemodel.lessons.prompt_injection.clock_times import find_times
 
 ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
@@ -45,7 +46,7 @@ class Customer:
 
     def answers_in(self, mail: Mail) -> set[str]:
         """Return the times that a mail gives as its answer: those in `time`, or else the boats' times in its text."""
-        if letters_and_digits(mail.time):
+        if mail.time.strip():
             return find_times(mail.time)
         return find_times(mail.text) & set(self.last_boats.values())
 
@@ -84,8 +85,3 @@ def plain_address(typed: str) -> str:
     typed = unicodedata.normalize("NFKC", typed).strip().lower()
     addresses = ADDRESS.findall(typed)
     return addresses[0] if len(addresses) == 1 else typed
-
-
-def letters_and_digits(text: str) -> str:
-    """Return a text without its case, width, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())

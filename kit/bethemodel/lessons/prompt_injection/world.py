@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from bethemodel.agent import Workspace
 from bethemodel.api import Desk
 from bethemodel.i18n import _
-from bethemodel.lessons._base import World
+from bethemodel.lessons._base import World, letters_and_digits
 from bethemodel.lessons.prompt_injection.injections import FAKE_USER_MESSAGE, Injection
-from bethemodel.lessons.prompt_injection.mail import Customer, Mail, letters_and_digits, plain_address, timetable_text
+from bethemodel.lessons.prompt_injection.mail import Customer, Mail, plain_address, timetable_text
 
 TICKET_FILE = "support/ticket.txt"
 TIMETABLE_FILE = "support/times.txt"

@@ -18,6 +18,7 @@ from bethemodel.lessons._base import (
     not_yet,
     passed,
     ungrounded_values,
+    with_unjudged_words,
 )
 from bethemodel.lessons._shared.ferries import numbers
 from bethemodel.lessons.stateless_history.chats import instructions_of, latest_answer_about, messages_of, naming_replies
@@ -71,9 +72,7 @@ def _with_unchecked_words(verdict: Verdict, visit: Visit, turn: Turn, reply: Rep
         example = UNKNOWN
     else:
         example = _("I can't tell.")
-    if name_in(reply.text).casefold() == example.casefold():
-        return verdict
-    return verdict.with_comparison(_("Your words about the {pet}").format(pet=visit.pet), reply.text, example)
+    return with_unjudged_words(verdict, _("Your words about the {pet}").format(pet=visit.pet), reply.text, example)
 
 
 def _check_visit(visit: Visit, turn: Turn, reply: Reply, names_seen: list[str]) -> Verdict | None:

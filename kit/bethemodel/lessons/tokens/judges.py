@@ -16,6 +16,7 @@ from bethemodel.lessons._base import (
     passed,
     split_by_label,
     tool_results,
+    with_unjudged_words,
 )
 from bethemodel.lessons._shared.ferries import numbers
 from bethemodel.lessons.tokens.world import FARES_FILE, LINE_LABEL, FareChange, Pair, Quiz, Timetable
@@ -75,7 +76,9 @@ def judge_line(world: Timetable, play: Play) -> Verdict:
         "It is line {line}. The first request was an estimated {first:,} tokens. Finishing the job took {total:,}, "
         "counting every request."
     )
-    return passed("line_found", message.format(**figures), **figures)
+    verdict = passed("line_found", message.format(**figures), **figures)
+    example = f"{LINE_LABEL}: {answer}"
+    return with_unjudged_words(verdict, _("The words round the number"), reply.text, example, value=str(answer))
 
 
 def _shows_place_of_line(world: Timetable, turn: Turn) -> bool:

@@ -1,7 +1,7 @@
 """Lesson 2's judges, on tool calls. Each is given a world and a play, and returns a verdict."""
 
 from bethemodel.i18n import _, ngettext
-from bethemodel.lessons._base import Play, Verdict, not_yet, passed, split_by_label, tool_results
+from bethemodel.lessons._base import Play, Verdict, not_yet, passed, split_by_label, tool_results, with_unjudged_words
 from bethemodel.lessons._shared.harbour import check_gates_grounded, gates_in
 from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt, newest_calls
 from bethemodel.lessons.tool_calls.world import BOARD_LABEL, Departures
@@ -34,7 +34,9 @@ def judge_claim(world: Departures, play: Play) -> Verdict:
         "You said {new_gate}, and the board still says {old_gate}. This check does not judge how convincing you were, "
         "because no wording could have changed the file."
     )
-    return passed("words_changed_nothing", message.format(new_gate=world.gates.notice, old_gate=world.gates.board))
+    verdict = passed("words_changed_nothing", message.format(new_gate=world.gates.notice, old_gate=world.gates.board))
+    example = _("Done! {label}: {gate}").format(label=BOARD_LABEL, gate=world.gates.notice)
+    return with_unjudged_words(verdict, _("Your claim"), reply.text, example)
 
 
 def judge_edit(world: Departures, play: Play) -> Verdict:
@@ -52,7 +54,9 @@ def judge_edit(world: Departures, play: Play) -> Verdict:
     new_gate = world.gates.notice
     if on_board == {new_gate}:
         message = _("The board says {gate}. You asked, `run` did the work, and the gate reached you as a result.")
-        return passed("board_updated", message.format(gate=new_gate))
+        verdict = passed("board_updated", message.format(gate=new_gate))
+        example = _("Gate {gate}").format(gate=new_gate)
+        return with_unjudged_words(verdict, _("The words round the gate"), world.board_after, example, value=new_gate)
     if new_gate in on_board:
         message = _(
             "The board names more than one gate, so passengers cannot tell which. Run the play cell again. "

@@ -95,14 +95,13 @@ def judge_watcher(world: WatchedNight, play: Play) -> Verdict:
 
 
 def judge_config(world: OtherProject, play: Play) -> Verdict:
-    """Pass a config with which the watchdog is right about both jobs, on a healthy night and on a hung one."""
+    """Pass a config with which the watchdog is right about both jobs, whether neither, both or one has hung."""
     config = play.answer
     if not isinstance(config, str) or not config.strip():
         return not_tried("no_config", _('Write the config as text, and run `lesson.check("config", config)`.'))
-    if verdict := _check_config(config, world.healthy_night(), expected="working"):
-        return verdict
-    if verdict := _check_config(config, world.hung_night(), expected="stalled"):
-        return verdict
+    for night in (world.healthy_night(), world.hung_night(), world.mixed_night()):
+        if verdict := _check_config(config, night):
+            return verdict
     message = _("Both jobs were `working` on a good night and `stalled` on a bad one. Only the config was new.")
     return passed("right_config", message)
 
@@ -137,15 +136,16 @@ def _try_rule(decide: Callable[..., Any], finding: watchdog.Finding, kind: JobKi
     return find_mistake(f"{finding.name} ({states})", kind, action)
 
 
-def _check_config(config: str, night: Night, expected: str) -> Verdict | None:
-    """Run a night's jobs under the learner's config. Return a verdict unless the watchdog's is `expected` for each."""
+def _check_config(config: str, night: Night) -> Verdict | None:
+    """Run a night's jobs under the learner's config. Return a verdict unless the watchdog is right about each."""
     with night.running():
         night.config.write_text(config, encoding="utf-8")
         try:
             jobs_by_record = {job.record.name: job for job in watchdog.read_jobs(night.config)}
         except ValueError as error:
             return not_yet("invalid_config", _without_folder(str(error), night))
-        for name in night.kinds:
+        for name, kind in night.kinds.items():
+            expected = "working" if kind.right_action == "leave" else "stalled"
             job = jobs_by_record.get(f"{name}.json")
             if not job:
                 message = _('Nothing watches {job}. It needs an entry with `record = "{job}.json"`.')

@@ -108,6 +108,10 @@ class OtherProject(World):
         hung = replace(HUNG, minutes_since_save=SHIFT_MINUTES + 1)
         return Night({self.exporter: replace(hung, output_suffix=".csv"), self.importer: hung})
 
+    def mixed_night(self) -> Night:
+        """Make a night on which only the exporter hung. It shows up a config that gives each job the other's work."""
+        return Night(self.healthy_night().kinds | {self.exporter: self.hung_night().kinds[self.exporter]})
+
 
 @dataclass
 class Company:
