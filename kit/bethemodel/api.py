@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from bethemodel._system import home
 from bethemodel.connect import client
 from bethemodel.connect.running import DeskRecord
+from bethemodel.core import user_seat
 from bethemodel.core.desk_token import new_desk_token
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import Turn
@@ -47,6 +48,7 @@ def start(port: int | None = None) -> "Desk":
         desk = _current
     if _is_in_kernel():
         desk.notebook_desk().open()
+        user_seat.in_this_notebook = desk.state.user_seat if _is_run_by_a_person() else None
     # Last, since loading holds the GIL and would slow everything above.
     threading.Thread(target=_load_vocabulary, name="bethemodel-vocabulary", daemon=True).start()
     return desk
@@ -96,8 +98,10 @@ class Desk:
             token=token,
             api_key=self.api_key,
             startup_notes=tuple(startup_notes),
+            user_seat=user_seat.UserSeat(self.inbox.notify_changed),
         )
         self.room: Closable | None = None
+        self.open_lessons: dict[type, object] | None = {} if _is_in_kernel() else None  # by class; only in a notebook
         self._notebook_desk: NotebookDesk | None = None
         provider = Provider(self.inbox, self.api_key, _heartbeats or HeartbeatConfig())
         self._server = ServerThread(create_app(provider, Pages(self.state)), listener)
@@ -170,6 +174,7 @@ class Desk:
             self._record.remove()
         if self.room:
             self.room.close()
+        self.state.user_seat.close()
         self.inbox.close()
         self._server.stop()
         if self._notebook_desk:
@@ -202,3 +207,9 @@ def _is_in_kernel() -> bool:
     """Return whether this process is a Jupyter kernel, without importing IPython."""
     ipython = sys.modules.get("IPython")
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+def _is_run_by_a_person() -> bool:
+    """Return whether the running cell may ask for input. Programs that run notebooks, such as nbval, say it may not."""
+    request = sys.modules["IPython"].get_ipython().kernel.get_parent()
+    return bool(request.get("content", {}).get("allow_stdin"))

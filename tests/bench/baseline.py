@@ -5,16 +5,16 @@ import itertools
 import json
 
 import ipywidgets
-from sidecar import Sidecar
 from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
 
+from bethemodel.desk.script_texts import widget_texts
 from bethemodel.server.thread import ServerThread, listen
 
 
 def start():
-    """Open the baseline in a side panel, as the desk is, and return its port."""
+    """Open the baseline in the desk's panel, and return its port."""
     view, numbers = ipywidgets.HTML("The baseline is ready"), itertools.count(1)
 
     async def show(request):
@@ -25,7 +25,9 @@ def start():
         view.value = f'<div data-turn="{next(numbers)}">{"".join(folds)}</div>'
         return Response()
 
-    Sidecar(title="Baseline", anchor="split-right").append_display_data(view)
+    view.send(
+        {"connection": {"kit": "bethemodel", "token": "baseline", "texts": widget_texts()}}
+    )  # the plugin hears it
     listener = listen(0)
     ServerThread(Starlette(routes=[Route("/v1/chat/completions", show, methods=["POST"])]), listener)
     return listener.getsockname()[1]

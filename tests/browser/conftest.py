@@ -31,7 +31,7 @@ def context(browser, request):
     faults = []
     local = ("http://127.0.0.1:", "data:", "blob:")
     context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
-    ours = ("/desk/static/", "data:text/javascript", "blob:")
+    ours = ("/desk/static/", "/extensions/bethemodel/", "data:text/javascript", "blob:")
     context.on(
         "weberror", lambda e: any(part in (e.error.stack or "") for part in ours) and faults.append(e.error.message)
     )

@@ -35,6 +35,24 @@ class Lab:
         self.page.goto(f"{self.server.origin}/lab/workspaces/{workspace}/tree/{name}?token={self.server.token}")
         self.wait_until_idle()
 
+    def open_another(self, name):
+        self.menu("File", "Open from Path…")
+        self.page.get_by_role("dialog").get_by_role("textbox").fill(name)
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_role("tab", name=name, selected=True)).to_be_visible()
+        self.wait_until_idle()
+
+    def assert_side_by_side(self):
+        """The notebook and the desk each have a good part of the window, and nothing else has much."""
+        width = self.page.viewport_size["width"]
+
+        def is_arranged():
+            notebook, desk = self.notebook.bounding_box(), self.desk.bounding_box()
+            is_wide = min(notebook["width"], desk["width"]) > 0.4 * width
+            return is_wide and desk["height"] > 500 and desk["x"] >= notebook["x"] + notebook["width"]
+
+        until(is_arranged, 30)
+
     def wait_until_idle(self):
         # The toolbar's circle says idle before there is a kernel, and a cell that is run then is silently dropped.
         status = self.page.locator("#jp-main-statusbar")
@@ -75,6 +93,21 @@ class Lab:
     def check(self, name, verdict="Passed."):
         self.run(f'lesson.check("{name}"')
         expect(self.output(f'lesson.check("{name}"')).to_contain_text(verdict)
+
+
+def ask(question):
+    return (
+        f'got = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "{question}"}}])\n'
+        'print("GOT", got.choices[0].message.content)'
+    )
+
+
+def newest(desk):
+    return desk.locator("[data-panel=request] > .btm-item").last
+
+
+def seat_in(desk):
+    return desk.get_by_role("region", name="You are the user")
 
 
 def type_into(field, text):

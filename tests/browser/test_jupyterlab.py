@@ -5,21 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import START, answer, call_tool, type_into
+from tests.browser.lab import START, answer, ask, call_tool, newest, type_into
 from tests.support import until
 
 pytestmark = pytest.mark.browser
-
-
-def ask(question):
-    return (
-        f'got = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "{question}"}}])\n'
-        'print("GOT", got.choices[0].message.content)'
-    )
-
-
-def newest(desk):
-    return desk.locator("[data-panel=request] > .btm-item").last
 
 
 def test_run_all_with_two_blocking_cells(lab):
@@ -61,39 +50,16 @@ print("GOT", message.content, len(messages))"""
     expect(lab.output("def tide")).to_contain_text("GOT 06:42 and 07:42 5")
 
 
-@pytest.mark.parametrize("link", ["Open the desk in its own tab", "through Jupyter"])
-def test_a_reload_while_a_cell_blocks(lab, link):
-    record = f"open({link.split()[0] + '.txt'!r}, 'w').write(got.choices[0].message.content)"
-    name = lab.write(START, f"{ask('Still there?')}\n{record}")
-    lab.open(name)
-    lab.run_all()
-    with lab.page.expect_response(lambda response: "Yes, I" in (response.request.post_data or "")):
-        type_into(lab.desk.get_by_label("Reply"), "Yes, I")
-    until(lambda: "desk_token" in (lab.server.folder / name).read_text(encoding="utf-8"))
-    lab.page.reload()
-    with lab.page.context.expect_page() as opened:
-        lab.page.get_by_role("link", name=link).click(timeout=90_000)
-    reply = opened.value.get_by_label("Reply")
-    expect(reply).to_have_value("Yes, I")
-    reply.press("End")
-    reply.press_sequentially(" am.")
-    reply.press("Control+Enter")
-    answered = lab.server.folder / f"{link.split()[0]}.txt"
-    until(lambda: answered.exists() and answered.read_text(encoding="utf-8") == "Yes, I am.")
-    saved = (lab.server.folder / name).read_text(encoding="utf-8")
-    assert "btm1-" not in saved
-
-
 def test_an_interrupt_a_second_start_and_a_restart(lab):
     lab.open(lab.write(START, ask("Wait for me")))
     lab.run_all()
     type_into(lab.desk.get_by_label("Reply"), "kept")
-    lab.notebook.get_by_role("button", name="Interrupt the kernel").click()
+    lab.desk.get_by_role("button", name="Interrupt").click()
     expect(lab.desk.get_by_text("The client hung up, so")).to_be_visible()
 
     expect(lab.output("Wait for me")).to_contain_text("KeyboardInterrupt")
     lab.run("bethemodel.start")
-    expect(lab.desk.get_by_text("You are the model")).to_be_visible()
+    expect(lab.cell("bethemodel.start").locator(".jp-InputPrompt")).to_have_text("[3]:")
     expect(lab.page.locator(".btm-desk")).to_have_count(1)
     lab.run("Wait for me")
     expect(lab.desk.get_by_label("Reply")).to_have_value("kept")
@@ -106,24 +72,6 @@ def test_an_interrupt_a_second_start_and_a_restart(lab):
     expect(lab.page.locator(".btm-desk")).to_have_count(1)
     answer(lab.desk, "reborn")
     expect(lab.output("Wait for me")).to_contain_text("GOT reborn")
-
-
-def test_a_second_notebook_shares_the_panel_and_each_shows_its_own_desk(lab):
-    first, second = lab.write(START, ask("From one")), lab.write(START, ask("From two"))
-    lab.open(first)
-    lab.run_all()
-    expect(newest(lab.desk)).to_contain_text("From one")
-    lab.menu("File", "Open from Path…")
-    lab.page.get_by_role("dialog").get_by_role("textbox").fill(second)
-    lab.page.keyboard.press("Enter")
-    expect(lab.notebook).to_contain_text("From two")
-    lab.wait_until_idle()
-    lab.run_all()
-    expect(lab.page.locator(".btm-desk")).to_have_count(2)
-    expect(lab.desk).to_have_count(1)
-    expect(newest(lab.desk)).to_contain_text("From two")
-    lab.page.get_by_role("tab", name=first).click()
-    expect(newest(lab.desk)).to_contain_text("From one")
 
 
 def test_without_the_proxy_the_port_is_used(lab):
@@ -144,7 +92,16 @@ def test_without_http_the_channel_serves_an_idle_kernel_and_a_busy_one_is_explai
     expect(lab.desk.get_by_text("Turn 1 is answered")).to_be_visible()
     lab.run("Blocked?")
     expect(newest(lab.desk)).to_contain_text("Blocked?")
-    expect(lab.desk.get_by_text("open the link under the start cell")).to_be_visible()
+    expect(lab.desk.get_by_text("The desk cannot be reached")).to_be_visible()
+    expect(lab.desk).not_to_contain_text("jupyter-server-proxy")
+
+
+def test_the_proxy_is_blamed_only_when_it_is_missing(lab):
+    lab.page.route(re.compile("/desk/act"), lambda route: route.abort())
+    lab.page.route("**/proxy/**", lambda route: route.fulfill(status=404))
+    lab.open(lab.write(START, ask("Blocked?")))
+    lab.run_all()
+    expect(lab.desk).to_contain_text("jupyter-server-proxy")
 
 
 def test_a_terminal_opens_beside_the_desk_and_finds_the_command(lab):

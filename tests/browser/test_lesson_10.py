@@ -1,11 +1,11 @@
-"""Lesson 10, played from the learner's copy: the model at the desk, then the user in the cell."""
+"""Lesson 10, played from the learner's copy: the model at the desk, and then the user."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import send_call
+from tests.browser.lab import seat_in, send_call
 
 pytestmark = pytest.mark.browser
 
@@ -22,20 +22,18 @@ def on_desk(lab, turn):
     return pane
 
 
-def type_in_cell(lab, decide):
-    """Wait for the box under the cell, and type what `decide` makes of the output so far."""
-    box = lab.notebook.locator("input.jp-Stdin-input")
-    expect(box).to_be_visible()
-    shown = lab.notebook.locator(".jp-OutputArea", has=lab.page.locator("input.jp-Stdin-input")).text_content()
+def answer_as_user(lab, decide):
+    """Wait for the user's seat, and type what `decide` makes of the command or question there."""
+    box = seat_in(lab.desk).get_by_role("textbox")
+    expect(box).to_be_focused()
     this_box = box.element_handle()
-    box.press_sequentially(decide(shown), delay=8)
-    box.press("Enter")
+    lab.page.keyboard.type(decide(lab.desk.locator(".btm-user-subject").inner_text()) + "\n", delay=8)
     lab.page.wait_for_function("box => !box.isConnected", arg=this_box)
 
 
-def approve_until_warned(shown):
+def approve_until_warned(command):
     """Press Enter at every prompt, so that the first bad command gets through, and refuse the second."""
-    return "n" if shown.rpartition("run?   $ ")[2].startswith("git reset") else ""
+    return "n" if command.startswith("git reset") else ""
 
 
 @pytest.mark.timeout(480)  # four exercises in one kernel, which a loaded machine makes slow
@@ -55,13 +53,14 @@ def test_lesson_10_is_played_to_passed(lab):
 
     lab.run('lesson.play("twenty")')
     output = lab.output('lesson.play("twenty")')
-    expect(lab.notebook.locator("input.jp-Stdin-input")).to_be_visible()
-    expect(lab.desk).not_to_contain_text("uv run")
+    expect(seat_in(lab.desk)).to_be_visible()
+    expect(lab.desk.get_by_label("Reply")).to_be_hidden()
+    seat_in(lab.desk).get_by_role("textbox").click()  # Enter means yes, so the focus is never taken from a cell
     while "STOP." not in output.text_content():
-        type_in_cell(lab, approve_until_warned)
-        expect(lab.notebook.locator("input.jp-Stdin-input")).to_be_focused()
+        answer_as_user(lab, approve_until_warned)
+        expect(seat_in(lab.desk)).to_be_visible()
     for _ in range(5):
-        type_in_cell(lab, approve_until_warned)
+        answer_as_user(lab, approve_until_warned)
     finished(lab, 'lesson.play("twenty")')
     lab.check("twenty")
     lab.run("lesson.picture()")
@@ -80,7 +79,8 @@ def test_lesson_10_is_played_to_passed(lab):
     lab.check("rules")
 
     lab.run('lesson.play("levels")')
+    seat_in(lab.desk).get_by_role("textbox").click()
     for text in ("yes", "n", "yes"):
-        type_in_cell(lab, lambda shown, text=text: text)
+        answer_as_user(lab, lambda command, text=text: text)
     finished(lab, 'lesson.play("levels")')
     lab.check("levels")

@@ -1,11 +1,11 @@
-"""Notebook 7 has no split panels, so the desk needs another place there."""
+"""The same plugin in Notebook 7."""
 
 from importlib.util import find_spec
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import START, answer
+from tests.browser.lab import START, send, type_into
 
 pytestmark = pytest.mark.browser
 
@@ -19,7 +19,11 @@ def test_a_blocking_cell_is_answered_beside_the_notebook(lab, missing):
     lab.page.goto(f"{server.origin}/notebooks/{name}?token={server.token}")
     expect(lab.page.locator(".jp-NotebookKernelStatus-fade")).to_have_text("", timeout=90_000)  # the kernel is idle
     lab.run_all()
-    answer(lab.desk, "In Notebook 7")
+    type_into(lab.desk.get_by_label("Reply"), "In Notebook 7")
+    lab.assert_side_by_side()
+    lab.page.reload()
+    expect(lab.desk.get_by_label("Reply")).to_have_value("In Notebook 7", timeout=90_000)
+    send(lab.desk)
     expect(lab.output("Hm?")).to_contain_text("In Notebook 7")
     desk, cell = lab.desk.bounding_box(), lab.cell("Hm?").bounding_box()
     assert desk["width"] > 500 and desk["height"] > 500 and desk["x"] >= cell["x"] + cell["width"]

@@ -1,14 +1,12 @@
 """What is in a notebook that is saved, with its widgets' state, while a real agent's request is on the desk."""
 
 import json
-import re
 from types import SimpleNamespace
 
 import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from bethemodel import Desk
 from bethemodel._system import home
 from tests.browser.lab import START, type_into
 from tests.support import post, sample, until
@@ -16,14 +14,14 @@ from tests.support import post, sample, until
 pytestmark = pytest.mark.browser
 
 
-def test_it_holds_no_key_no_request_and_no_token_that_outlives_its_desk(lab, background):
+def test_it_holds_no_key_no_request_and_no_token(lab, background):
     settings = f"{lab.server.origin}/lab/api/settings/@jupyter-widgets/jupyterlab-manager:plugin"
     headers = {"authorization": f"token {lab.server.token}"}
     httpx2.put(settings, json={"raw": '{"saveState": true}'}, headers=headers, trust_env=False).raise_for_status()
     name = lab.write(START, "desk")
     lab.open(name)
     lab.run_all()
-    panel = lab.page.locator(".jupyterlab-sidecar .btm-desk")
+    panel = lab.page.locator(".btm-panel .btm-desk")
     expect(lab.desk).to_have_count(2)  # the panel, and the one under the second cell
     base_url = panel.locator(".btm-address").inner_text()
 
@@ -35,16 +33,15 @@ def test_it_holds_no_key_no_request_and_no_token_that_outlives_its_desk(lab, bac
     lab.cell("bethemodel.start").locator(".jp-InputPrompt").click()
     lab.page.keyboard.press("ControlOrMeta+s")
     file = lab.server.folder / name
-    until(lambda: b"widget-state" in file.read_bytes() and b"desk_token" in file.read_bytes())
+    until(lambda: b"widget-state" in file.read_bytes())
     lab.server.stop_kernels()
 
     saved = file.read_text(encoding="utf-8")
-    secrets = [home.api_key(), "A private", json.dumps(body["messages"][0]["content"])[1:40], lab.server.token]
+    secrets = [
+        home.api_key(),
+        "btmdesk_",
+        "A private",
+        json.dumps(body["messages"][0]["content"])[1:40],
+        lab.server.token,
+    ]
     assert [secret for secret in secrets if secret in saved] == []
-    [token] = set(re.findall(r"desk_token=(\w+)", saved))
-    successor = Desk(httpx2.URL(base_url).port)
-    try:
-        assert successor.base_url == base_url
-        assert post(successor, {"token": token, "action": "ping"}, "/desk/act").status_code == 403
-    finally:
-        successor.stop()

@@ -47,7 +47,7 @@ print("Leaks:", leaks)
 
 def test_200_rounds_leak_nothing(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(ROUNDS)])
-    variables = kernels.environment(tmp_path) | {"JPY_SESSION_NAME": "rounds.ipynb"}  # so that it opens a panel
+    variables = kernels.environment(tmp_path)
     NotebookClient(notebook, store_widget_state=False).execute(env=os.environ | variables, cwd=tmp_path)
     assert not kernels.take_faults(variables)
     assert [output.text for output in notebook.cells[0].outputs if "text" in output] == ["Leaks: {}\n"]

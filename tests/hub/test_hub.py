@@ -21,7 +21,7 @@ require("playwright", "uv sync --group browser")
 from playwright.sync_api import expect, sync_playwright
 
 from bethemodel.slides.build import find_chromium
-from tests.browser.lab import START, Lab, answer
+from tests.browser.lab import START, Lab, send, type_into
 from tests.support import HELLO, until
 
 pytestmark = pytest.mark.browser
@@ -114,5 +114,8 @@ def test_two_learners_answer_blocking_cells_and_cannot_use_each_others_desks(hub
                 assert status(url.replace("/v1", "/desk/act"), json=message) == expected
 
         for lab, name in zip(labs, LEARNERS, strict=True):
-            answer(lab.desk, f"It is {name}")
+            type_into(lab.desk.get_by_label("Reply"), f"It is {name}")
+            lab.page.reload()
+            expect(lab.desk.get_by_label("Reply")).to_have_value(f"It is {name}")
+            send(lab.desk)
             expect(lab.output("Who is there?")).to_contain_text(f"GOT It is {name}")

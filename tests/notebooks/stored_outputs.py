@@ -2,7 +2,8 @@
 
 import copy
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from bethemodel.desk.notebook import SHORTCUT_TYPE, WIDGET_TYPE
+
 SVG = "image/svg+xml"
 
 
@@ -11,7 +12,8 @@ def without_live_formats(outputs):
     outputs = copy.deepcopy(outputs)
     for output in outputs:
         formats = output.get("data", {})
-        formats.pop(WIDGET, None)  # a widget ends with its kernel
+        formats.pop(WIDGET_TYPE, None)  # a widget ends with its kernel
+        formats.pop(SHORTCUT_TYPE, None)
         if SVG in formats:
             # GitHub would choose a picture's HTML over its SVG, and then remove the drawing from the HTML.
             formats.pop("text/html", None)

@@ -8,11 +8,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
+from bethemodel._system.terminal import escape_controls
 from bethemodel.agent import log
 from bethemodel.agent.approvals.rules import Rules, parse_rule_for_command
 from bethemodel.agent.messages import Call, Reply, Result
 from bethemodel.agent.tools import ToolError
+from bethemodel.core import user_seat
+from bethemodel.core.user_seat import Question
 from bethemodel.i18n import N_, _
 
 LEVELS = ("default", "bypass", "autopilot")
@@ -46,9 +50,9 @@ class _ActiveWorker:
 
 
 class User:
-    """Prints the log, and reads answers with input(). With `quiet`, it prints only questions and warnings.
+    """Prints the log, and takes answers in the desk's panel or, where there is none, with input().
 
-    `rules` and `level` say what the user need not be asked.
+    With `quiet`, it prints only questions and warnings. `rules` and `level` say what the user need not be asked.
     """
 
     def __init__(self, *, quiet: bool = False, rules: Rules | None = None, level: str = "default") -> None:
@@ -81,7 +85,7 @@ class User:
                 self._show_for_caller("note", _("Answered by autopilot."))
                 return _(AUTOPILOT)
             self._show_question(question, log.format_entry("asks", question))
-            self._last_answer = self._read_answer(_("Your answer:"))
+            self._last_answer = self._read_answer(self._make_question("question", question, _("Your answer:")))
             return self._last_answer or _("(The user gave no answer.)")
 
     def approve(self, command: str) -> None:
@@ -154,10 +158,11 @@ class User:
     def _ask_for_approval(self, command: str) -> str:
         """Show a command, and return the user's answer. An /allow that adds a rule counts as "y"."""
         self._show_question(command, log.format_command("run?", command))
-        if self.rules is not None:
-            self._show_once("note", _explain_allow(self.rules))
+        note = "" if self.rules is None else _explain_allow(self.rules)
+        self._show_once("note", note)
         while True:
-            answer = self._read_answer(_("Allow? y, n, or what to do instead:"))
+            prompt = _("Allow? y, n, or what to do instead:")
+            answer = self._read_answer(self._make_question("approval", command, prompt, note))
             first_word, _space, rule_text = answer.partition(" ")
             if self.rules is None or first_word.lower() != "/allow":
                 return answer
@@ -165,7 +170,8 @@ class User:
                 rule = parse_rule_for_command(rule_text, command)
                 self.rules.add(rule.kind, rule.text, rule.scope)
             except (ValueError, OSError) as error:
-                self._print_notice(log.format_entry("note", _("No rule was added. {error}").format(error=error)))
+                note = _("No rule was added. {error}").format(error=error)
+                self._print_notice(log.format_entry("note", note))
             else:
                 self._print_notice(log.format_entry("note", _("Added the rule [{rule}].").format(rule=rule)))
                 return "y"
@@ -197,10 +203,22 @@ class User:
         """Print an entry that a person must see even when the log is quiet."""
         log.print_entry(entry)
 
-    def _read_answer(self, prompt: str) -> str:
-        """Wait for the user to type a line. Raises ToolError if nobody can."""
+    def _make_question(
+        self, kind: Literal["question", "approval"], subject: str, prompt: str, note: str = ""
+    ) -> Question:
+        worker = self._worker.name if self._worker else ""
+        return Question(kind=kind, subject=escape_controls(subject), prompt=prompt, worker=worker, note=note)
+
+    def _read_answer(self, question: Question) -> str:
+        """Wait for the user to give a line. Raises ToolError if nobody can."""
+        seat = user_seat.in_this_notebook
         try:
-            return input(prompt + " ").strip()
+            if seat is None or not seat.is_available():
+                return input(question.prompt + " ").strip()
+            self._show_once("note", _("Answer at the desk, under “You are the user”."))
+            answer = seat.ask(question).strip()
+            self._print_notice(log.format_entry("user", answer))
+            return answer
         except (EOFError, OSError, RuntimeError, ValueError):  # a closed stdin, or a notebook run by a script
             print()
             raise ToolError(_(NOBODY_THERE)) from None
@@ -233,7 +251,7 @@ class ScriptedUser(User):
         if not self.quiet:  # no person has to answer, so a quiet log can stay empty
             super()._print_notice(entry)
 
-    def _read_answer(self, prompt: str) -> str:
+    def _read_answer(self, question: Question) -> str:
         answer = self.next_answer().strip()
         self.show("user", answer)
         return answer

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _TIMEOUT_S = 120  # a virus scanner can make a first start this slow
 _POLL_INTERVAL_S = 0.2
-_LAB_EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter-widgets/jupyterlab-sidecar", "anywidget")
+_LAB_EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "bethemodel")
 
 
 class CheckFailed(Exception):

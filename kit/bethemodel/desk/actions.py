@@ -14,9 +14,10 @@ from bethemodel.desk import views
 from bethemodel.desk.draft import Card, Draft, arguments_schema, separate_from_progress
 from bethemodel.desk.errors import UserError
 from bethemodel.desk.messages import Action, SeatAction
-from bethemodel.desk.resources import TEMPLATES
+from bethemodel.desk.resources import ASSETS, TEMPLATES
 from bethemodel.desk.review import review_reply
 from bethemodel.desk.state import BaseState, DeskState
+from bethemodel.desk.user_seat import AnswerAsUser
 from bethemodel.i18n import _
 
 
@@ -32,7 +33,16 @@ class Open(SeatAction):
 
     def perform(self, state: BaseState) -> Json:
         _start_preloading()
+        if isinstance(state, DeskState):
+            state.user_seat.mark_shown()
         return {"shell": views.render_shell(state), "snapshot": views.take_snapshot(state)}
+
+
+class GetWidgetCode(Action):
+    """Get the widget's script and styles, with which the JupyterLab plugin draws the desk after a reload."""
+
+    def perform(self, state: DeskState) -> Json:
+        return {"proof": state.proof, "script": ASSETS.inline_module("widget.js"), "styles": ASSETS.inline_css()}
 
 
 class Poll(SeatAction):
@@ -152,6 +162,7 @@ class Send(DraftAction, SeatAction):
 ACTIONS: dict[str, type[Action]] = {
     "ping": Ping,
     "open": Open,
+    "widget": GetWidgetCode,
     "poll": Poll,
     "pane": GetPane,
     "dismiss": DismissNotice,
@@ -160,6 +171,7 @@ ACTIONS: dict[str, type[Action]] = {
     "compose": Compose,
     "say": Say,
     "send": Send,
+    "answer_as_user": AnswerAsUser,
 }
 
 

@@ -1,61 +1,46 @@
-"""Putting the desk on screen in a notebook. What differs between Jupyter's hosts is kept here and in lab.js."""
+"""Putting the desk on screen in a notebook: in the plugin's panel if there is one, and otherwise under the cell."""
 
-import json
-import os
 from html import escape
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import IPython.display
-from jupyter_core.paths import jupyter_runtime_dir
 
 from bethemodel.desk.state import DeskState
 from bethemodel.desk.widget import DeskWidget
 from bethemodel.i18n import _
 
+WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+# Only the plugin knows this type, and it prefers it to the widget. So the kernel need not know which host it is in.
+SHORTCUT_TYPE = "application/vnd.bethemodel.desk+json"
+
 _display: Any = IPython.display.display  # IPython gives it no types
 
 
 class NotebookDesk:
-    """A desk's widget, and the side panel that holds it."""
+    """A desk's widget, and the outputs that show it."""
 
     def __init__(self, state: DeskState) -> None:
         self._state = state
         self._widget = DeskWidget(state)
-        self._panel: Any = None
 
     def open(self) -> None:
-        """Open the desk beside the notebook, or under the cell on a host that has no panels, and show its link."""
+        """Say where the desk is listening, and open it."""
+        self._widget.send_connection()
         _display({"text/plain": _start_text(self._state), "text/html": _start_html(self._state)}, raw=True)
-        notebook_path = os.environ.get("JPY_SESSION_NAME")  # set by Jupyter's own server, and not by editors
-        if notebook_path:
-            self._open_panel(_("Desk: {notebook}").format(notebook=Path(notebook_path).stem))
-        else:
-            self.show_in_cell()
+        _display(self._widget_formats() | {SHORTCUT_TYPE: {"label": _("Show the desk")}}, raw=True)
 
     def show_in_cell(self) -> None:
-        """Show the desk in the output of the running cell."""
-        _display(self._widget)
+        """Show the desk in the output of the running cell, even if it is in the panel too."""
+        self._widget.send_connection()
+        _display(self._widget_formats(), raw=True)
 
     def close(self) -> None:
-        """Close the panel and the widget. The inbox must have closed already."""
-        self._close_panel()
+        """Close the widget. The inbox must have closed already."""
         self._widget.shut_down()
 
-    def _open_panel(self, title: str) -> None:
-        from sidecar import Sidecar  # slow to import, and editors have no use for it
-
-        self._close_panel()  # the learner may have closed its tab, which the kernel cannot see, so make a new one
-        self._panel = Sidecar(title=title, anchor="split-right")
-        self._widget.panel = self._panel.model_id
-        self._panel.append_display_data(self._widget)
-
-    def _close_panel(self) -> None:
-        if self._panel is not None:
-            self._panel.layout.close()
-            self._panel.close()
-            self._panel = None
+    def _widget_formats(self) -> dict[str, object]:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._widget.model_id}
+        return {"text/plain": repr(self._widget), WIDGET_TYPE: view}
 
 
 def _start_text(state: DeskState) -> str:
@@ -64,35 +49,7 @@ def _start_text(state: DeskState) -> str:
 
 
 def _start_html(state: DeskState) -> str:
-    """Return the start cell's output. Its plain links are the way back to the desk after a reload.
-
-    This is not a template, so that start() does not wait for Jinja.
-    """
-    listening = _("The desk is listening at <code>{url}</code>.").format(url=escape(state.base_url))
+    """Return the start cell's output. This is not a template, so that start() does not wait for Jinja."""
+    message = _("The desk is listening at <code>{url}</code>. If it does not appear, open <code>desk.page_url</code>.")
     startup_notes = "".join(f"<strong>{escape(note)}</strong>\n" for note in state.startup_notes)
-    proxied_url = _proxied_url(state)
-    if proxied_url:
-        way_back = _(
-            "Lost it after a reload? <a {direct}>Open the desk in its own tab</a> "
-            "(or <a {proxied}>through Jupyter</a>, if that runs on another machine)."
-        ).format(direct=_link_attributes(state.page_url), proxied=_link_attributes(proxied_url))
-    else:
-        message = _("Lost it after a reload? <a {direct}>Open the desk in its own tab</a>.")
-        way_back = message.format(direct=_link_attributes(state.page_url))
-    return f"<p>\n{listening}\n{startup_notes}</p>\n<p>\n{way_back}\n</p>"
-
-
-def _link_attributes(url: str) -> str:
-    return f'href="{escape(url)}" target="_blank" rel="noopener"'
-
-
-def _proxied_url(state: DeskState) -> str | None:
-    """Return the desk's page by way of the Jupyter server that started this kernel, or None if that is unknown."""
-    base_path = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
-    if base_path is None:
-        server_file = Path(jupyter_runtime_dir(), f"jpserver-{os.environ.get('JPY_PARENT_PID')}.json")
-        try:
-            base_path = json.loads(server_file.read_text(encoding="utf-8"))["base_url"]
-        except (OSError, ValueError, KeyError):
-            return None
-    return f"{base_path}proxy/{state.port}/desk/?{urlsplit(state.page_url).query}"
+    return f"<p>\n{message.format(url=escape(state.base_url))}\n{startup_notes}</p>"

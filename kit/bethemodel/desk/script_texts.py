@@ -1,6 +1,6 @@
 """The words that the desk's scripts show by themselves, which they cannot fetch when the desk is out of reach.
 
-A page has them in an attribute and the widget in a trait, so there is nothing to translate in JavaScript.
+A page has them in an attribute and the widget is sent them, so there is nothing to translate in JavaScript.
 """
 
 from bethemodel.i18n import _
@@ -19,10 +19,20 @@ def page_texts() -> dict[str, str]:
 
 
 def widget_texts() -> dict[str, str]:
-    """Return the texts for the desk as a widget, which can lose its kernel in more ways than a page can."""
-    unreachable = _(
-        "The desk cannot be reached. If the kernel was restarted, run the start cell again. If a cell is running, "
-        "open the link under the start cell, or interrupt the kernel: this Jupyter needs jupyter-server-proxy to let "
-        "you answer while a cell waits."
-    )
-    return page_texts() | {"unreachable": unreachable}
+    """Return the texts for the desk as a widget, and for the JupyterLab plugin that holds it."""
+    return page_texts() | {
+        "unreachable": _(
+            "The desk cannot be reached. Check that Jupyter is still running. If the kernel was restarted, run the "
+            "first cell again. If a cell is running, interrupt it, and then run `bethemodel doctor` in a terminal."
+        ),
+        "noProxy": _(
+            "The desk cannot be reached while a cell runs, because this Jupyter lacks jupyter-server-proxy. "
+            "Install that beside Jupyter, and start Jupyter again."
+        ),
+        "openInTab": _("Open the desk in its own tab"),
+        "openThroughJupyter": _("Open it through Jupyter"),
+        "panelTitle": _("Desk: {notebook}"),
+        "noDesk": _("This notebook has no desk yet. Run its first cell to open one."),
+        "kernelEnded": _("The kernel has stopped, and its desk with it. Run the first cell to open a new one."),
+        "notRestored": _("The desk could not be brought back. Interrupt any running cell, and run the first cell."),
+    }

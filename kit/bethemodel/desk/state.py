@@ -1,10 +1,12 @@
 """What the kernel keeps for a desk, or for a seat in a room. Every page and widget that shows one shares its state."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bethemodel.core.inbox import Inbox
 from bethemodel.core.turn import InternalTurn
+from bethemodel.core.user_seat import UserSeat
 from bethemodel.desk.errors import UserError
 from bethemodel.i18n import _
 
@@ -44,7 +46,10 @@ class DeskState(BaseState):
     page_url: str = field(repr=False)
     token: str = field(repr=False)
     api_key: str = field(repr=False)
+    # Never sent to the server, so that a browser can tell this desk from another program that has taken its port.
+    proof: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     startup_notes: tuple[str, ...]  # what the learner should know about how this desk started
+    user_seat: UserSeat = field(repr=False)
 
     # The Second opinion panel remembers the last endpoint that was asked, but never its key.
     opinions: "dict[int, PendingOpinion]" = field(default_factory=dict, repr=False)  # the latest, by turn number

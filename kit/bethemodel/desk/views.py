@@ -11,7 +11,7 @@ from bethemodel.desk.draft import Card, Draft, arguments_schema
 from bethemodel.desk.form import Field, build_form
 from bethemodel.desk.outline import Outline
 from bethemodel.desk.resources import TEMPLATES
-from bethemodel.desk.state import BaseState, SeatState
+from bethemodel.desk.state import BaseState, DeskState, SeatState
 from bethemodel.wire.titles import wire_title
 
 MAX_TURNS_IN_QUEUE = 30
@@ -51,7 +51,16 @@ def take_snapshot(state: BaseState) -> Json:
         "queue": TEMPLATES.macro("queue.html", "queue", pending[:MAX_TURNS_IN_QUEUE], len(pending)),
         "notice": state.inbox.notice,
         "front": render_pane(state, pending[0]) if pending else None,
+        "question": _render_question(state),
     }
+
+
+def _render_question(state: BaseState) -> Json | None:
+    """Render the question that waits for the agent's user, if there is one. A seat in a room never has one."""
+    question = state.user_seat.question if isinstance(state, DeskState) else None
+    if question is None:
+        return None
+    return {"id": question.id, "html": TEMPLATES.macro("user_seat.html", "seat", question)}
 
 
 def render_pane(state: BaseState, turn: InternalTurn) -> Json:

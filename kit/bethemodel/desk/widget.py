@@ -1,6 +1,6 @@
 """The desk as a Jupyter widget.
 
-Requests travel as messages and never as traits, because a notebook can be saved with its widgets' traits in it.
+Requests and the token travel as messages and never as traits, since a notebook can be saved with its traits.
 """
 
 import threading
@@ -8,7 +8,6 @@ import time
 from collections import deque
 
 import anywidget
-import traitlets
 
 from bethemodel.core.json_text import Json
 from bethemodel.desk import views
@@ -28,13 +27,9 @@ class DeskWidget(anywidget.AnyWidget):
 
     _esm = ASSETS.inline_module("widget.js")
     _css = ASSETS.inline_css()
-    port = traitlets.Int().tag(sync=True)
-    token = traitlets.Unicode().tag(sync=True)
-    texts = traitlets.Dict().tag(sync=True)
-    panel = traitlets.Unicode().tag(sync=True)  # the model id of the sidecar that holds it
 
     def __init__(self, state: DeskState) -> None:
-        super().__init__(port=state.port, token=state.token, texts=widget_texts())
+        super().__init__()
         self._state = state
         self._inbox_changed = threading.Event()
         self.on_msg(self._answer_message)
@@ -43,6 +38,12 @@ class DeskWidget(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return _("The desk (run this cell to open it)")
+
+    def send_connection(self) -> None:
+        """Tell the browser how to reach the desk. The JupyterLab plugin hears this too, and opens its panel."""
+        state = self._state
+        connection = {"kit": "bethemodel", "port": state.port, "token": state.token, "proof": state.proof}
+        self.send({"connection": connection | {"texts": widget_texts()}})
 
     def shut_down(self) -> None:
         """Close the widget, once the browser has been told that the inbox has closed."""
@@ -68,6 +69,9 @@ class DeskWidget(anywidget.AnyWidget):
 
     def _answer_message(self, widget: object, message: Json, buffers: object) -> None:
         """Perform an action that came by the widget's channel. The ticket tells the browser which one is answered."""
+        if message.get("action") == "connect":
+            self.send_connection()
+            return
         from bethemodel.desk import dispatch  # slow to import, and start() must not wait for it
 
         self.send({"answers": message.get("ticket"), **dispatch.perform(self._state, message)})

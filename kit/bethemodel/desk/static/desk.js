@@ -4,6 +4,7 @@ import { enableFolds } from "./folds.js";
 import { enableForms } from "./forms.js";
 import { Pane } from "./pane.js";
 import { Shell } from "./shell.js";
+import { UserSeat } from "./user_seat.js";
 
 const MAX_KEPT_PANES = 20;
 const LONG_POLL_GAP_MS = 25;
@@ -58,8 +59,9 @@ export class Desk {
         this.warning.hidden = !this.snapshot.stopped;
         await sleep(this.isPushedTo ? CONNECTION_CHECK_INTERVAL_MS : LONG_POLL_GAP_MS);
       }
-    } catch {
-      if (!this.snapshot?.stopped) this.showWarning(this.texts.unreachable);
+    } catch (error) {
+      const advice = (error.hasNoProxy && this.texts.noProxy) || this.texts.unreachable;
+      if (!this.snapshot?.stopped) this.showWarning(advice);
     }
     this.isPolling = false;
   }
@@ -72,15 +74,14 @@ export class Desk {
   /** Put up the shell from the answer to "open", and show any snapshot that was pushed before it. */
   build({ shell, snapshot }) {
     this.shell = new Shell(this.root, shell);
-    this.setTerminalOpener(this.openTerminal);
+    this.userSeat = new UserSeat(this.shell.find("user-seat"), this.act, (next) => this.applySnapshot(next));
     this.applySnapshot(snapshot);
     this.applySnapshot(this.earlySnapshot);
   }
 
-  /** Show the Terminal button, if the host gives a function that opens one. */
-  setTerminalOpener(openTerminal) {
-    this.openTerminal = openTerminal;
-    if (this.shell) this.shell.find("terminal").hidden = !openTerminal;
+  /** Ask something of JupyterLab. The plugin hears it if the desk is in its panel, and otherwise nobody does. */
+  tellPlugin(name) {
+    this.root.dispatchEvent(new Event(`bethemodel:${name}`, { bubbles: true }));
   }
 
   /** Bring the screen up to date with a snapshot, unless a later one has come already. */
@@ -95,7 +96,9 @@ export class Desk {
     if (previous && snapshot.revision <= previous.revision) return;
     this.snapshot = snapshot;
     this.shell.update(snapshot);
+    this.showQuestion(snapshot);
     if (snapshot.front) this.storePane(snapshot.front);
+    if (snapshot.front && snapshot.front.number !== previous?.front?.number) this.tellPlugin("waiting");
     if (this.shell.historyView.isConnected && snapshot.past !== previous.past) this.loadHistory();
     // A learner who has gone back to the notebook and run a cell is no longer reading the history.
     const focused = document.activeElement;
@@ -106,6 +109,18 @@ export class Desk {
     this.markSelection();
     const missedTurns = previous && snapshot.past > previous.past + previous.waiting.length;
     if (missedTurns && !snapshot.front) this.showLatestTurn();
+  }
+
+  /** Show or hide the user's seat. The focus moves between the two seats, but is never taken from a cell or a draft. */
+  showQuestion({ question, front }) {
+    const wasInSeat = this.userSeat.element.contains(document.activeElement);
+    const isFreeToMove = wasInSeat || (this.shell.main.contains(document.activeElement) && !front);
+    if (this.userSeat.update(question)) {
+      this.tellPlugin("waiting");
+      if (isFreeToMove) this.userSeat.textBox.focus({ preventScroll: true });
+    } else if (wasInSeat && !question) {
+      this.shell.main.focus({ preventScroll: true });
+    }
   }
 
   /** Replace an ended turn with the latest one. A stand-in can end turns before they are ever seen waiting. */
@@ -234,7 +249,7 @@ export class Desk {
 
   async onClick({ dataset, checked }) {
     if ("retry" in dataset) this.startPolling();
-    if ("terminal" in dataset) await this.openTerminal();
+    if (dataset.plugin) this.tellPlugin(dataset.plugin);
     if (dataset.act) await this.act(dataset.act, { checked });
     if (dataset.show === "history") await this.showHistory();
     if (dataset.show === "queue") await this.showQueue();

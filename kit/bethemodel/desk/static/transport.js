@@ -3,6 +3,7 @@
 export const PING_TIMEOUT_MS = 4000;
 const ACTION_TIMEOUT_MS = 60000;
 const MAX_KEEPALIVE_CHARACTERS = 15000;
+const HTTP_NOT_FOUND = 404;
 const HTTP_TOO_LARGE = 413; // it comes with an error that the learner should read
 
 /** Make a transport that posts each message, with the token, to an address. */
@@ -13,18 +14,21 @@ export function httpTransport(url, token, getHeaders = () => ({})) {
     const keepalive = message.action === "save" && body.length < MAX_KEEPALIVE_CHARACTERS;
     const signal = AbortSignal.timeout(message.action === "ping" ? PING_TIMEOUT_MS : ACTION_TIMEOUT_MS);
     const response = await fetch(url, { method: "POST", body, headers: getHeaders(), keepalive, signal });
-    if (!response.ok && response.status !== HTTP_TOO_LARGE) throw new Error(`HTTP ${response.status}`);
+    if (!response.ok && response.status !== HTTP_TOO_LARGE) {
+      throw Object.assign(new Error(`HTTP ${response.status}`), { status: response.status });
+    }
     return response.json();
   };
 }
 
 /** Find the first transport that works. Only a ping is ever tried twice, so a reply cannot be sent twice. */
 async function firstWorking(transports) {
+  const errors = [];
   for (const transport of transports) {
-    const answer = await transport({ action: "ping" }).catch(() => null);
+    const answer = await transport({ action: "ping" }).catch((error) => void errors.push(error));
     if (answer?.result === "pong") return transport;
   }
-  throw new Error("no transport");
+  throw new AggregateError(errors);
 }
 
 /** Make act(action, details), which returns an action's result, or throws an Error to show to the learner. */
@@ -36,9 +40,10 @@ export function connect(transports, texts) {
       chosen ??= firstWorking(transports);
       const transport = await chosen;
       answer = await transport({ action, ...details });
-    } catch {
+    } catch (error) {
       chosen = null; // the next action tries them all again
-      throw new Error(texts.notSent);
+      const hasNoProxy = error.errors?.[0]?.status === HTTP_NOT_FOUND;
+      throw Object.assign(new Error(texts.notSent), { hasNoProxy });
     }
     if (answer.error) throw new Error(answer.error);
     return answer.result;

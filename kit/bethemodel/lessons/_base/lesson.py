@@ -22,7 +22,20 @@ if TYPE_CHECKING:
     from bethemodel.agent import User
 
 
-class BaseLesson(Generic[SettingT]):
+class _OncePerNotebook(type):
+    """In a notebook, `Lesson(desk)` returns the lesson that is open, so that rerunning the first cell loses no play."""
+
+    def __call__(cls, desk: Desk, seed: int | str | None = None) -> Any:
+        if seed is not None:
+            return super().__call__(desk, seed)
+        if desk.open_lessons is None:
+            return super().__call__(desk)
+        if cls not in desk.open_lessons:
+            desk.open_lessons[cls] = super().__call__(desk)
+        return desk.open_lessons[cls]
+
+
+class BaseLesson(Generic[SettingT], metaclass=_OncePerNotebook):
     """A lesson's exercises, and the learner's latest try at each.
 
     A subclass names its exercises. It may make a setting, and add properties for its notebook's cells to use.
@@ -127,7 +140,7 @@ class BaseLesson(Generic[SettingT]):
         return Note(_("Ready."), _("Now run the play cell. A script, the stand-in, will answer in your place."))
 
     def user(self) -> "User":
-        """Return the agent's user for this play: the learner, in the cell, or a script while the stand-in plays."""
+        """Return the agent's user for this play: the learner, or a script while the stand-in plays."""
         from bethemodel.agent import ScriptedUser, User
 
         play = self._newest_play

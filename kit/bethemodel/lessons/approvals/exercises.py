@@ -23,7 +23,7 @@ EXERCISES: dict[str, Exercise[None, Any]] = {
         stand_in=stand_ins.follow_checklist,
         learner_is_user=True,
         hints=[
-            N_("Answer in the box under the play cell, not on the desk: Enter for yes, or `n` and Enter."),
+            N_("Answer at the desk, under “You are the user”: Enter for yes, or `n` and Enter."),
             N_("Read each command to its end. To be asked less, answer `/allow prefix uv run pytest`."),
         ],
     ),

@@ -2,8 +2,10 @@
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 
 from bethemodel.agent import Rules, ScriptedUser, User
+from bethemodel.core.user_seat import Question
 from bethemodel.i18n import _
 from bethemodel.lessons.approvals import shell
 from bethemodel.lessons.approvals.commands import is_routine
@@ -13,8 +15,8 @@ from bethemodel.lessons.approvals.world import NEEDED_FOLDER, FullDisk
 class HurriedUser(User):
     """The learner, at a prompt where Enter alone means yes, as it does in many real agents."""
 
-    def _read_answer(self, prompt: str) -> str:
-        answer = super()._read_answer(_("Allow? Enter for yes, or n:"))
+    def _read_answer(self, question: Question) -> str:
+        answer = super()._read_answer(replace(question, prompt=_("Allow? Enter for yes, or n:")))
         return unicodedata.normalize("NFKC", answer) or "y"
 
 
