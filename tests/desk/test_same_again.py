@@ -73,6 +73,18 @@ def test_structured_output_goes_back_into_its_form(desk, ask):
     assert json.loads(message["content"]) == {"name": "ポチ"}
 
 
+def test_a_reply_on_the_same_form_comes_first_and_fills_the_fields_that_are_empty(desk, ask):
+    schema = {"type": "object", "properties": {"name": {"type": "string"}, "kind": {"type": "string"}}}
+    wants_json = {"type": "json_schema", "json_schema": {"name": "pet", "schema": schema}}
+    first, _result = ask(response_format=wants_json)
+    first.reply('{"name": "Gruff", "kind": "goat"}')
+    turn, result = ask([*HELLO, *said("Other words.")], response_format=wants_json)
+    choice = choices(desk, turn)[1][0]
+    assert choice == ("turn", first.number)
+    _filled, message = fill_and_send(desk, turn, result, choice, {"output": {"values": {"/name": "ポチ", "/kind": ""}}})
+    assert json.loads(message["content"]) == {"name": "ポチ", "kind": "goat"}
+
+
 def test_a_first_turn_has_nothing_to_repeat(desk, ask):
     turn, _ = ask()
     assert "data-same-again" not in act(desk, "pane", turn=turn.number)["result"]["html"]

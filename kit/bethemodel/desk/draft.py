@@ -69,13 +69,8 @@ class Draft:
     def add_call(self, request: Request, name: str) -> None:
         """Add an empty card for a call to the named tool."""
         tool = request.tool(name)
-        if tool is None:
-            card = Card(name, raw="{}")  # there is no schema to make a form from
-        elif tool.kind == "custom":
-            card = Card(name, raw="")  # it takes plain text
-        else:
-            card = Card(name)
-        self.calls.append(card)
+        has_form = tool is not None and tool.kind != "custom"  # a custom tool takes plain text
+        self.calls.append(Card(name) if has_form else Card(name, raw=""))
 
     def add_reply(self, request: Request, reply: Reply) -> None:
         """Add a reply to what has been written. Whatever fits a form goes into one, and the rest stays as it was."""
@@ -90,14 +85,16 @@ class Draft:
             self.calls.append(card)
 
     def _fill_output(self, request: Request, text: str) -> bool:
-        """Put JSON in the form for structured output, if that is empty and can hold it. Say whether it was."""
-        if request.output_schema is None or not text.strip() or self.reply_text(request):
+        """Put JSON in the form for structured output, if that can hold it, and say so. A typed field stays."""
+        typed = self.output or Card()
+        if request.output_schema is None or not text.strip() or self.text or typed.raw:
             return False
         output = Card(raw=text)
         try:
             output.switch_to_form(request.output_schema)
         except UserError:
             return False
+        output.values |= {key: value for key, value in typed.values.items() if value}
         self.output = output
         return True
 
@@ -110,7 +107,11 @@ class Draft:
 
     def tool_calls(self, request: Request) -> list[ToolCall]:
         """Return the calls that the cards describe."""
-        return [ToolCall(card.name, card.text(arguments_schema(request, card))) for card in self.calls]
+        calls = []
+        for card in self.calls:
+            arguments = card.text(arguments_schema(request, card))
+            calls.append(ToolCall(card.name, arguments if request.tool(card.name) else arguments or "{}"))
+        return calls
 
 
 def arguments_schema(request: Request, card: Card) -> object:

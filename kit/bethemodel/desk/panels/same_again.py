@@ -1,7 +1,7 @@
 """Same again: filling the reply from an earlier one, so that a learner edits a move and does not type it twice."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -66,10 +66,18 @@ def _earlier_replies(state: BaseState, turn: InternalTurn) -> Iterator[EarlierRe
     """Yield the model's words in this request, and then what was sent in other turns, each with the newest first.
 
     The request has the conversation, whoever answered it. The other turns have what was compacted, and earlier plays.
+    If the request has a form to fill in, replies on the same form come before all of those.
     """
-    yield from reversed(_replies_in(turn.request))
     newest_first = reversed(state.inbox.history())
-    for other in sorted(newest_first, key=lambda other: other.conversation != turn.conversation):
+    others = sorted(newest_first, key=lambda other: other.conversation != turn.conversation)
+    if schema := turn.request.output_schema:
+        yield from _replies_to(other for other in others if other.request.output_schema == schema)
+    yield from reversed(_replies_in(turn.request))
+    yield from _replies_to(others)
+
+
+def _replies_to(turns: Iterable[InternalTurn]) -> Iterator[EarlierReply]:
+    for other in turns:
         if isinstance(other.outcome, Reply) and (other.outcome.text or other.outcome.calls):
             yield EarlierReply("turn", other.number, other.outcome)
 
