@@ -200,6 +200,12 @@ def test_no_tests_is_not_a_pass():
     assert not Workspace().tests_pass()
 
 
+@pytest.mark.parametrize("answer", ["Y", "yes", "OK", "\N{FULLWIDTH LATIN SMALL LETTER Y}", "はい"])
+def test_each_way_of_saying_yes_allows_a_command(answer, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{answer}\n"))
+    assert "made" in use(Workspace(), "run_shell", User(), command="echo made")
+
+
 def test_the_shell_runs_only_what_is_allowed(capsys, monkeypatch):
     workspace, command = Workspace(), "echo hi > made"
     monkeypatch.setattr("sys.stdin", io.StringIO("yes, but later\n\n"))

@@ -44,6 +44,7 @@ def test_a_double_click_allows_one_command(page, desk, background, monkeypatch):
     seat = seat_in(page)
     seat.get_by_role("button", name="Allow").dblclick(delay=40)
     expect(seat).to_contain_text("rm -r work")
+    type_into(seat.get_by_role("textbox"), "yes")
     seat.get_by_role("button", name="Deny").click()
-    with pytest.raises(ToolError):
+    with pytest.raises(ToolError, match=r"They said: yes$"):
         both.result(30)

@@ -5,6 +5,7 @@ This is a different seat from the model's, which is at the desk.
 
 import contextlib
 import threading
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from bethemodel.core.user_seat import Question
 from bethemodel.i18n import N_, _
 
 LEVELS = ("default", "bypass", "autopilot")
+_YES = ("y", "yes", "ok", "はい")
+_NO = ("", "n", "no", "いいえ")
 
 # What the model is told in place of an answer.
 NOBODY_THERE = N_("Nobody is there to answer, so nothing was done. Go on without it, or stop.")
@@ -63,6 +66,7 @@ class User:
         self.level = level
         self._shown_once: set[str] = set()
         self._last_answer: str | None = None
+        self._was_just_asked_to_approve = False
         self._worker: _ActiveWorker | None = None
 
     @property
@@ -94,11 +98,14 @@ class User:
             if self._is_allowed_without_asking(command):
                 return
             answer = self._ask_for_approval(command)
-        if answer.lower() in ("y", "yes"):
+            self._was_just_asked_to_approve = True
+        word = unicodedata.normalize("NFKC", answer).lower()
+        if word in _YES:
             return
         refusal = _("The user did not allow this, so it was not run.")
-        if answer.lower() not in ("", "n", "no"):
-            refusal += " " + _("They said: {answer}").format(answer=answer)
+        if word not in _NO:
+            reason = answer.removeprefix("n, ")  # the desk's Deny button puts that before whatever was typed
+            refusal += " " + _("They said: {answer}").format(answer=reason)
         raise ToolError(refusal)
 
     def show(self, label: str, text: str) -> None:
@@ -128,7 +135,10 @@ class User:
         self._last_answer = None
         if not was_just_typed:
             label = "error" if result.call.problem else ""  # a call that could not be read has no entry of its own
+            if self._was_just_asked_to_approve:
+                label = "tool"  # or the result would read as more of the user's answer
             self._show_for_caller(label, log.summarize_result(result))
+        self._was_just_asked_to_approve = False
 
     @contextlib.contextmanager
     def on_behalf_of(self, worker_name: str, show: Callable[[str, str], None]) -> Iterator[None]:

@@ -14,7 +14,10 @@ export class UserSeat {
     element.addEventListener("input", () => sessionStorage.setItem(this.draftKey, this.textBox.value));
     element.addEventListener("click", ({ target }) => {
       const button = target.closest("[data-user-send]");
-      if (button) this.send(button.dataset.userSend || this.textBox.value);
+      if (!button) return;
+      const typed = this.textBox.value.trim();
+      const isRefusalWithReason = button.dataset.userSend === "n" && typed;
+      this.send(isRefusalWithReason ? `n, ${typed}` : button.dataset.userSend || typed);
     });
     element.addEventListener("keydown", (event) => {
       const isEnterInBox = event.key === "Enter" && event.target === this.textBox && !isComposing(event);
