@@ -21,9 +21,9 @@ from bethemodel.slides.decks import Library
 @click.option("--no-browser", is_flag=True, help=N_("Print the address, and do not open it."))
 @course_option
 def slides(deck: str | None, pdf: bool, no_browser: bool, course: Path | None) -> None:
-    """Build and show a deck or a route, offline. Without DECK, list them all. Press S for the speaker view.
+    """Build and show a deck or a route, offline. Press S for the speaker view, and Ctrl+C here to stop.
 
-    DECK is a number, a name, or the path of a Markdown file.
+    DECK is a number, a name, or the path of a Markdown file. Without it, a page opens that lists them all.
     """
     file = _deck_file(deck) if deck else None
     with tempfile.TemporaryDirectory() as scratch:

@@ -34,11 +34,15 @@ class CodeCell:
 
     def figure(self, name: str) -> float:
         """Return a named figure of the verdict that the cell showed."""
-        for output in self.outputs:
-            figures: dict[str, float] = output.get("metadata", {}).get("bethemodel", {}).get("figures", {})
-            if name in figures:
-                return figures[name]
-        raise LookupError(_("No verdict in that cell has the figure {name!r}.").format(name=name))
+        figures: dict[str, float] = {}
+        for output in reversed(self.outputs):
+            figures |= output.get("metadata", {}).get("bethemodel", {}).get("figures", {})
+        if not figures:
+            raise LookupError(_("That cell has no stored verdict with figures. Run the notebook, and save it."))
+        if name not in figures:
+            message = _("No verdict in that cell has the figure {name!r}. It has: {names}.")
+            raise LookupError(message.format(name=name, names=", ".join(figures)))
+        return figures[name]
 
     def _is_played_by_stand_in(self) -> bool:
         return "lesson.watch(" in self.source and "lesson.play(" in self.source
