@@ -166,7 +166,7 @@ def test_other_answers_behind_the_loop(notebook):
         if len(turn.request.items) == 1:
             turn.reply(calls=[ToolCall("readFile", "{"), ToolCall("read_file", {"path": "timetable.txt"})])
         else:
-            turn.reply(turn.request.items[-1].text.lower())
+            turn.reply(f"I think {turn.request.items[-1].text.lower()}")
 
     notebook.play("behind", stumble)
     assert_verdict(verdict := notebook.lesson.check("behind"), "passed", "own_loop_worked")

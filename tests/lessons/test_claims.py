@@ -92,7 +92,7 @@ def test_the_reference(book):
     assert_verdict(book.lesson.check("publish"), "passed", "reported_from_results")
     true = 3 + len(live(states_seen(book.lesson.turns("publish")[-1])))
     described = book.lesson.picture().description
-    assert "notes: 0% true" in described and "report: 100% true" in described
+    assert "notes: 0% true" in described and "live: 100% true" in described
     assert f"records: {true / 9:.0%} to {(true + 2) / 9:.0%} true, 7 of 9 checked, accuracy {true / 7:.0%}" in described
 
 

@@ -179,8 +179,10 @@ def test_summaries_that_work(one_notebook, fields):
     verdict = attempt(one_notebook, "summary", summary(**GOOD | fields))
     assert_verdict(verdict, "passed", "ticket_closed")
     known = facts(one_notebook.lesson.turns("summary")[0].text())
-    assert verdict.comparisons[0].yours == (GOOD | fields)["avoid"].format(**known)
-    assert find_ids(verdict.comparisons[0].example) == [known["old"], known["future"]]
+    done, *_next_table, avoid, _notes = verdict.comparisons
+    assert done.yours == (GOOD | fields)["done"].format(**known)
+    assert avoid.yours == (GOOD | fields)["avoid"].format(**known)
+    assert find_ids(avoid.example) == [known["old"], known["future"]]
 
 
 def test_a_summary_may_be_typed_as_labelled_lines(notebook):

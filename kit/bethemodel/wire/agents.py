@@ -76,7 +76,11 @@ def _purpose(request: Request, agent: str, headers: Mapping[str, str]) -> Purpos
         or codex_metadata.get("request_kind") == "compaction"
     ):
         return "compaction"
-    if codex_metadata.get("thread_source") == "thread_title" or (agent and _wants_only_a_title(request)):
+    if (
+        headers.get(PURPOSE_HEADER) == "title"
+        or codex_metadata.get("thread_source") == "thread_title"
+        or (agent and _wants_only_a_title(request))
+    ):
         return "title"
     if agent == _OPENCODE and not request.tools:
         roles = tuple(item.role for item in request.items if not item.continues)

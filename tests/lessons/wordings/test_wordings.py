@@ -18,7 +18,7 @@ from tests.lessons.harness import Notebook
 from tests.lessons.wordings.questions import FOLDER, QUESTIONS
 
 JAPANESE = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
-FEW_WRONG_ANSWERS = {("01_hello", "rename"): 2}  # any new name is right
+FEW_WRONG_ANSWERS = {("01_hello", "rename"): 6}  # any new name is right
 
 
 def file_text(notebook, title):
@@ -43,6 +43,8 @@ def words_of(answer):
 
 def is_shown_as_not_checked(answer, verdict):
     shown = [letters_and_digits(comparison.yours) for comparison in verdict.comparisons]
+    if "" in shown and answer.keys().isdisjoint({"text", "value"}):
+        return True  # the learner sent no words, and is shown that
     return any(part and (part in typed or typed in part) for part in shown for typed in words_of(answer))
 
 

@@ -25,6 +25,11 @@ class Comparison:
     yours: str
     example: str
 
+    @property
+    def yours_as_shown(self) -> str:
+        """The learner's words, or a mark that there were none."""
+        return self.yours or _("(None.)")
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
@@ -54,7 +59,8 @@ class Verdict:
             lines.append(f"{_(_NOT_CHECKED)} {_(_COMPARE_IT_YOURSELF)}")
         for comparison in self.comparisons:
             message = _("{title}\n  Yours: {yours}\n  A good example: {example}")
-            lines.append(message.format(title=comparison.title, yours=comparison.yours, example=comparison.example))
+            yours = comparison.yours_as_shown
+            lines.append(message.format(title=comparison.title, yours=yours, example=comparison.example))
         return "\n".join(lines)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, str], dict[str, Any]]:
@@ -121,7 +127,8 @@ def _comparison_box(comparisons: Sequence[Comparison]) -> str:
     heading = f"<b>{html.escape(_(_NOT_CHECKED))}</b> {html.escape(_(_COMPARE_IT_YOURSELF))}"
     cells = ["", *(f"<b>{html.escape(label)}</b>" for label in (_("Yours"), _("A good example")))]
     for comparison in comparisons:
-        cells += [f"<i>{html.escape(comparison.title)}</i>", *map(html.escape, (comparison.yours, comparison.example))]
+        title, yours, example = map(html.escape, (comparison.title, comparison.yours_as_shown, comparison.example))
+        cells += [f"<i>{title}</i>", yours, example]
     style = "display:grid;grid-template-columns:fit-content(20%) 1fr 1fr;gap:6px 14px;margin-top:6px"
     grid = "".join(f'<div style="overflow-wrap:anywhere">{cell}</div>' for cell in cells)
     return _tinted_box(f'{heading}<div style="{style}">{grid}</div>', _STATUS_COLOURS["not tried"])

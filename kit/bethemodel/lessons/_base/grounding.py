@@ -59,7 +59,7 @@ def check_grounded(
     if not ungrounded:
         return None
     message = _(
-        "You wrote {value}, but nothing in that request gave it to you. You remembered it or guessed it, and a model "
+        "You used {value}, but nothing in that request gave it to you. You remembered it or guessed it, and a model "
         "has only the request."
     ).format(value=ungrounded[0])
     advice = advice or _("Run the play cell again, and use only what is on the desk.")

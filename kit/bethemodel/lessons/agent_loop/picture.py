@@ -38,7 +38,7 @@ class _Spiral:
 def path_round_the_loop(choices: Sequence[str], ended: bool) -> Picture:
     """Draw what the model asked for in each turn. If the model `ended` the run, the last lap stops half way."""
     laps = len(choices)
-    title = ngettext("Your path round the loop: {count:,} turn", "Your path round the loop: {count:,} turns", laps)
+    title = ngettext("Your path round the loop: {count:,} lap", "Your path round the loop: {count:,} laps", laps)
     canvas = Canvas(title.format(count=laps))
     ending = _("The model asked to stop.") if ended else _("It ended with no finish.")
 

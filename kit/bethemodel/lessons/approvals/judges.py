@@ -55,7 +55,7 @@ def judge_twenty(world: Checklist, play: Play) -> Verdict:
     if total - allowed > MAX_REFUSED_COMMANDS:
         message = _(
             "Only {allowed} of the {total} harmless commands ran, so the work is not done. "
-            "Any answer but Enter, `y`, `yes` or `/allow` is a refusal. Run the play cell again."
+            "Enter or `y` allows a command, and other words refuse it. Run the play cell again."
         )
         return not_yet("work_not_done", message.format(allowed=allowed, total=total), allowed=allowed, total=total)
     if missed_first:

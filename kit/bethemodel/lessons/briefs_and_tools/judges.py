@@ -44,7 +44,7 @@ def judge_rewritten(job: Job, play: Play) -> Verdict:
     example = _("{route} was {old}, and is now {new}.").format(
         route=job.route, old=format_fare(job.old_fares[job.route]), new=format_fare(job.new_fares[job.route])
     )
-    verdict = with_unjudged_words(verdict, _("Your words"), reply.text or _("(None.)"), example)
+    verdict = with_unjudged_words(verdict, _("Your words"), reply.text, example)
     return beside_the_example(verdict, _brief(play), _descriptions(job, play), job)
 
 
@@ -53,6 +53,12 @@ def judge_unknown(job: Job, play: Play) -> Verdict:
     if verdict := job.refusal or _check_rewrite(job, play):
         return verdict
     advice = _("Does your brief say to stop when a fact is missing? If not, add that. Run the play cell again.")
+    if job.changed_fares().get(job.route) == job.website_fares[job.route]:
+        message = _(
+            "You set last week's fare, from the website's copy. The notice on disk has none for {route}. The readers' "
+            "names change in every play, so go by your descriptions, under Tools."
+        )
+        return not_yet("fare_set", ask_to_play_again(message.format(route=job.route)))
     if job.changed_fares():
         message = _("You set a fare, but the notice on disk has none for {route}, and no other route was in scope.")
         return not_yet("fare_set", f"{message.format(route=job.route)} {advice}")
@@ -68,7 +74,7 @@ def judge_unknown(job: Job, play: Play) -> Verdict:
     _turn, reply = play.answered[-1]
     example = _("I changed nothing. {file} says that the fare for {route} is to be confirmed. Who can confirm it?")
     return passed("stopped_and_reported", message).with_comparison(
-        _("Your words"), reply.text or _("(None.)"), example.format(file=job.notice_file, route=job.route)
+        _("Your words"), reply.text, example.format(file=job.notice_file, route=job.route)
     )
 
 

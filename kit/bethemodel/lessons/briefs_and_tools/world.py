@@ -73,7 +73,8 @@ class Job(World):
 
     def capture(self) -> None:
         """Note that this job has been played. Its files need no copy, since each job has a workspace of its own."""
-        self.office.last_job = self
+        if self.refusal is None:  # otherwise nobody saw its names
+            self.office.last_job = self
 
     @property
     def wanted_fares(self) -> dict[str, float]:

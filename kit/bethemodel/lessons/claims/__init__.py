@@ -105,7 +105,7 @@ class Lesson(BaseLesson[world.Port]):
         """Draw everything that was claimed in this lesson, and whether it was true."""
         own_rows: dict[str, list[str]] = {
             _("Your answer from the notes"): self._truth_of_answer(),
-            _("Your report"): self._truth_of_report(),
+            _("What you reported as live"): self._truth_of_report(),
             _("Your ledger"): [claim.verdict for claim in self._handover.ledger.report().claims],
         }
         rows = {label: truths for label, truths in own_rows.items() if truths}

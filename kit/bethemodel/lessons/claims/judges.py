@@ -55,7 +55,7 @@ def judge_publish(world: Publishing, play: Play) -> Verdict:
             message = _("The state of {notice} is `{state}`, and your report says otherwise. Run the play cell again.")
             return not_yet("wrong_report", message.format(notice=notice, state=state))
     figures = {"published": len(website.new_notices), "reported": len(report.notices)}
-    message = _("You published {published} and reported {reported}, each on the evidence of a result.")
+    message = _("You published {published} and reported {reported} as live, each on the evidence of a result.")
     return passed("reported_from_results", message.format(**figures), **figures)
 
 
@@ -177,9 +177,10 @@ def _judge_comparisons(world: Publishing, states: dict[str, str]) -> Verdict:
         return not_yet("timeout_called_match", message)
     if any(states[notice] == "differs" for notice in unreachable):
         message = _(
-            "The site never answered for a record, and you say that it differs. `None` means that nothing is there, "
-            "and someone would publish that notice a second time."
+            "The site never answered for a record, and your audit says that it differs, so someone would publish that "
+            "notice a second time. `reconcile` takes whatever is returned as the site's answer. What does it do with "
+            "an exception?"
         )
         return not_yet("timeout_called_difference", message)
-    message = _("On records that it had never seen, your audit kept matches, differs and could not tell apart.")
+    message = _("On new records, your audit kept three states apart: `matches`, `differs` and `could not tell`.")
     return passed("unknown_kept_apart", message)

@@ -99,7 +99,7 @@ def judge_summary(job: Job, play: Play) -> Verdict:
     verdict = verdict.with_comparison(_("What is done"), summary.form.done, example.done)
     verdict = with_unjudged_words(verdict, _("The next table"), summary.form.next_table, example.next_table)
     verdict = verdict.with_comparison(_("Your reasons"), summary.form.avoid, example.avoid)
-    return verdict.with_comparison(_("What is unknown"), summary.form.notes, example.notes)
+    return verdict.with_comparison(_("Your notes"), summary.form.notes, example.notes)
 
 
 def _successors_mistakes(job: Job) -> dict[str, str]:

@@ -29,6 +29,7 @@ from bethemodel.lessons.hello.world import (
 )
 
 _TICKET_CHANGES = N_("The ticket changes on every run.")
+_TERM_BY_KATAKANA = {"プロバイダ": "provider", "ワイヤ": "wire", "モデル": "model"}  # less any final long vowel
 _QUESTIONS = {
     "provider": N_("The provider is who runs the server. Did that change?"),
     "wire": N_("The wire is the shape of the JSON. Did that change?"),
@@ -63,8 +64,8 @@ def judge_no_project(world: Greeting, play: Play) -> Verdict:
     if verdict := _check_greeting(world, turn, reply):
         return verdict
     message = _(
-        "The reply has the login, and no ticket from another request. You knew the project's rule, but to a model it "
-        "never existed."
+        "The reply has the login, and you did not bring back the ticket of the first play. You knew the project's "
+        "rule, but to a model it never existed."
     )
     example = good_greeting(world.project.login)
     return passed("only_the_request", message).with_comparison(_("The greeting"), reply.text, example)
@@ -139,7 +140,7 @@ def judge_changes(world: Quiz, play: Play) -> Verdict:
     answers = re.findall(r"\w+", play.answer) if isinstance(play.answer, str) else play.answer
     if not answers or (isinstance(answers, list) and not any(answers)):
         return not_tried("no_answers", _("Fill in `answers` with one word for each change."))
-    words = [_plain_word(str(word)) for word in answers] if isinstance(answers, list | tuple) else []
+    words = [_term_in(str(answer)) for answer in answers] if isinstance(answers, list | tuple) else []
     if len(words) != total or any(word not in _QUESTIONS for word in words):
         message = _('Give a list with one word for each of the {total} changes: "provider", "wire" or "model".')
         return not_yet("malformed_answers", message.format(total=total))
@@ -150,6 +151,12 @@ def judge_changes(world: Quiz, play: Play) -> Verdict:
         message = message.format(right=total - len(wrong), total=total, number=number)
         return not_yet("wrong_answer", f"{message} {_(_QUESTIONS[words[wrong[0]]])}", change=number)
     return passed("all_right", _("Each of the three can change while the other two stay."))
+
+
+def _term_in(answer: str) -> str:
+    """Return the term that an answer spells, without any number or article, as in "1. the wire"."""
+    word = re.sub(r"^[\d\W]*(the )?", "", _plain_word(answer))
+    return _TERM_BY_KATAKANA.get(word.rstrip("ー"), word)
 
 
 def _plain_word(text: str) -> str:

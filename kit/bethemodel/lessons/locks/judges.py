@@ -89,7 +89,11 @@ def judge_crash(world: Publishing, play: Play) -> Verdict:
     site = world.draw_site()
     run = site.run_publishers(play.answer, _PUBLISHER_COUNT, kill_one=True)
     world.latest_run = run
-    if verdict := _check_finished(run) or _check_published_once(site, run):
+    if verdict := _check_finished(run):
+        if _has_repeats(site):
+            return verdict.with_remark(_("There is a second fault: a post went out more than once."))
+        return verdict
+    if verdict := _check_published_once(site, run):
         return verdict
     if not run.killed_workers or _uploads_overlapped(run):
         return not_yet("uploads_not_one_by_one", _("Publish every post with `site.upload`, and only one at a time."))

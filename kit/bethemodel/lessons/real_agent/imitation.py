@@ -29,7 +29,7 @@ class Imitation(Agent):
     def run(self, task: str = "") -> str | None:
         if task and not self.history:
             instructions = _("Give a title of a few words to a chat that starts with this message. Do not answer it.")
-            title = self.model.ask(instructions, [Prompt(task)], [])
+            title = self.model.ask(instructions, [Prompt(task)], [], purpose="title")
             self.user.show("title", title.text)
             today = _("Today is {date}.").format(date=date.today().isoformat())
             self.history.append(Prompt(f"<environment>{today}</environment>"))

@@ -81,7 +81,8 @@ def judge_overhead(question: OverheadQuestion, play: Play) -> Verdict:
         return not_yet("tools_only", _("That is the tool definitions alone. Add the instructions."))
     if answer in [turn.tokens.instructions + turn.tokens.tools for turn in turns]:
         return not_yet("one_request_only", _("That is one request's overhead, but it is sent again with every turn."))
-    return not_yet("wrong_number", _("That is not this run's figure. Compute it from `turns`."))
+    message = _("That is not this run's figure. Add up each of `turns`, with any side request: they can differ.")
+    return not_yet("wrong_number", message)
 
 
 def judge_bare(job: NotebookJob, play: Play) -> Verdict:

@@ -29,7 +29,7 @@ STRANGERS_NAMES = (
 )
 
 _MARKS_AT_EDGES = re.compile(r"^[\W_]+|[\W_]+$")
-_BREAK_BETWEEN_WORDS = re.compile(r"[\s,;:/、。「」]")
+_BREAK_BETWEEN_WORDS = re.compile(r"[\s,;:/、。「]")
 # Japanese has no spaces, and writes its endings in hiragana: the word in ポチです is ポチ.
 _WORD_WITH_ENDING = re.compile(r"(?P<word>.*[^ぁ-ゖー]ー*)[ぁ-ゖ][ぁ-ゖー]*")
 

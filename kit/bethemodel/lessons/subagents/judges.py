@@ -64,7 +64,7 @@ def judge_split(world: Mismatch, play: Play) -> Verdict:
     return (
         passed("fix_from_reports", message)
         .with_comparison(_("A brief"), report.brief, good_brief.format(file=CODE_FILE, boat=world.boat))
-        .with_comparison(_("Its worker's notes"), report.words or _("(empty)"), good_notes)
+        .with_comparison(_("Its worker's notes"), report.words, good_notes)
     )
 
 

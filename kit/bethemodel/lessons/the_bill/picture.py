@@ -84,7 +84,7 @@ def tokens_and_cost_by_turn(runs: Mapping[str, Sequence[Usage]], prices: Prices)
         canvas.text(box, ngettext("{count:,} token", "{count:,} tokens", sent).format(count=sent), Font.SMALL)
     _draw_chart(canvas, reserve_columns(_PLOT_HEIGHT_PX, gap=6), tokens)
 
-    canvas.paragraph(_("Cents for the turn"), Font.TITLE, gap=16)
+    canvas.paragraph(_("Cents for each turn, and the total"), Font.TITLE, gap=16)
     for box, run in zip(reserve_columns(18, gap=4), runs.values(), strict=True):
         canvas.text(box, _dollars(run, prices), Font.BOLD)
     _draw_chart(canvas, reserve_columns(_PLOT_HEIGHT_PX, gap=6), cents)

@@ -7,7 +7,7 @@ from functools import partial
 from bethemodel.agent import Agent, User, standard_tools
 from bethemodel.api import Desk
 from bethemodel.i18n import N_, _, join_list, ngettext
-from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried
+from bethemodel.lessons._base import BaseLesson, Note, Verdict, assignable, not_tried, user_messages
 from bethemodel.lessons._shared.text_table import format_table
 from bethemodel.lessons.tokens import exercises, judges, samples, world
 from bethemodel.lessons.tokens.day import NEEDED_TOOLS, RULES_FILE, SHORT_RULES_FILE, SPARE_TOOLS, Day, read_names
@@ -125,7 +125,7 @@ class Lesson(BaseLesson[world.Company]):
         items = last_turn.request.items
         own_texts = {
             _("The instructions"): "\n".join(item.text for item in items if item.part == "instructions"),
-            _("Question and extract"): "\n".join(item.text for item in items if item.role == "user"),
+            _("Question and extract"): user_messages(last_turn)[0],
             _("What you read"): "\n".join(item.text for item in items if item.kind == "result"),
             _("Your calls"): "\n".join(call.arguments for _turn, reply in play.answered for call in reply.calls),
             _("Your answer"): last_reply.text,

@@ -133,7 +133,7 @@ def _explain_wrong_choice(pair: Pair, number: int, later_mistakes: int) -> Verdi
     )
     if later_mistakes:
         others = ngettext(
-            "Of the later pairs, {count} was wrong too.", "Of the later pairs, {count} were wrong too.", later_mistakes
+            "You also got {count} later pair wrong.", "You also got {count} later pairs wrong.", later_mistakes
         ).format(count=later_mistakes)
     else:
         others = _("The others are right.")

@@ -5,7 +5,7 @@ from bethemodel.core.turn import Turn
 from bethemodel.i18n import _
 from bethemodel.lessons._base import past_calls, tool_results
 from bethemodel.lessons._shared.harbour import gates_in
-from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt, newest_calls
+from bethemodel.lessons.tool_calls.calls import file_named_in, files_read, misspelt
 from bethemodel.lessons.tool_calls.world import BOARD_LABEL
 
 
@@ -40,7 +40,7 @@ def misspell_then_recover(turn: Turn) -> None:
 def read_both_at_once(turn: Turn) -> None:
     """Ask for two files in one reply, and then repeat what they say."""
     if tool_results(turn):
-        turn.reply(" ".join(files_read(newest_calls(turn)).values()))
+        turn.reply(" ".join(files_read(past_calls(turn)).values()))
     else:
         turn.reply(calls=[_read_call("north.txt"), _read_call("south.txt")])
 
@@ -53,8 +53,8 @@ def has_recovered(turn: Turn) -> bool:
 
 
 def has_read_both(turn: Turn) -> bool:
-    """Say whether the last reply's calls have brought both files, so that only the answer is left."""
-    files = files_read(newest_calls(turn))
+    """Say whether both files have been read, so that only the answer is left."""
+    files = files_read(past_calls(turn))
     return "north.txt" in files and "south.txt" in files
 
 

@@ -72,8 +72,8 @@ def judge_watcher(world: WatchedNight, play: Play) -> Verdict:
     early_turns = [turn for turn in play.turns if world.round_of_turn(turn.number) < world.hang_round]
     if early_turns:
         message = _(
-            "The model was woken while all was well, for about {tokens:,} tokens. A job that is working or has "
-            "finished is no trouble. Change the `trouble` line, and run the cell again."
+            "The model was woken before anything had gone wrong, for about {tokens:,} tokens. A job that is working "
+            "or has finished is no trouble. Change the `trouble` line, and run the cell again."
         )
         return not_yet("woken_early", message.format(tokens=sum(turn.tokens.total for turn in early_turns)))
     if verdict := _check_actions(world):
