@@ -32,6 +32,18 @@ def test_a_body_past_a_limit_is_refused_in_the_wires_format(capped, name, wire):
     assert message in act(capped, "poll")["result"]["notice"]
 
 
+@pytest.mark.parametrize("wire", PATHS)
+def test_millions_of_tiny_values_are_refused_before_they_fill_the_memory(capped, wire):
+    response = post(capped, b'{"a":[' + b"{}," * 10_000_000 + b"{}]}", PATHS[wire])
+    assert response.status_code == 413
+    assert "2,000,000 values" in response.json()["error"]["message"]
+
+
+def test_commas_in_text_are_not_values():
+    text = '",[{\\' * json_text.MAX_VALUES
+    assert json_text.parse_json(json.dumps([text])) == [text]
+
+
 @pytest.mark.parametrize("name", SCHEMAS)
 def test_a_wild_schema_gets_a_form_and_its_call_is_sent(capped, background, name):
     card, response = answer_with_form(capped, background, SCHEMAS[name]())

@@ -1,5 +1,8 @@
 import gzip
+import http.client
 import json
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
@@ -47,6 +50,19 @@ def test_the_api_key_cannot_read_or_answer_turns(desk, background):
     assert get(f"{origin(desk)}/desk/?desk_token={desk.api_key}").status_code == 403
     assert turn.state == "waiting"
     assert get(desk.page_url).status_code == 200
+
+
+@pytest.mark.parametrize(("path", "status"), [("/desk/act", 403), ("/v1/responses", 401), ("/mcp", 401)])
+def test_a_stranger_is_refused_before_the_rest_of_the_body_comes(desk, path, status):
+    with closing(http.client.HTTPConnection(urlsplit(desk.base_url).netloc, timeout=20)) as client:
+        start = json.dumps({"token": "btmdesk_" + "0" * 48, "text": "a" * 2000})
+        client.request("POST", path, start, {"content-length": str(MAX_BODY_BYTES)})
+        assert client.getresponse().status == status
+
+
+def test_the_token_may_come_a_byte_at_a_time(desk):
+    data = json.dumps({"token": token(desk), "action": "poll"}).encode().ljust(3000)
+    assert "result" in post(desk, (bytes([byte]) for byte in data), "/desk/act").json()
 
 
 def test_a_preflight_is_not_granted(desk):

@@ -11,11 +11,15 @@ from bethemodel.i18n import _
 Json = dict[str, Any]
 
 MAX_NESTING = 200
+MAX_VALUES = 2_000_000  # each takes up to 200 bytes of memory, however few it took in the text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_ALL_BUT_BRACKETS_AND_QUOTES = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 _BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes, these are 1 and -1
+
+
+class TooManyValuesError(ValueError):
+    """The JSON may be sound, but parsing it would take too much memory."""
 
 
 def parse_json(text: str) -> Any:
@@ -25,6 +29,8 @@ def parse_json(text: str) -> Any:
     """
     if _is_nested_too_deeply(text):
         raise ValueError(_("it is nested more than {limit} levels deep").format(limit=MAX_NESTING))
+    if _has_too_many_values(text):
+        raise TooManyValuesError(_("it has more than {limit:,} values").format(limit=MAX_VALUES))
     try:
         value = json.loads(text, parse_constant=parse_finite_float, parse_float=parse_finite_float)
     except json.JSONDecodeError as error:
@@ -75,9 +81,22 @@ def parse_finite_float(text: str) -> float:
 
 def _is_nested_too_deeply(text: str) -> bool:
     """Say whether brackets outside strings pass the limit, without parsing, which can take 25 times a text's size."""
-    without_escapes = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = without_escapes.translate(_BRACKETS_AS_STEPS, delete=_ALL_BUT_BRACKETS_AND_QUOTES)
-    marks = marks.replace(b'""', b"")  # most strings hold no bracket, and this is quicker than the pattern below
-    steps = re.sub(rb'"[^"]*"?', b"", marks)
+    steps = _marks_outside_strings(text, b"[]{}").translate(_BRACKETS_AS_STEPS)
     depths = itertools.accumulate(memoryview(steps).cast("b"))
     return MAX_NESTING + 1 in depths
+
+
+def _has_too_many_values(text: str) -> bool:
+    """Say whether the values pass the limit, without parsing. Each follows a comma or an opening bracket."""
+    if len(text) <= MAX_VALUES or sum(map(text.count, ",[{")) <= MAX_VALUES:
+        return False
+    return len(_marks_outside_strings(text, b",[{")) > MAX_VALUES
+
+
+def _marks_outside_strings(text: str, marks: bytes) -> bytes:
+    """Return those of the characters in `marks` that JSON text has outside its strings, in order."""
+    without_escapes = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    others = bytes(range(256)).translate(None, delete=marks + b'"')
+    kept = without_escapes.translate(None, delete=others)
+    kept = kept.replace(b'""', b"")  # most strings hold no mark, and this is quicker than the pattern below
+    return re.sub(rb'"[^"]*"?', b"", kept)

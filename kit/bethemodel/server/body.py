@@ -4,18 +4,25 @@ import gzip
 import io
 import sys
 import zlib
+from collections.abc import Callable
 
 from starlette.requests import Request
 
-from bethemodel.core.json_text import Json, parse_json
+from bethemodel.core.json_text import Json, TooManyValuesError, parse_json
 from bethemodel.core.reply import RequestError
 from bethemodel.i18n import SOURCE_LANGUAGE, using_language
 
 MAX_BODY_BYTES = 32 * 1024 * 1024  # bytes, both as they are sent and after decompression
+_START_BYTES = 1024
 
 
-async def receive(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
-    """Return the body's bytes. Raises RequestError as soon as there are known to be more than `limit`."""
+async def receive(
+    request: Request, limit: int = MAX_BODY_BYTES, check_start: Callable[[bytes], None] | None = None
+) -> bytes:
+    """Return the body's bytes. Raises RequestError as soon as there are known to be more than `limit`.
+
+    `check_start` is given the first kilobyte as soon as that has come. If it raises, no more is read.
+    """
     declared_length = request.headers.get("content-length", "")
     if declared_length.isdecimal() and int(declared_length) > limit:
         raise _too_large(limit)
@@ -24,6 +31,11 @@ async def receive(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
         data += chunk
         if len(data) > limit:
             raise _too_large(limit)
+        if check_start and len(data) >= _START_BYTES:
+            check_start(bytes(data[:_START_BYTES]))
+            check_start = None
+    if check_start:
+        check_start(bytes(data))
     return bytes(data)
 
 
@@ -37,6 +49,11 @@ def decode(data: bytes, content_encoding: str = "") -> Json:
             body = parse_json(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise RequestError(400, "The request body is not UTF-8 text.") from None
+    except TooManyValuesError as error:
+        raise RequestError(413, f"The request body is too large: {error}.", code="request_too_large") from None
+    except MemoryError:
+        problem = "The request body is too large for the desk's memory."
+        raise RequestError(413, problem, code="request_too_large") from None
     except ValueError as error:
         raise RequestError(400, f"The request body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):

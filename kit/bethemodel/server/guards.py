@@ -5,9 +5,11 @@ import re
 
 from starlette.requests import Request
 
+from bethemodel.core.desk_token import DESK_TOKEN_PATTERN
 from bethemodel.core.reply import RequestError
 
 _LOOPBACK_ORIGIN = re.compile(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?", re.IGNORECASE)
+_DESK_TOKEN = re.compile(DESK_TOKEN_PATTERN.pattern.encode())
 
 
 def matches(offered: object, secret: str) -> bool:
@@ -19,6 +21,11 @@ def require_local_origin(request: Request) -> None:
     """Raise RequestError if a web page from another machine sent the request. A program sends no Origin."""
     if not all(map(_LOOPBACK_ORIGIN.fullmatch, request.headers.getlist("origin"))):
         raise RequestError(403, "The Origin header must be absent, or name this machine.")
+
+
+def holds_desk_token(data: bytes, token: str) -> bool:
+    """Return whether the desk's token is anywhere in some bytes, which are not parsed."""
+    return any(hmac.compare_digest(found, token.encode()) for found in _DESK_TOKEN.findall(data))
 
 
 def require_key(request: Request, api_key: str) -> None:

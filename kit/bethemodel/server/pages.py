@@ -54,7 +54,8 @@ class Pages:
 
     async def _post_action(self, request: Request) -> Response:
         try:
-            message = await asyncio.to_thread(body.decode, await body.receive(request))
+            data = await body.receive(request, check_start=self._require_token)
+            message = await asyncio.to_thread(body.decode, data)
         except ClientDisconnect:
             return Response(status_code=400)
         except RequestError as error:
@@ -67,6 +68,11 @@ class Pages:
         if "origin" in request.headers:
             response.headers["access-control-allow-origin"] = request.headers["origin"]
         return response
+
+    def _require_token(self, start_of_body: bytes) -> None:
+        """Refuse a body that does not begin with the token. A header would make browsers send a preflight."""
+        if not guards.holds_desk_token(start_of_body, self.state.token):
+            raise RequestError(403, _(_WRONG_TOKEN))
 
     def _perform(self, message: Json) -> Json:
         from bethemodel.desk import dispatch  # slow to import, and start() must not wait for it

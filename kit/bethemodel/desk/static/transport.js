@@ -9,7 +9,7 @@ const HTTP_TOO_LARGE = 413; // it comes with an error that the learner should re
 /** Make a transport that posts each message, with the token, to an address. */
 export function httpTransport(url, token, getHeaders = () => ({})) {
   return async (message) => {
-    const body = JSON.stringify({ ...message, token });
+    const body = JSON.stringify({ token, ...message }); // the desk reads no further unless the token is first
     // keepalive lets a last draft outlive the page, but browsers allow it only for small bodies.
     const keepalive = message.action === "save" && body.length < MAX_KEEPALIVE_CHARACTERS;
     const signal = AbortSignal.timeout(message.action === "ping" ? PING_TIMEOUT_MS : ACTION_TIMEOUT_MS);
