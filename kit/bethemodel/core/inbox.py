@@ -34,7 +34,8 @@ class Inbox:
         self._conversations = Conversations()
         self._turns: list[InternalTurn] = []
         self._waiting: dict[int, InternalTurn] = {}  # by number
-        self._hung_up: dict[int, InternalTurn] = {}
+        self._hung_up: dict[int, dict[int, InternalTurn]] = {}  # by the hash of their text, and then by number
+        self._text_hashes: dict[int, int] = {}  # of the same turns, by number
         self._watchers: list[Callable[[], object]] = []
         self._condition = threading.Condition()
 
@@ -143,18 +144,23 @@ class Inbox:
 
     def _find_retried(self, request: Request) -> InternalTurn | None:
         """Return the turn that has the same request and whose client hung up, if there is one."""
-        return next((turn for turn in self._hung_up.values() if _is_retry_of(request, turn.request)), None)
+        if not self._text_hashes:
+            return None
+        with_same_text = self._hung_up.get(_hash_text(request), {}).values()
+        return next((turn for turn in with_same_text if _is_retry_of(request, turn.request)), None)
 
     def _on_turn_changed(self, turn: InternalTurn) -> None:
         """Keep the tables of waiting and hung-up turns in step with a turn's state."""
         with self._condition:
             was_waiting = self._waiting.pop(turn.number, None) is not None
-            self._hung_up.pop(turn.number, None)
+            if turn.number in self._text_hashes:
+                self._hung_up[self._text_hashes.pop(turn.number)].pop(turn.number)
             state = turn.state  # read once, since another thread may be changing it
             if state == "waiting":
                 self._waiting[turn.number] = turn
             elif state == "hung up":
-                self._hung_up[turn.number] = turn
+                text_hash = self._text_hashes[turn.number] = _hash_text(turn.request)
+                self._hung_up.setdefault(text_hash, {})[turn.number] = turn
             elif state == "answered" and was_waiting:
                 self._conversations.remember_reply(turn)
                 if turn.arrived >= self._notice_time:  # things have moved on since the trouble
@@ -166,6 +172,12 @@ class HasInbox(Protocol):
     """A `Desk`, as the layers below `bethemodel.api` know it."""
 
     inbox: Inbox
+
+
+def _hash_text(request: Request) -> int:
+    """Hash what a retry cannot change: the client's messages and call ids, but no JSON, whose keys may move."""
+    sent = (item for item in request.items if not item.stored)
+    return hash(tuple(item.text if item.kind == "text" else item.call_id for item in sent))
 
 
 def _is_retry_of(new: Request, old: Request) -> bool:

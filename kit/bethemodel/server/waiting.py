@@ -76,7 +76,9 @@ class TurnQueue:
         turn.delivery = Delivery(wake=turn_changed.set)
         if turn.state == "waiting":
             turn = self._inbox.admit(turn)
-        if turn.id not in self._cache_entries:
+        if turn.id in self._cache_entries:
+            self._cache.watch_for_failure(self._cache_entries[turn.id])
+        else:
             self._cache_entries[turn.id] = self._cache.add(turn, self._inbox.prices.cache)
 
         never_times_out = NO_TIMEOUT_HEADER in connection.request.headers

@@ -3,13 +3,17 @@
 Nothing expires, because a person at the desk would outlast any real cache.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from bethemodel.core.billing import EXAMPLE_PRICES, CacheRules, CacheUse
+from bethemodel.core.json_text import compact_json
 from bethemodel.core.request import Request, Tokens
 from bethemodel.core.turn import InternalTurn
 from bethemodel.i18n import _, ngettext
 from bethemodel.tokens.cache_blocks import Prompt
+from bethemodel.tokens.cache_index import Arrival, PrefixIndex, latest_before
 from bethemodel.tokens.cache_marks import is_explicit_only
 from bethemodel.tokens.cache_matching import match_prefix
 from bethemodel.tokens.cache_rules import match_anywhere, match_at_breakpoints, match_at_marks
@@ -29,56 +33,65 @@ class PromptCache:
     """
 
     def __init__(self) -> None:
-        self._entries: list[CacheEntry] = []
-        self._unfinished: list[tuple[CacheEntry, InternalTurn]] = []  # these may yet fail
+        self._arrivals: list[Arrival] = []
+        self._indexes: defaultdict[tuple[str, ...], PrefixIndex] = defaultdict(PrefixIndex)
+        self._waiting: dict[Arrival, InternalTurn] = {}  # these may yet fail
 
     def add(self, source: InternalTurn | Request, rules: CacheRules) -> "CacheEntry":
         """Give a request the next place. This is quick, since nothing is compared yet."""
         self._evict_failed_turns()
-        entry = CacheEntry(source, rules, self._entries)
-        self._entries.append(entry)
-        if isinstance(source, InternalTurn):
-            self._unfinished.append((entry, source))
+        request = source.request if isinstance(source, InternalTurn) else source
+        arrival = Arrival(Prompt(request), len(self._arrivals))
+        same_model = self._indexes[request.model, request.wire]
+        same_key = self._indexes[request.model, request.wire, compact_json(request.body.get("prompt_cache_key"))]
+        for arrivals in (self._arrivals, same_model.arrivals, same_key.arrivals):
+            arrivals.append(arrival)
+        same_cache = same_key if rules.rule_for(request.wire) == "breakpoints" else same_model
+        entry = CacheEntry(source, rules, arrival, self._arrivals, same_model, same_cache)
+        self.watch_for_failure(entry)
         return entry
+
+    def watch_for_failure(self, entry: "CacheEntry") -> None:
+        """Evict an entry if its turn fails. Call this again when a turn whose client had hung up waits once more."""
+        if isinstance(entry.source, InternalTurn):
+            self._waiting[entry.arrival] = entry.source
 
     def _evict_failed_turns(self) -> None:
         """Hide the turns that have failed from the requests that arrive from now on."""
-        still_unfinished = []
-        for entry, turn in self._unfinished:
+        for arrival, turn in list(self._waiting.items()):
             state = turn.state  # read once, since another thread may change it
             if state == "failed":
-                entry.evicted_at = len(self._entries)
-            elif state != "answered":
-                still_unfinished.append((entry, turn))
-        self._unfinished = still_unfinished
+                arrival.evicted_at = len(self._arrivals)
+            if state != "waiting":
+                del self._waiting[arrival]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class CacheEntry:
-    """A request's place in a cache."""
+    """A request's place in a cache, and the requests that it may be compared with."""
 
-    def __init__(self, source: InternalTurn | Request, rules: CacheRules, all_entries: Sequence["CacheEntry"]) -> None:
-        self.prompt = Prompt(source.request if isinstance(source, InternalTurn) else source)
-        self.evicted_at: int | None = None  # the index of the first request to arrive after this one had failed
-        self._source = source
-        self._rules = rules
-        self._all_entries = all_entries
-        self._index = len(all_entries)
+    source: InternalTurn | Request
+    rules: CacheRules
+    arrival: Arrival
+    all_arrivals: Sequence[Arrival]
+    same_model: PrefixIndex
+    same_cache: PrefixIndex
+
+    @property
+    def prompt(self) -> Prompt:
+        """The request's blocks."""
+        return self.arrival.prompt
 
     def look_up(self) -> CacheUse:
         """Return how many of the request's tokens are read from the cache, written to it, and neither."""
         request = self.prompt.request
-        tokens = self._source.tokens if isinstance(self._source, InternalTurn) else count_request(request)
+        tokens = self.source.tokens if isinstance(self.source, InternalTurn) else count_request(request)
         if request.wire == "mcp":
             return CacheUse(0, 0, tokens.total, note=_("A task that came by MCP has no prompt cache."))
 
-        rules = self._rules
+        rules = self.rules
         rule = rules.rule_for(request.wire)
-        earlier = self._earlier_prompts()
-        same_model = [it for it in earlier if it.request.model == request.model and it.request.wire == request.wire]
-        same_cache = same_model
-        if rule == "breakpoints":
-            key = request.body.get("prompt_cache_key")
-            same_cache = [it for it in same_model if it.request.body.get("prompt_cache_key") == key]
+        same_cache = self.same_cache.relevant_to(self.arrival)
         match = match_prefix(self.prompt, same_cache)
         if rule == "breakpoints":
             prefix = match_at_breakpoints(self.prompt, tokens, same_cache, rules)
@@ -89,10 +102,11 @@ class CacheEntry:
         read = prefix.found if prefix.found >= rules.minimum else 0
         kept = prefix.kept if prefix.kept >= rules.minimum else 0
 
+        same_model = latest_before(self.arrival, self.same_model.arrivals, 1)
         note = ""
         if not kept:
             note = self._why_nothing_is_kept()
-        elif earlier and not same_model:
+        elif not same_model and latest_before(self.arrival, self.all_arrivals, 1):
             note = _("Each model and wire has a cache of its own, and this one was empty.")
         elif same_model and not same_cache:
             note = _("Each prompt_cache_key has a cache of its own, and this one was empty.")
@@ -109,22 +123,17 @@ class CacheEntry:
             return 0
         blocks = max(self.prompt.marks_with_ttl("1h"), default=0)
         size = sum(self.prompt.block_tokens(tokens)[:blocks])
-        return size if size >= self._rules.minimum else 0
+        return size if size >= self.rules.minimum else 0
 
     def _why_nothing_is_kept(self) -> str:
         request = self.prompt.request
         if not self.prompt.marks:
             if request.wire == "messages":
                 return _("Messages caches only up to a cache_control mark, and this request has none.")
-            if self._rules.match == "breakpoints" and is_explicit_only(request):
+            if self.rules.match == "breakpoints" and is_explicit_only(request):
                 return _("Explicit mode caches only up to a prompt_cache_breakpoint, and this request has none.")
         return ngettext(
             "A prefix of under {count:,} token is not cached.",
             "A prefix of under {count:,} tokens is not cached.",
-            self._rules.minimum,
-        ).format(count=self._rules.minimum)
-
-    def _earlier_prompts(self) -> list[Prompt]:
-        """Return the prompts that were in the cache when this one arrived, oldest first."""
-        earlier = self._all_entries[: self._index]
-        return [entry.prompt for entry in earlier if entry.evicted_at is None or entry.evicted_at > self._index]
+            self.rules.minimum,
+        ).format(count=self.rules.minimum)

@@ -10,7 +10,7 @@ from bethemodel.tokens.cache_blocks import Block, Prompt
 
 _EXCERPT_CHARACTERS = 40  # shown on each side of a break
 _MAX_LABEL_CHARACTERS = 100
-_MAX_CANDIDATES = 16  # of the requests that share equally many blocks, how many are compared character by character
+MAX_CANDIDATES = 16  # of the requests that share equally many blocks, how many are compared character by character
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _most_similar(prompt: Prompt, earlier: Sequence[Prompt]) -> tuple[int, list[
             most_blocks = shared_blocks
             candidates = []
         candidates.append(other)
-    return most_blocks, candidates[:_MAX_CANDIDATES]
+    return most_blocks, candidates[:MAX_CANDIDATES]
 
 
 def _shared_blocks(ours: Sequence[int], theirs: Sequence[int]) -> int:
