@@ -231,7 +231,7 @@ def test_a_damaged_line_costs_only_the_turns_built_on_it(tmp_path):
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (DATA.replace(b'"version":1', b'"version":2', 1), "line 1 has format 2.*Upgrade"),
+        (DATA.replace(b'"version":1', b'"version":3', 1), "line 1 has format 3.*Upgrade"),
         (DATA.partition(b"\n")[2], "line 1: this is not the header"),
         (b"\n<!doctype html>", "line 2: it is not valid JSON"),
         (b"", "is empty"),
@@ -286,3 +286,31 @@ def test_the_page_shows_each_thing_once_and_as_text():
     assert "<script" not in html and "<img" not in html and "&lt;script&gt;" in html
     html = page.render_page(load(VERSION_1)[:2])
     assert [html.count(text) for text in ("Let me look.", "At 06:42", "Be brief.\n")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("indent", [2, "\t"])
+def test_a_formatter_changes_nothing(indent):
+    text = "\n".join(json.dumps(json.loads(line), indent=indent, ensure_ascii=False) for line in DATA.splitlines())
+    turns, damage = lines.read_recording(text.encode(), "a")
+    assert (facts(turns), damage) == (facts(load(VERSION_1)), "")
+
+
+@pytest.mark.parametrize(
+    ("data", "count", "said"),
+    [
+        (DATA + DATA, 12, "line 14: a second recording"),
+        (DATA.replace(b'"number":12,', b'"number":12,"number":13,'), 11, "line 13: The key 'number'"),
+    ],
+    ids=["joined", "repeated key"],
+)
+def test_what_a_merge_made_ambiguous_is_named(data, count, said):
+    turns, damage = lines.read_recording(data, "a")
+    assert len(turns) == count
+    assert said in damage
+
+
+def test_neither_side_of_a_merge_conflict_is_trusted():
+    *shared, last = DATA.splitlines(True)
+    data = b"".join([*shared, b"<<<<<<< HEAD\n", last, b"=======\n", last, b">>>>>>> theirs\n"])
+    with pytest.raises(ValueError, match=r"merge conflict.*line 13"):
+        lines.read_recording(data, "a")

@@ -125,7 +125,7 @@ def object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def refuse_unfinished_merge(text: str, source: str) -> None:
-    """Raise StoredFileError if text that could not be parsed has the marks that Git leaves at a conflict."""
+    """Raise StoredFileError if text has the marks that Git leaves at a conflict."""
     marker = _CONFLICT_MARKER.search(text)
     if marker:
         message = _(

@@ -9,6 +9,9 @@ is one of these:
     {"array": [PIECE]}          these pieces, joined. Each is {"value": V}, or [START, STOP], a slice of the old array
 """
 
+import operator
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from bethemodel.core.json_text import Json
@@ -23,6 +26,8 @@ class PatchError(ValueError):
 
 def make_patch(old: Any, new: Any) -> Json | None:
     """Return the patch that turns `old` into `new`, which is None if they are the same."""
+    if old is new:
+        return None
     if old == new and repr(old) == repr(new):  # == alone takes True for 1, and ignores the order of keys
         return None
     if isinstance(old, dict) and isinstance(new, dict):
@@ -47,15 +52,21 @@ def apply_patch(old: Any, patch: Any) -> Any:
     raise PatchError(_("Its request does not fit the earlier turn that it builds on."))
 
 
+def count_shared_objects(old: Sequence[object], new: Sequence[object]) -> int:
+    """Count the very same objects with which two sequences start. It is quick, since none is looked into."""
+    return sum(takewhile(bool, map(operator.is_, old, new)))
+
+
 def _make_pieces(old: list[Any], new: list[Any]) -> list[Any]:
     """Describe `new` as slices of `old`, each as long as it can be, and the values that `old` does not have."""
-    old_texts = [repr(value) for value in old]
+    resent = count_shared_objects(old, new)  # a long conversation's history, which is not compared again
+    old_texts = {index: repr(old[index]) for index in range(resent, len(old))}
     first_index: dict[str, int] = {}
-    for index, text in enumerate(old_texts):
+    for index, text in old_texts.items():
         first_index.setdefault(text, index)
 
-    pieces: list[Any] = []
-    for value in new:
+    pieces: list[Any] = [[0, resent]] if resent else []
+    for value in new[resent:]:
         text = repr(value)
         match pieces[-1:]:
             case [[start, stop]] if stop < len(old) and old_texts[stop] == text:

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import re
+from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -48,23 +50,38 @@ class Player:
             raise ValueError(damage + " " + _("To replay those, load them and save them again."))
         patterns = [ignore] if isinstance(ignore, str) else ignore
         self.mismatches: list[str] = []
-        self._unused = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
         self._file_name = os.fspath(path)
         self._ignored = [re.compile(pattern) for pattern in patterns]
         self._redactor = Redactor()
+        playable = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
+        self._unused = {turn: position for position, turn in enumerate(playable)}
+        # The turns that may come next are kept by their text. Each conversation is in order, but they may be mixed.
+        self._next_by_text: defaultdict[str, list[InternalTurn]] = defaultdict(list)
+        self._followers: defaultdict[InternalTurn, list[InternalTurn]] = defaultdict(list)
+        for turn in playable:
+            previous = _previous_with_outcome(turn)
+            if previous and previous in self._unused:
+                self._followers[previous].append(turn)
+            else:
+                self._allow_next(turn)
 
     def answer(self, turn: InternalTurn) -> None:
         """Give a turn the outcome of the recorded turn that it matches, or else fail it with the difference."""
-        sent = self._comparable_lines(turn)
-        candidates = {recorded: self._comparable_lines(recorded) for recorded in self._next_turns()}
-        for recorded, lines in candidates.items():
-            if lines == sent:
-                self._unused.remove(recorded)
-                _repeat_outcome(recorded, turn)
-                return
-        mismatch = self._describe_mismatch(sent, candidates)
-        self.mismatches.append(mismatch)
-        turn.finish(Failure(400, mismatch, code="replay_mismatch"))
+        sent = self._comparable_text(turn)
+        if sent not in self._next_by_text:
+            self._refresh_texts()
+        if sent not in self._next_by_text:
+            mismatch = self._describe_mismatch(sent.split("\n"))
+            self.mismatches.append(mismatch)
+            turn.finish(Failure(400, mismatch, code="replay_mismatch"))
+            return
+        recorded = self._next_by_text[sent].pop(0)
+        if not self._next_by_text[sent]:
+            del self._next_by_text[sent]
+        del self._unused[recorded]
+        for follower in self._followers[recorded]:
+            self._allow_next(follower)
+        _repeat_outcome(recorded, turn)
 
     def report(self) -> str:
         """Describe all that went wrong. The text is empty if nothing did."""
@@ -77,24 +94,31 @@ class Player:
             problems.append(problem.format(file=self._file_name, numbers=join_list(numbers)))
         return "\n\n".join(problems)
 
-    def _next_turns(self) -> list[InternalTurn]:
-        """Return the turns that may come next. Each conversation is in order, but conversations may be mixed."""
-        unused = set(self._unused)
-        return [turn for turn in self._unused if _previous_with_outcome(turn) not in unused]
+    def _allow_next(self, turn: InternalTurn) -> None:
+        insort(self._next_by_text[self._comparable_text(turn)], turn, key=self._unused.__getitem__)
 
-    def _comparable_lines(self, turn: InternalTurn) -> list[str]:
-        """Return a request's lines without secrets, which a recording never has, and without the ignored text."""
+    def _refresh_texts(self) -> None:
+        """Work out the next turns' texts again, since a request may have shown that some of their text is a secret."""
+        next_turns = [turn for turns in self._next_by_text.values() for turn in turns]
+        self._next_by_text.clear()
+        for turn in next_turns:
+            self._allow_next(turn)
+
+    def _comparable_text(self, turn: InternalTurn) -> str:
+        """Return a request's text without secrets, which a recording never has, and without the ignored text."""
         text = comparable_text(self._redactor.redact_fields(turn.request))
         text = self._redactor.redact_text(text)
         for pattern in self._ignored:
             text = pattern.sub("[ignored]", text)
-        return text.split("\n")
+        return text
 
-    def _describe_mismatch(self, sent: list[str], candidates: dict[InternalTurn, list[str]]) -> str:
+    def _describe_mismatch(self, sent: list[str]) -> str:
+        candidates = {turns[0]: text.split("\n") for text, turns in self._next_by_text.items()}
         if not candidates:
             heading = _("An extra request came after the last turn of {file}. It ends:").format(file=self._file_name)
             return heading + "\n" + describe_difference([], sent[-_LINES_OF_EXTRA_REQUEST:])
-        nearest = max(candidates, key=lambda recorded: similarity(candidates[recorded], sent))
+        oldest_first = sorted(candidates, key=self._unused.__getitem__)
+        nearest = max(oldest_first, key=lambda recorded: similarity(candidates[recorded], sent))
         heading = _("The request differs from turn {number} of {file} (- recorded, + sent):")
         heading = heading.format(number=nearest.number, file=self._file_name)
         return heading + "\n" + describe_difference(candidates[nearest], sent)

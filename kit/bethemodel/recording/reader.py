@@ -3,15 +3,24 @@
 import json
 from dataclasses import dataclass
 
-from bethemodel._system.stored_files import StoredFileError, read_versioned, validate
+from bethemodel._system.json_lines import split_records
+from bethemodel._system.stored_files import (
+    RepeatedKeyError,
+    StoredFileError,
+    object_without_repeats,
+    read_versioned,
+    refuse_unfinished_merge,
+    validate,
+)
 from bethemodel._system.text_files import NotTextError, decode_text
 from bethemodel.core.json_text import Json, replace_surrogates
 from bethemodel.core.request import Request
 from bethemodel.core.turn import Delivery, InternalTurn
 from bethemodel.i18n import _
-from bethemodel.recording.models.request import StoredRequest
-from bethemodel.recording.models.turn import FORMAT_NAME, HEADER_FORMAT, TurnLine
+from bethemodel.recording.models.turn import FORMAT_NAME, HEADER_FORMAT, HEADER_FORMAT_1, TurnLine
 from bethemodel.recording.patch import PatchError, apply_patch
+from bethemodel.recording.patched_request import read_request
+from bethemodel.recording.shared_text import join_chunks
 from bethemodel.tokens.tokenizer import TOKENIZER
 from bethemodel.wire.overflow import context_too_long
 
@@ -22,7 +31,7 @@ class _InvalidJsonError(StoredFileError):
 
 @dataclass(frozen=True)
 class _Line:
-    """A line of the file. `source` names it in messages."""
+    """A record of the file, which is one line unless an editor has indented it. `source` names it in messages."""
 
     source: str
     text: str
@@ -30,10 +39,11 @@ class _Line:
 
 @dataclass(frozen=True)
 class _LoadedTurn:
-    """A turn, and its request as the file has it, for later lines to patch."""
+    """A turn, and its request and shared texts as the file has them, for later lines to patch."""
 
     turn: InternalTurn
     request_json: Json
+    shared: list[str]
 
 
 def read_recording(data: bytes, name: str) -> tuple[list[InternalTurn], str]:
@@ -78,8 +88,10 @@ def _split_lines(data: bytes, name: str) -> tuple[list[_Line], list[str]]:
             raise
         problems.append(str(error))
     source = _("{file}, line {line}")
-    numbered = enumerate(text.split("\n"), 1)
-    return [_Line(source.format(file=name, line=number), line) for number, line in numbered if line.strip()], problems
+    # The two sides of a conflict are different turns with the same positions, so neither can be trusted.
+    refuse_unfinished_merge(text, name)
+    records = split_records(text.split("\n"))
+    return [_Line(source.format(file=name, line=number), record) for number, record in records], problems
 
 
 def _read_turn_count(line: _Line) -> int:
@@ -92,7 +104,8 @@ def _read_turn_count(line: _Line) -> int:
     if record.get("format") != FORMAT_NAME:
         problem = _("{source}: this is not the header of a recording, which has its format, version and turns.")
         raise StoredFileError(problem.format(source=line.source))
-    return read_versioned(record, HEADER_FORMAT, line.source).turns
+    header_format = HEADER_FORMAT_1 if record.get("version") == 1 else HEADER_FORMAT
+    return read_versioned(record, header_format, line.source).turns
 
 
 def _parse_line(line: _Line) -> Json:
@@ -101,7 +114,7 @@ def _parse_line(line: _Line) -> Json:
     `parse_json` cannot be used: its limit on nesting is a request's, and here a request is wrapped in more levels.
     """
     try:
-        record = json.loads(line.text.lstrip("\ufeff"))  # files that were joined have a byte order mark each
+        record = json.loads(line.text, object_pairs_hook=object_without_repeats)
         rewritten = json.dumps(record, ensure_ascii=False, allow_nan=False)
         repaired = replace_surrogates(rewritten)
         if repaired != rewritten:
@@ -110,6 +123,8 @@ def _parse_line(line: _Line) -> Json:
         problem = _("{source}: it is not valid JSON ({reason} at column {column}).")
         reason = error.msg.removesuffix(" at")
         raise _InvalidJsonError(problem.format(source=line.source, reason=reason, column=error.colno)) from None
+    except RepeatedKeyError as error:
+        raise StoredFileError(f"{line.source}: {error}") from None
     except ValueError:
         raise StoredFileError(
             _("{source}: it has a number that JSON cannot hold.").format(source=line.source)
@@ -128,33 +143,29 @@ def _load_turn(record: Json, source: str, loaded: dict[int, _LoadedTurn]) -> Non
     line = validate(given, TurnLine, source)
     if line.turn in loaded:
         raise StoredFileError(_("{source}: turn {number} is there twice.").format(source=source, number=line.turn))
-    request_json = _whole_request(line, source, loaded)
-    # It is validated under its key, so that an error names request.items[0] and not only items[0].
-    request = validate({"request": request_json}, dict[str, StoredRequest], source)["request"]
-    turn = _make_turn(line, request.to_core())
-    if line.previous in loaded:
-        turn.previous = loaded[line.previous].turn
-    if line.parent in loaded:
-        turn.parent = loaded[line.parent].turn
-    loaded[line.turn] = _LoadedTurn(turn, request_json)
-
-
-def _whole_request(line: TurnLine, source: str, loaded: dict[int, _LoadedTurn]) -> Json:
-    """Apply a line's patch to the request that it builds on."""
     if line.base is not None and line.base not in loaded:
         problem = _("{source}: it builds on turn {number}, which could not be read.")
         raise StoredFileError(problem.format(source=source, number=line.base))
-    base_request = None if line.base is None else loaded[line.base].request_json
+    base = None if line.base is None else loaded[line.base]
     try:
-        request: Json = apply_patch(base_request, line.request)
+        request_json = apply_patch(base.request_json if base else None, line.request)
+        shared = apply_patch(base.shared if base else [], line.shared)
+        validate({"shared": shared}, dict[str, list[str]], source)
+        chunks = join_chunks(line.sent, shared)
     except PatchError as error:
         raise StoredFileError(f"{source}: {error}") from None
     except RecursionError:
         raise _nested_too_deeply(source) from None
-    return request
+    request = read_request(request_json, line.request, base.turn.request if base else None, source)
+    turn = _make_turn(line, request, chunks)
+    if line.previous in loaded:
+        turn.previous = loaded[line.previous].turn
+    if line.parent in loaded:
+        turn.parent = loaded[line.parent].turn
+    loaded[line.turn] = _LoadedTurn(turn, request_json, shared)
 
 
-def _make_turn(line: TurnLine, request: Request) -> InternalTurn:
+def _make_turn(line: TurnLine, request: Request, chunks: list[str]) -> InternalTurn:
     """Make a turn that has ended. One that had no outcome when it was saved counts as hung up."""
     turn = InternalTurn(request, TOKENIZER, context_too_long)
     turn.id = line.id
@@ -174,7 +185,7 @@ def _make_turn(line: TurnLine, request: Request) -> InternalTurn:
         turn.state = "hung up"
     turn.usage = line.usage.to_core() if line.usage else None
     turn.cache = line.cache.to_core() if line.cache else None
-    turn.delivery = Delivery(status=line.status, chunks=list(line.sent), heartbeats=line.heartbeats)
+    turn.delivery = Delivery(status=line.status, chunks=chunks, heartbeats=line.heartbeats)
     return turn
 
 

@@ -2,24 +2,37 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Failure, Reply
+from bethemodel.core.request import Item, Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.i18n import _
 from bethemodel.recording.models.request import StoredRequest
 from bethemodel.recording.models.turn import (
     FORMAT_NAME,
     HEADER_FORMAT,
+    HEADER_FORMAT_1,
     StoredCacheUse,
     StoredFailure,
     StoredReply,
     StoredUsage,
     TurnLine,
 )
-from bethemodel.recording.patch import make_patch
+from bethemodel.recording.patch import count_shared_objects, make_patch
 from bethemodel.recording.redaction import Redactor
+from bethemodel.recording.shared_text import split_chunks
+
+
+@dataclass(frozen=True)
+class _Base:
+    """A conversation's latest line, which its next one is a patch to. The defaults stand for none."""
+
+    position: int | None = None
+    items: tuple[Item, ...] = ()
+    request_json: Json | None = None
+    shared: list[str] = field(default_factory=list)
 
 
 def write_recording(turns: Iterable[InternalTurn]) -> str:
@@ -31,19 +44,36 @@ def write_recording(turns: Iterable[InternalTurn]) -> str:
     # The redactor sees every request before any text is written, since an early turn may quote a later one's secret.
     requests = {turn: redactor.redact_fields(turn.request) for turn in positions}
 
-    records: list[Json] = [{"format": FORMAT_NAME, "version": HEADER_FORMAT.version, "turns": len(positions)}]
-    last_by_conversation: dict[int, tuple[int, Json]] = {}  # the position and the request of its latest turn
+    records: list[Json] = []
+    last_by_conversation: dict[int, _Base] = {}
     for turn, position in positions.items():
-        request = StoredRequest.from_core(requests[turn]).to_json()
-        base, base_request = last_by_conversation.get(turn.conversation, (None, None))
-        line = _turn_line(turn, positions, redactor, base, make_patch(base_request, request))
+        base = last_by_conversation.get(turn.conversation, _Base())
+        request = _request_json(requests[turn], base)
+        sent, shared = split_chunks(
+            redactor.redact_text(redactor.redact_response(chunk)) for chunk in turn.delivery.chunks
+        )
+        line = _turn_line(turn, positions, redactor, base.position, make_patch(base.request_json, request))
+        line.sent = sent
+        line.shared = make_patch(base.shared, shared)
         record = line.to_json(with_defaults=True)
-        if line.parent is None:
-            del record["parent"]  # only a worker's line has this key
+        for key in ("parent", "shared"):  # few lines need these
+            if record[key] is None:
+                del record[key]
         records.append(redactor.redact_json(record))
-        last_by_conversation[turn.conversation] = (position, request)
+        last_by_conversation[turn.conversation] = _Base(position, requests[turn].items, request, shared)
+    header_format = HEADER_FORMAT if any("shared" in record for record in records) else HEADER_FORMAT_1
+    records.insert(0, {"format": FORMAT_NAME, "version": header_format.version, "turns": len(positions)})
     # It is ASCII only, so that no editor's code page can change it.
     return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+
+
+def _request_json(request: Request, base: _Base) -> Json:
+    """Return a request as it is stored. The items that it resends keep the JSON that was made for `base`."""
+    resent = count_shared_objects(base.items, request.items)
+    stored = StoredRequest.from_core(replace(request, items=request.items[resent:])).to_json()
+    if base.request_json:
+        stored["items"] = base.request_json["items"][:resent] + stored["items"]
+    return stored
 
 
 def _turn_line(
@@ -73,7 +103,6 @@ def _turn_line(
         cache=_cache_use(turn, redactor, previous_is_saved=turn.previous in positions),
         status=turn.delivery.status,
         heartbeats=turn.delivery.heartbeats,
-        sent=tuple(map(redactor.redact_response, turn.delivery.chunks)),
         base=base,
         request=patch,
     )

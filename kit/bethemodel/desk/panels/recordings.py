@@ -1,9 +1,10 @@
 """The Save panel, which downloads a conversation, and the form under History that opens a saved one."""
 
 import time
+from base64 import b64encode
 from typing import Literal
 
-from pydantic import Base64Bytes, BaseModel
+from pydantic import Base64Bytes, BaseModel, field_validator
 
 from bethemodel.core.conversation import related_turns
 from bethemodel.desk.errors import UserError
@@ -62,6 +63,12 @@ class OpenFields(BaseModel):
     """The values that `OpenForm` submits."""
 
     file: UploadedFile
+
+    @field_validator("file", mode="before")
+    @classmethod
+    def _accept_text(cls, file: object) -> object:
+        """Take a recording's own text too, which is what a script has at hand."""
+        return {"name": "recording.jsonl", "base64": b64encode(file.encode())} if isinstance(file, str) else file
 
 
 class OpenRecording(Action):

@@ -179,7 +179,8 @@ class TurnLine(StoredObject):
     cache: StoredCacheUse | None = None
     status: int | None = None
     heartbeats: int = 0
-    sent: Array[str] = ()
+    sent: Array[str | Array[str | int]] = ()  # a number stands for the shared text with that index
+    shared: Any = None  # a patch, which makes a list of texts out of that of the turn at `base`
     base: int | None = None
     request: Any  # a patch, which makes a StoredRequest out of the request of the turn at `base`
 
@@ -190,4 +191,6 @@ class Header(StoredObject):
     turns: int
 
 
-HEADER_FORMAT = StoredFormat(Header, version_key="version", version=1)
+# Version 2 adds shared texts. A file with none is written as version 1, which every release can open.
+HEADER_FORMAT_1 = StoredFormat(Header, version_key="version", version=1)
+HEADER_FORMAT = StoredFormat(Header, version_key="version", version=2)
