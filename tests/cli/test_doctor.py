@@ -1,29 +1,142 @@
 import json
+import shutil
+import sys
+from pathlib import Path
 
+import psutil
+import pytest
 from click.testing import CliRunner
+from jupyter_server.auth import passwd
 
 from bethemodel.cli import commands
-from bethemodel.cli.doctor_checks import all_checks
+from bethemodel.lessons import copies
+from tests.cli import old_laptop
+from tests.cli.old_laptop import read_files, write_files
+
+pytestmark = pytest.mark.timeout(600)
 
 
-def test_a_healthy_machine_passes_even_behind_a_proxy(tmp_path, monkeypatch):
-    monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:1")
-    result = CliRunner().invoke(commands, ["doctor", "--dir", str(tmp_path / "new")])
+@pytest.fixture
+def doctor(tmp_path):
+    """Runs the command on `tmp_path / "lessons"`, with a private folder of its own and any other variables."""
+
+    def run(folder=tmp_path / "lessons", **variables):
+        variables = {"BETHEMODEL_HOME": tmp_path / "private", "IPYTHONDIR": None, "JUPYTER_PORT": 0} | variables
+        variables = {name: value if value is None else str(value) for name, value in variables.items()}
+        return CliRunner().invoke(commands, ["doctor", "--dir", str(folder)], env=variables, catch_exceptions=False)
+
+    return run
+
+
+def failures(result):
+    """The text under each failed check, by the check's title."""
+    assert result.exit_code == 1 and "All is well" not in result.output, result.output
+    sections = [section.partition("\n") for section in result.output.split("FAIL  ")[1:]]
+    return {title: text for title, _newline, text in sections}
+
+
+def test_an_old_laptop_passes_and_is_left_as_it_was(doctor, tmp_path, closed_port):
+    home = tmp_path / "home"
+    variables = old_laptop.make(home, closed_port)
+    copies.copy_missing(home / "lessons")
+    files, children = read_files(home), set(psutil.Process().children(recursive=True))
+    result = doctor(home / "lessons", **variables)
     assert result.exit_code == 0, result.output
-    passed = [line.removeprefix("ok    ") for line in result.output.splitlines() if line.startswith("ok    ")]
-    assert passed == [check.title for check in all_checks(tmp_path)]
-    subjects = ("lessons", "folder of lessons", "private folder", "Tokens", "extensions", "kernel", "request")
-    assert [subject for subject in subjects if not any(subject in title for title in passed)] == []
-    assert "All is well" in result.output
-    assert not (tmp_path / "new").exists()
+    passed = [line for line in result.output.splitlines() if line.startswith("ok    ")]
+    subjects = ("folder of lessons", "private folder", "Tokens", "extensions", "kernel", "Lesson 1 runs", "request")
+    assert [subject for subject in subjects if not any(subject in line for line in passed)] == []
+    assert "All is well" in result.output and "skip" not in result.output
+    assert read_files(home) == files
+    assert set(psutil.Process().children(recursive=True)) <= children
+    assert not list((tmp_path / "private").rglob("kernel-*.json"))
 
 
-def test_each_failure_names_its_fix(tmp_path, monkeypatch):
+def test_folders_that_cannot_be_written_are_named_and_jupyterlab_is_not_tried(doctor, tmp_path):
     (tmp_path / "file").touch()
-    settings = {"ServerApp": {"jpserver_extensions": {"jupyter_server_proxy": False}}}
-    (tmp_path / "jupyter_server_config.json").write_text(json.dumps(settings), encoding="utf-8")
-    monkeypatch.setenv("JUPYTER_CONFIG_PATH", str(tmp_path))
-    result = CliRunner().invoke(commands, ["doctor", "--dir", str(tmp_path / "file" / "below")])
-    assert (result.exit_code, result.output.count("FAIL")) == (1, 2), result.output
-    assert "Fix: Choose another folder with --dir." in result.output
-    assert "Fix: Run: jupyter server extension enable" in result.output
+    result = doctor(tmp_path / "file" / "lessons", BETHEMODEL_HOME=tmp_path / "file" / "private")
+    lessons, private = failures(result).values()
+    assert "Fix: Choose another folder with --dir." in lessons
+    assert "Fix: Set BETHEMODEL_HOME" in private
+    assert "skip  JupyterLab starts" in result.output
+
+
+def test_disabled_extensions_and_a_damaged_notebook_each_get_their_own_fix(doctor, tmp_path):
+    page_config = tmp_path / "settings" / "labconfig" / "page_config.json"
+    files = {
+        page_config: {"disabledExtensions": {f"{old_laptop.WIDGET_MANAGER}:plugin": True, "anywidget": False}},
+        "settings/jupyter_server_config.d/off.json": {
+            "ServerApp": {"jpserver_extensions": {"jupyter_server_proxy": False}}
+        },
+        "lessons/01_hello.ipynb": '{"cells": [',
+    }
+    write_files(tmp_path, files)
+    extensions, notebook, request = failures(doctor(JUPYTER_CONFIG_PATH=tmp_path / "settings")).values()
+    assert "jupyterlab-manager:plugin is disabled" in extensions and str(page_config) in extensions
+    assert "bethemodel reset 1" in notebook
+    assert "proxy answered 404" in request and "off.json" in request
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("jupyter_lab_config.py", "import a_package_of_another_environment", "did not start"),
+        (
+            "jupyter_server_config.json",
+            json.dumps({"PasswordIdentityProvider": {"hashed_password": passwd("forgotten", "sha256")}}),
+            "asks for a password",
+        ),
+    ],
+    ids=["broken", "password"],
+)
+def test_a_config_file_that_still_applies_is_named(doctor, tmp_path, name, content, problem):
+    write_files(tmp_path, {f"settings/{name}": content, "unused/jupyter_server_config.py": ""})
+    result = doctor(JUPYTER_CONFIG_PATH=tmp_path / "settings", JUPYTER_CONFIG_DIR=tmp_path / "unused")
+    text = failures(result)["JupyterLab starts"]
+    assert problem in text and str(tmp_path / "settings" / name) in text.partition("Fix:")[2]
+    assert "unused" not in text
+    assert not (tmp_path / "lessons").exists()
+
+
+@pytest.mark.parametrize("name", ["bethemodel", "@jupyterlab/notebook-extension"])
+def test_a_panel_that_is_turned_off_is_a_failure(doctor, tmp_path, name):
+    page_config = tmp_path / "settings" / "labconfig" / "page_config.json"
+    disabled = {"@jupyterlab/notebook-extension:export": True, name: True}
+    write_files(tmp_path, {page_config: {"disabledExtensions": disabled}})
+    (text,) = failures(doctor(JUPYTER_CONFIG_PATH=tmp_path / "settings")).values()
+    assert f"{name} is disabled" in text and str(page_config) in text
+
+
+def test_a_panel_from_another_release_is_a_failure(doctor, tmp_path):
+    installed = Path(sys.prefix, "share", "jupyter", "labextensions")
+    older = shutil.copytree(installed / "bethemodel", tmp_path / "extensions" / "bethemodel")
+    (older / "scripts" / "panel.js").write_text("export class DeskPanel {}", encoding="utf-8")
+    settings = {"LabApp": {"extra_labextensions_path": [str(older.parent)]}}
+    write_files(tmp_path, {"settings/jupyter_lab_config.json": settings})
+    (text,) = failures(doctor(JUPYTER_CONFIG_PATH=tmp_path / "settings")).values()
+    assert "outdated file, panel.js" in text and "jupyter_lab_config.json" in text
+
+
+@pytest.mark.parametrize("variable", ["BETHEMODEL_PORT", "JUPYTER_PORT"])
+def test_a_wrong_variable_is_named_and_the_firewall_is_not_blamed(doctor, variable):
+    (text,) = failures(doctor(**{variable: "abc"})).values()
+    assert variable in text.partition("Fix:")[2] and "firewall" not in text
+
+
+def test_a_jupyter_with_no_token_and_no_password_passes(doctor, tmp_path):
+    write_files(tmp_path, {"settings/jupyter_server_config.json": {"IdentityProvider": {"token": ""}}})
+    result = doctor(JUPYTER_CONFIG_PATH=tmp_path / "settings")
+    assert result.exit_code == 0, result.output
+
+
+def test_a_start_up_file_that_ends_the_kernel_is_named(doctor, tmp_path):
+    start_up = tmp_path / "ipython" / "profile_default" / "startup" / "mine.py"
+    write_files(tmp_path, {start_up: old_laptop.STOP_THE_KERNEL})
+    (text,) = failures(doctor(IPYTHONDIR=tmp_path / "ipython")).values()
+    assert "The kernel died" in text and str(start_up) in text
+
+
+def test_a_learners_file_that_hides_a_module_is_named(doctor, tmp_path):
+    write_files(tmp_path, {"lessons/openai.py": "print('My first try')", "lessons/my_notes.py": ""})
+    text = failures(doctor())["Lesson 1 runs, with a stand-in as the model"]
+    assert f"Rename {tmp_path / 'lessons' / 'openai.py'}," in text
+    assert "my_notes" not in text

@@ -37,6 +37,17 @@ def write_atomically(path: Path, content: str | bytes, *, durable: bool = True, 
             temporary.unlink(missing_ok=True)
 
 
+def require_writable(folder: Path) -> None:
+    """Raise OSError unless a megabyte can be written in a folder.
+
+    This does not use `tempfile`, which on Windows tries one name after another for hours if a folder is forbidden.
+    """
+    trial = folder / f".trial-{secrets.token_hex(8)}"
+    with errors_naming_path(folder):
+        write_atomically(trial, bytes(1_000_000), durable=False)
+        trial.unlink()
+
+
 def _copy_permissions(source: Path, target: Path) -> None:
     """Copy a file's owner, mode and extended attributes, as far as the user's rights and the disk allow."""
     if sys.platform != "win32":

@@ -3,105 +3,138 @@
 A check imports what it tests by itself, so that a broken install fails one check, and --help stays quick.
 """
 
+import ast
 import contextlib
-import json
 import os
-import re
-import subprocess
+import socket
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from bethemodel._system import home
+from bethemodel._system.files import require_writable
+from bethemodel.cli import doctor_advice as advice
+from bethemodel.cli import jupyter_environment
+from bethemodel.cli.doctor_errors import CheckFailed
 from bethemodel.i18n import _
 from bethemodel.lessons import copies
+from bethemodel.lessons.notebook_file import read_notebook, source_of
 
 if TYPE_CHECKING:
-    from jupyter_client.blocking.client import BlockingKernelClient
+    from bethemodel.cli.doctor_lab import Kernel, Lab
 
-_TIMEOUT_S = 120  # a virus scanner can make a first start this slow
-_POLL_INTERVAL_S = 0.2
+_FIRST_LESSON = "01_hello"
 _LAB_EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "bethemodel")
+_PLUGIN_FOLDER = Path(__file__).parents[1] / "desk" / "plugin"
+# JupyterLab's own plugins that give the desk's panel what it requires. Without one, it is left out in silence.
+_LAB_PLUGINS = ("@jupyterlab/notebook-extension:tracker", "@jupyterlab/rendermime-extension:plugin")
+_CONNECT_TIMEOUT_S = 20
 
+# The request is sent from a thread, so that this cell can end with the number of its turn.
+_SEND_A_REQUEST = """
+from concurrent.futures import ThreadPoolExecutor
+import bethemodel
 
-class CheckFailed(Exception):
-    """A check found a problem. `fix` says what the user can do about it."""
-
-    def __init__(self, problem: str, fix: str) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.fix = fix
+desk = bethemodel.start()
+create = desk.client().chat.completions.create
+completion = ThreadPoolExecutor().submit(create, model="human", messages=[{"role": "user", "content": "Hello?"}])
+turn = desk.next_turn(60)
+"""
 
 
 @dataclass(frozen=True)
 class Check:
-    """One thing that must work. Any error that `test` does not explain by itself is given the `usual_fix`."""
+    """One thing that must work. A failure for which `test` names no fix is given the `usual_fix`."""
 
     title: str
     test: Callable[[], None]
-    usual_fix: str
+    usual_fix: Callable[[], str]
+    is_needed_by_the_rest: bool = True
 
     def run(self) -> None:
-        """Raise CheckFailed if the test fails in any way, so that the other checks can still run."""
+        """Raise CheckFailed if the test fails in any way."""
         try:
             self.test()
-        except CheckFailed:
-            raise
+        except CheckFailed as failure:
+            raise CheckFailed(failure.problem, failure.fix or self.usual_fix()) from None
+        except ImportError as error:
+            raise CheckFailed(f"{type(error).__name__}: {error}", advice.reinstall()) from None
         except Exception as error:
-            raise CheckFailed(f"{type(error).__name__}: {error}", self.usual_fix) from None
+            raise CheckFailed(f"{type(error).__name__}: {error}", self.usual_fix()) from None
 
 
-@dataclass(frozen=True)
-class _RunningLab:
-    """The address of a JupyterLab server, and the token that opens it."""
-
-    base_url: str
-    token: str
-
-
-def all_checks(lessons_folder: Path) -> list[Check]:
-    """Return the checks, with the quickest first."""
-    reinstall = _("In the project's folder, run: {command}").format(command="uv sync --reinstall")
-    firewall = _("Let Python listen on 127.0.0.1 in your firewall, VPN or security software.")
+def all_checks(lessons_folder: Path, cleanup: contextlib.ExitStack) -> list[Check]:
+    """Return the checks, in the order in which they must run. Closing `cleanup` stops what they have started."""
+    trial = _LessonTrial(lessons_folder, cleanup)
     return [
-        Check(_("The lessons are installed"), _read_a_lesson, reinstall),
+        Check(_("The lessons are installed"), _read_a_lesson, advice.reinstall),
         Check(
             _("Your folder of lessons can be written"),
             partial(_write_a_file, lessons_folder),
-            _("Choose another folder with --dir."),
+            lambda: _("Choose another folder with --dir."),
+            is_needed_by_the_rest=False,
         ),
         Check(
             _("The private folder can be written"),
-            partial(_write_a_file, home.private_folder()),
-            _("Set BETHEMODEL_HOME to another."),
+            _write_private_files,
+            lambda: _("Set BETHEMODEL_HOME to another."),
         ),
-        Check(_("Tokens are counted offline"), _count_tokens, reinstall),
-        Check(_("JupyterLab has the desk's extensions"), partial(_find_extensions, reinstall), reinstall),
-        Check(_("A kernel starts, and is this Python"), _start_a_kernel, firewall),
+        Check(_("Tokens are counted offline"), _count_tokens, advice.reinstall),
+        Check(_("Programs on this machine can reach each other"), _connect_to_this_machine, advice.allow_listening),
+        Check(_("JupyterLab starts"), trial.start_jupyterlab, advice.for_server),
+        Check(
+            _("JupyterLab has the desk's extensions, and they are enabled"),
+            trial.load_extensions,
+            advice.for_server,
+            is_needed_by_the_rest=False,
+        ),
+        Check(
+            _("Your copy of lesson 1 opens"),
+            trial.open_the_lesson,
+            lambda: _("Run `bethemodel reset 1`. It keeps your copy under another name."),
+            is_needed_by_the_rest=False,
+        ),
+        Check(
+            _("A kernel starts, and is this Python"),
+            trial.start_a_kernel,
+            partial(advice.for_kernel, lessons_folder),
+        ),
+        Check(
+            _("Lesson 1 runs, with a stand-in as the model"),
+            trial.run_the_lesson,
+            partial(advice.for_kernel, lessons_folder),
+        ),
         Check(
             _("A request is answered through JupyterLab while its caller waits"),
-            partial(_answer_a_request, reinstall),
-            firewall,
+            trial.answer_a_request,
+            advice.for_proxy,
         ),
     ]
 
 
+def _is_needed(name: str) -> bool:
+    """Return whether the desk needs an extension, or one plugin of it, which is named `extension:plugin`."""
+    if name.partition(":")[0] in _LAB_EXTENSIONS:
+        return True
+    return any(name in (plugin, plugin.partition(":")[0]) for plugin in _LAB_PLUGINS)
+
+
 def _read_a_lesson() -> None:
-    copies.learner_copy(copies.find("01_hello"))
+    copies.learner_copy(copies.find(_FIRST_LESSON))
 
 
 def _write_a_file(folder: Path) -> None:
-    """Write a megabyte in the folder, or in its nearest parent if it has not been made yet."""
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    with tempfile.TemporaryFile(dir=nearest) as file:
-        file.write(bytes(1_000_000))
-        file.flush()
+    """Write in the folder, or in its nearest parent if it has not been made yet."""
+    require_writable(next(path for path in (folder, *folder.parents) if os.path.lexists(path)))
+
+
+def _write_private_files() -> None:
+    _write_a_file(home.private_folder().absolute())
+    _write_a_file(jupyter_environment.runtime_folder())
+    home.api_key()
 
 
 def _count_tokens() -> None:
@@ -110,85 +143,84 @@ def _count_tokens() -> None:
     count_text("hello")
 
 
-def _find_extensions(reinstall: str) -> None:
-    from jupyter_core.paths import jupyter_path
-
-    for name in _LAB_EXTENSIONS:
-        if not any(Path(root, name, "package.json").exists() for root in jupyter_path("labextensions")):
-            raise CheckFailed(_("{extension} is missing.").format(extension=name), reinstall)
-
-
-def _start_a_kernel() -> None:
-    """Start the kernel that notebooks get, and check that it is the Python in which the kit is installed."""
-    from jupyter_client.manager import run_kernel
-
-    with run_kernel(kernel_name="python3", startup_timeout=_TIMEOUT_S, stderr=subprocess.DEVNULL) as kernel:
-        answer = cast("BlockingKernelClient", kernel).execute_interactive(
-            "import sys", user_expressions={"prefix": "sys.prefix"}, timeout=_TIMEOUT_S
-        )
-    prefix = answer["content"]["user_expressions"]["prefix"]["data"]["text/plain"]
-    if prefix != repr(sys.prefix):
-        problem = _("The kernel python3 is another Python, in {folder}.").format(folder=prefix)
-        raise CheckFailed(problem, _("Run: {command}").format(command="jupyter kernelspec remove python3"))
+def _connect_to_this_machine() -> None:
+    """Connect as a cell does to the desk, and look up the name by which Jupyter's proxy finds it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        socket.create_connection(("127.0.0.1", port), _CONNECT_TIMEOUT_S).close()
+    try:
+        addresses = socket.gethostbyname_ex("localhost")[2]
+    except OSError:
+        addresses = []
+    if "127.0.0.1" not in addresses:
+        fix = _("Add this line to your hosts file: {line}").format(line="127.0.0.1 localhost")
+        raise CheckFailed(_("The name localhost does not lead to 127.0.0.1."), fix)
 
 
-def _answer_a_request(reinstall: str) -> None:
-    """Follow the learner's own path: the SDK waits, and the reply arrives by way of Jupyter's proxy."""
-    import httpx2
+class _LessonTrial:
+    """The steps of lesson 1, from the launcher to an answered request. Each uses what the one before has started."""
 
-    from bethemodel.api import Desk
+    _lab: "Lab"
+    _kernel: "Kernel"
 
-    reply = "Yes."
-    with ThreadPoolExecutor() as pool, contextlib.ExitStack() as cleanup:
-        desk = Desk(0)
-        cleanup.callback(desk.stop)
-        lab = cleanup.enter_context(_running_jupyterlab())
-        create = desk.client(timeout=_TIMEOUT_S).chat.completions.create
-        completion = pool.submit(lambda: create(model="human", messages=[{"role": "user", "content": "Hello?"}]))
-        turn = desk.next_turn(_TIMEOUT_S)
-        action = {"token": desk.state.token, "action": "send", "turn": turn.number, "draft": {"text": reply}}
-        response = httpx2.post(
-            f"{lab.base_url}proxy/{desk.state.port}/desk/act",
-            content=json.dumps(action),
-            headers={"authorization": f"token {lab.token}"},
-            trust_env=False,
-            timeout=_TIMEOUT_S,
-        )
+    def __init__(self, lessons_folder: Path, cleanup: contextlib.ExitStack) -> None:
+        self._lessons_folder = lessons_folder
+        self._cleanup = cleanup
+
+    def start_jupyterlab(self) -> None:
+        from bethemodel.cli.doctor_lab import running_lab
+
+        self._lab = self._cleanup.enter_context(running_lab(self._lessons_folder))
+        self._lab.page_config()
+
+    def load_extensions(self) -> None:
+        """Check that the page is told to load each extension, and that the server has its script."""
+        config = self._lab.page_config()
+        scripts = {extension["name"]: extension["load"] for extension in config["federated_extensions"]}
+        for name in _LAB_EXTENSIONS:
+            script_url = f"{config['fullLabextensionsUrl']}/{name}/{scripts.get(name)}"
+            if name not in scripts or self._lab.request("GET", script_url).status_code != 200:
+                raise CheckFailed(_("{extension} is missing.").format(extension=name), advice.reinstall())
+        for disabled in config["disabledExtensions"]:
+            if _is_needed(disabled):
+                problem = _("{extension} is disabled.").format(extension=disabled)
+                raise CheckFailed(problem, advice.for_disabled_extension(disabled))
+        self._load_the_plugin(f"{config['fullLabextensionsUrl']}/bethemodel")
+
+    def _load_the_plugin(self, plugin_url: str) -> None:
+        """Check that each of the panel's modules is served as a script, and is the one that this kit came with."""
+        for file in _PLUGIN_FOLDER.rglob("*.js"):
+            response = self._lab.request("GET", f"{plugin_url}/{file.relative_to(_PLUGIN_FOLDER).as_posix()}")
+            if response.content != file.read_bytes() or "javascript" not in response.headers.get("content-type", ""):
+                raise CheckFailed(_("The desk's panel has a missing or outdated file, {file}.").format(file=file.name))
+
+    def open_the_lesson(self) -> None:
+        """Have Jupyter read the learner's copy. If they have none yet, the launcher will make it."""
+        path = self._lessons_folder / f"{_FIRST_LESSON}.ipynb"
+        if os.path.lexists(path) and self._lab.request("GET", f"api/contents/{path.name}").status_code != 200:
+            raise CheckFailed(_("JupyterLab cannot read {file}.").format(file=path))
+
+    def start_a_kernel(self) -> None:
+        self._kernel = self._cleanup.enter_context(self._lab.kernel("python3"))
+        self._kernel.run("import sys")
+        prefix = ast.literal_eval(self._kernel.evaluate("sys.prefix"))
+        if not Path(prefix).samefile(sys.prefix):
+            raise CheckFailed(_("The kernel python3 is another Python, in {folder}.").format(folder=prefix))
+
+    def run_the_lesson(self) -> None:
+        """Run the shipped notebook, whose solutions have a stand-in answer each request."""
+        for cell in read_notebook(copies.find(_FIRST_LESSON))["cells"]:
+            if cell["cell_type"] == "code":
+                self._kernel.run(source_of(cell))
+
+    def answer_a_request(self) -> None:
+        """Follow the learner's own path: a cell waits, and the reply arrives by way of Jupyter's proxy."""
+        self._kernel.run(_SEND_A_REQUEST)
+        port, token, number = ast.literal_eval(self._kernel.evaluate("desk.port, desk.state.token, turn.number"))
+        waiting_cell = self._kernel.start("assert completion.result().choices[0].message.content == 'Yes.'")
+        action = {"token": token, "action": "send", "turn": number, "draft": {"text": "Yes."}}
+        response = self._lab.request("POST", f"proxy/{port}/desk/act", action)
         if response.status_code != 200:
-            problem = _("Jupyter's proxy answered {status}.").format(status=response.status_code)
-            command = "jupyter server extension enable --sys-prefix jupyter_server_proxy"
-            raise CheckFailed(problem, _("Run: {command}").format(command=command))
-        received = completion.result(_TIMEOUT_S).choices[0].message.content
-        if received != reply:
-            raise CheckFailed(_("The SDK got {text!r}.").format(text=received), reinstall)
-
-
-@contextlib.contextmanager
-def _running_jupyterlab() -> Iterator[_RunningLab]:
-    """Run JupyterLab for the length of a block, as `bethemodel lab` starts it, on a scratch folder."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, tempfile.TemporaryFile() as log:
-        runtime_folder = Path(scratch, "runtime")
-        command = [sys.executable, "-m", "bethemodel", "--dir", scratch, "--no-browser", "--port=0"]
-        variables = os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime_folder)}
-        with subprocess.Popen(command, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as server:
-            try:
-                yield _wait_for_jupyterlab(server, runtime_folder, log)
-            finally:
-                server.terminate()
-
-
-def _wait_for_jupyterlab(server: subprocess.Popen[bytes], runtime_folder: Path, log: IO[bytes]) -> _RunningLab:
-    """Wait until a server has written its address in `runtime_folder`, or raise CheckFailed with the end of its log."""
-    deadline = time.monotonic() + _TIMEOUT_S
-    while server.poll() is None and time.monotonic() < deadline:
-        for path in runtime_folder.glob("jpserver-*.json"):
-            with contextlib.suppress(OSError, ValueError):  # it may be half written
-                record = json.loads(path.read_bytes())
-                return _RunningLab(f"http://127.0.0.1:{record['port']}{record['base_url']}", record["token"])
-        time.sleep(_POLL_INTERVAL_S)
-    log.seek(0)
-    output = re.sub(r"token=\w+", "token=...", log.read().decode(errors="replace"))
-    problem = _("JupyterLab did not start: {output}").format(output=output.strip()[-300:])
-    raise CheckFailed(
-        problem, _("Move your Jupyter settings aside (`jupyter --config-dir` shows where), or reinstall.")
-    )
+            raise CheckFailed(_("Jupyter's proxy answered {status}.").format(status=response.status_code))
+        self._kernel.wait_for(waiting_cell)
+        self._kernel.run("desk.stop()")

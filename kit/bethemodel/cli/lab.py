@@ -2,19 +2,21 @@
 
 import os
 import sys
+import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
 import click
 
+from bethemodel._system import home
+from bethemodel.cli import jupyter_environment, proxy_variables
 from bethemodel.cli.course_option import course_option
 from bethemodel.cli.foreground import has_screen
 from bethemodel.i18n import N_, _
 from bethemodel.lessons import copies, course_folder
 
-# These settings open lesson 1, and turn off whatever would use the network.
 # An instructor's JupyterHub config imports this name, so it must not change.
-SETTINGS = Path(__file__).with_name("jupyter")
+SETTINGS = jupyter_environment.SETTINGS
 
 folder_option = click.option(
     "--dir",
@@ -44,14 +46,9 @@ def lab(folder: Path, course: Path | None, instructor: bool, jupyter_flags: tupl
     if course:
         os.environ["BETHEMODEL_COURSE"] = str(course)  # for `bethemodel reset` in Lab's terminals
     os.environ["BETHEMODEL_DIR"] = str(folder)  # for progress, and for `bethemodel reset` in Lab's terminals
-    _prepend_to_search_path("JUPYTER_CONFIG_PATH", SETTINGS)
-    _prepend_to_search_path("PATH", Path(sys.executable).parent)  # so that Lab's terminals find this command
-
-    from jupyterlab.labapp import LabApp  # here, so that --help does not wait for it
-
-    server = LabApp.initialize_server(flags)  # type: ignore[no-untyped-call]
-    os.chdir(server.root_dir)  # where terminals start; not sooner, since a flag may name a relative path
-    server.start()
+    # A layout is kept for a reload, but not for the next launch, which may have another folder or a smaller screen.
+    with tempfile.TemporaryDirectory(prefix="bethemodel-layout-", ignore_cleanup_errors=True) as workspaces_folder:
+        _run_jupyterlab(flags, Path(workspaces_folder))
 
 
 @click.command()
@@ -62,6 +59,23 @@ def copy(folder: Path, course: Path | None, instructor: bool) -> None:
     """Copy the lessons that your folder lacks, and open nothing. For a Jupyter that is started another way."""
     if _copy_lessons(folder, course, instructor).problems:
         sys.exit(1)
+
+
+def _run_jupyterlab(flags: list[str], workspaces_folder: Path) -> None:
+    """Run JupyterLab in this process until it is stopped."""
+    try:
+        jupyter_environment.set_up(workspaces_folder)
+    except OSError as error:
+        message = _("The private folder {folder} cannot be written: {reason}. Set BETHEMODEL_HOME to another.")
+        raise click.ClickException(message.format(folder=home.private_folder(), reason=error.strerror)) from None
+
+    # This import makes a client for the extension manager, which raises on a proxy with a SOCKS or a bare address.
+    with proxy_variables.hidden():
+        from jupyterlab.labapp import LabApp  # here, so that --help does not wait for it
+
+    server = LabApp.initialize_server(flags)  # type: ignore[no-untyped-call]
+    os.chdir(server.root_dir)  # where terminals start; not sooner, since a flag may name a relative path
+    server.start()
 
 
 def _copy_lessons(folder: Path, course: Path | None, instructor: bool) -> course_folder.Handout:
@@ -98,6 +112,8 @@ def _with_default_flags(users_flags: tuple[str, ...], folder: Path, course_lesso
         flags.append(f"--ServerApp.root_dir={folder}")
         if course_lessons and "--LabApp.default_url" not in given:
             flags.append(f"--LabApp.default_url=/lab/tree/{quote(course_lessons[0].name)}")
+    if "--ServerApp.kernel_spec_manager_class" not in given:
+        flags.append("--ServerApp.kernel_spec_manager_class=bethemodel.cli.kernel_specs.OwnPythonKernelSpecManager")
     if not has_screen() and given.isdisjoint(["--no-browser", "--browser", "--ServerApp.open_browser"]):
         click.echo(_("There is no browser to open here. Use the address below."))
         flags.append("--no-browser")
@@ -106,8 +122,3 @@ def _with_default_flags(users_flags: tuple[str, ...], folder: Path, course_lesso
         terminal_settings = {"shell_command": [os.environ.get("SHELL") or "sh"]}
         flags.append(f"--ServerApp.terminado_settings={terminal_settings}")
     return flags
-
-
-def _prepend_to_search_path(variable: str, folder: Path) -> None:
-    current = os.environ.get(variable)
-    os.environ[variable] = f"{folder}{os.pathsep}{current}" if current else str(folder)

@@ -10,7 +10,7 @@ import click
 
 import bethemodel
 from bethemodel._system.programs import resolve_executable
-from bethemodel.cli import foreground
+from bethemodel.cli import foreground, proxy_variables
 from bethemodel.cli.errors import echo_escaped, explaining_errors
 from bethemodel.connect import settings
 from bethemodel.i18n import N_, _
@@ -87,12 +87,8 @@ def _check_patterns(patterns: tuple[str, ...]) -> None:
 
 def _agent_environment(desk: "bethemodel.Desk") -> dict[str, str]:
     """Return our environment, with the SDKs pointed at the desk and no proxy in the way."""
-    no_proxy = "127.0.0.1"
-    users_no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-    if users_no_proxy:
-        no_proxy += f",{users_no_proxy}"
     sdk_variables = settings.standard_variables(desk.base_url, desk.api_key).variables
-    return {**os.environ, **sdk_variables, "NO_PROXY": no_proxy, "no_proxy": no_proxy}
+    return {**os.environ, **sdk_variables, **proxy_variables.exempting_the_desk()}
 
 
 def _serve_until_stopped(desk: "bethemodel.Desk") -> None:
