@@ -4,10 +4,21 @@ import os
 import re
 import subprocess
 import sys
+import uuid
 
 import httpx2
+import nbformat
 
 from tests.support import until
+
+START = "import bethemodel\ndesk = bethemodel.start()\nclient = desk.client()"
+
+
+def ask(question):
+    return (
+        f'got = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "{question}"}}])\n'
+        'print("GOT", got.choices[0].message.content)'
+    )
 
 
 class LabServer:
@@ -35,6 +46,13 @@ class LabServer:
     def __exit__(self, *error):
         self.process.terminate()
         self.process.wait(30)
+
+    def write_notebook(self, *cells):
+        name = f"test-{uuid.uuid4().hex[:6]}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel)
+        nbformat.write(notebook, self.folder / name)
+        return name
 
     def output(self):
         return self.log.read_text(encoding="utf-8", errors="replace")

@@ -2,12 +2,9 @@
 
 import uuid
 
-import nbformat
 from playwright.sync_api import expect
 
 from tests.support import until
-
-START = "import bethemodel\ndesk = bethemodel.start()\nclient = desk.client()"
 
 
 class Lab:
@@ -24,11 +21,7 @@ class Lab:
         return self.page.locator(".jp-NotebookPanel:has(.jp-Notebook:visible)")
 
     def write(self, *cells):
-        name = f"test-{uuid.uuid4().hex[:6]}.ipynb"
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel)
-        nbformat.write(notebook, self.server.folder / name)
-        return name
+        return self.server.write_notebook(*cells)
 
     def open(self, name):
         workspace = uuid.uuid4().hex
@@ -93,13 +86,6 @@ class Lab:
     def check(self, name, verdict="Passed."):
         self.run(f'lesson.check("{name}"')
         expect(self.output(f'lesson.check("{name}"')).to_contain_text(verdict)
-
-
-def ask(question):
-    return (
-        f'got = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "{question}"}}])\n'
-        'print("GOT", got.choices[0].message.content)'
-    )
 
 
 def newest(desk):

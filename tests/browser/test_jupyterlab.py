@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import START, answer, ask, call_tool, newest, type_into
+from tests.browser.lab import answer, call_tool, newest, type_into
+from tests.lab_server import START, ask
 from tests.support import until
 
 pytestmark = pytest.mark.browser

@@ -5,7 +5,8 @@ from importlib.util import find_spec
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import START, send, type_into
+from tests.browser.lab import send, type_into
+from tests.lab_server import START
 
 pytestmark = pytest.mark.browser
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import START, Lab, answer, ask, call_tool, newest, send, type_into
-from tests.lab_server import LabServer
+from tests.browser.lab import Lab, answer, call_tool, newest, send, type_into
+from tests.lab_server import START, LabServer, ask
 from tests.support import function, until
 
 pytestmark = pytest.mark.browser

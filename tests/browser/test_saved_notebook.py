@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bethemodel._system import home
-from tests.browser.lab import START, type_into
+from tests.browser.lab import type_into
+from tests.lab_server import START
 from tests.support import post, sample, until
 
 pytestmark = pytest.mark.browser

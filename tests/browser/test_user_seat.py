@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from bethemodel.agent import ToolError, User
 from bethemodel.core import user_seat
-from tests.browser.lab import START, ask, newest, seat_in, type_into
+from tests.browser.lab import newest, seat_in, type_into
+from tests.lab_server import START, ask
 
 pytestmark = pytest.mark.browser
 

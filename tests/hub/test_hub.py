@@ -21,7 +21,8 @@ require("playwright", "uv sync --group browser")
 from playwright.sync_api import expect, sync_playwright
 
 from bethemodel.slides.build import find_chromium
-from tests.browser.lab import START, Lab, send, type_into
+from tests.browser.lab import Lab, send, type_into
+from tests.lab_server import START
 from tests.support import HELLO, until
 
 pytestmark = pytest.mark.browser

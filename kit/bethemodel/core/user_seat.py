@@ -34,22 +34,26 @@ class UserSeat:
         self._on_change = on_change
         self._answer: str | None = None
         self._is_closed = False
-        self._has_been_shown = False
+        self.has_been_shown = False
         self._first_page_deadline = time.monotonic() + FIRST_PAGE_TIMEOUT_S
         self._condition = threading.Condition()
 
     def mark_shown(self) -> None:
         """Note that a browser has drawn the desk."""
         with self._condition:
-            self._has_been_shown = True
+            self.has_been_shown = True
             self._condition.notify_all()
+
+    def is_waiting_for_first_page(self) -> bool:
+        """Say whether the desk has only just started, and no page has drawn it yet."""
+        return not (self.has_been_shown or self._is_closed) and time.monotonic() < self._first_page_deadline
 
     def is_available(self) -> bool:
         """Say whether a question would be seen. Just after the desk has started, wait for a page to draw it."""
         with self._condition:
-            while not (self._has_been_shown or self._is_closed) and time.monotonic() < self._first_page_deadline:
+            while self.is_waiting_for_first_page():
                 self._condition.wait(_INTERRUPT_CHECK_S)
-            return self._has_been_shown and not self._is_closed
+            return self.has_been_shown and not self._is_closed
 
     def ask(self, question: Question) -> str:
         """Show a question, and wait for its answer. Raises EOFError if the desk stops first, as `input()` would."""

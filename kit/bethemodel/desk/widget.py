@@ -19,6 +19,7 @@ from bethemodel.i18n import _
 # Jupyter drops messages past 1,000 a second, and never sends them again.
 _MAX_PUSHES_PER_PERIOD = 4
 _PUSH_PERIOD_S = 0.1
+_REMINDER_INTERVAL_S = 1
 _SHUTDOWN_TIMEOUT_S = 2
 
 
@@ -41,9 +42,7 @@ class DeskWidget(anywidget.AnyWidget):
 
     def send_connection(self) -> None:
         """Tell the browser how to reach the desk. The JupyterLab plugin hears this too, and opens its panel."""
-        state = self._state
-        connection = {"kit": "bethemodel", "port": state.port, "token": state.token, "proof": state.proof}
-        self.send({"connection": connection | {"texts": widget_texts()}})
+        self.send({"connection": self._connection()})
 
     def shut_down(self) -> None:
         """Close the widget, once the browser has been told that the inbox has closed."""
@@ -51,13 +50,38 @@ class DeskWidget(anywidget.AnyWidget):
         self.layout.close()
         self.close()
 
+    def _connection(self) -> Json:
+        state = self._state
+        return {
+            "kit": "bethemodel",
+            "port": state.port,
+            "token": state.token,
+            "proof": state.proof,
+            "texts": widget_texts(),
+        }
+
+    def _wait_for_change(self) -> None:
+        """Wait for the inbox to change. Until a page that is expected has drawn the desk, repeat the connection.
+
+        A widget misses what was sent before its script had loaded, and cannot ask again while a cell blocks the kernel.
+        """
+        while self._is_expecting_a_page():
+            if self._inbox_changed.wait(_REMINDER_INTERVAL_S):
+                return
+            self.send({"reminder": self._connection()})
+        self._inbox_changed.wait()
+
+    def _is_expecting_a_page(self) -> bool:
+        seat = self._state.user_seat
+        return not seat.has_been_shown and (seat.is_waiting_for_first_page() or bool(self._state.inbox.pending()))
+
     def _push_snapshots(self) -> None:
         """Send the latest snapshot after each burst of changes. This works while a cell blocks the kernel."""
         with self._state.inbox.watch(self._inbox_changed.set):
             stopped = self._state.inbox.closed
             recent_push_times = deque([0.0], maxlen=_MAX_PUSHES_PER_PERIOD)
             while not stopped:
-                self._inbox_changed.wait()
+                self._wait_for_change()
                 self._inbox_changed.clear()
                 snapshot = views.take_snapshot(self._state)
                 self.send({"snapshot": snapshot})

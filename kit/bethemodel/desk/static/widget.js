@@ -66,7 +66,9 @@ export default function defineWidget() {
   return {
     /** Wait to be told the port and the token. A trait would be saved with the notebook, so they come in a message. */
     initialize({ model }) {
-      model.on("msg:custom", ({ connection }) => connection && onConnected(connection));
+      model.on("msg:custom", ({ connection, reminder }) => {
+        if (connection ?? reminder) onConnected(connection ?? reminder);
+      });
       model.send({ action: "connect" }); // in case this page was loaded after that message had been sent
     },
 
