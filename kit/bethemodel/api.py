@@ -98,6 +98,7 @@ class Desk:
             token=token,
             api_key=self.api_key,
             startup_notes=tuple(startup_notes),
+            is_in_notebook=_is_in_kernel(),
             user_seat=user_seat.UserSeat(self.inbox.notify_changed),
         )
         self.room: Closable | None = None

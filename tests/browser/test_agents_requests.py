@@ -24,6 +24,14 @@ def test_the_question_and_the_shell_are_in_plain_sight(page, desk, background, f
     expect(page.get_by_label(field, exact=True)).to_be_focused()
 
 
+def test_qwen_codes_reminders_are_folded(page, desk, background):
+    messages = [{"role": "user", "content": "<system-reminder>\nMind the tide.\n</system-reminder>\nRun echo hello"}]
+    client = desk.client(default_headers={"user-agent": "QwenCode/0.15.10 (linux; x64)"})
+    background(client.chat.completions.create, model="m", messages=messages)
+    expect(page.locator(".btm-text").get_by_text("Run echo hello", exact=True)).to_be_visible()
+    expect(page.get_by_text("Mind the tide.")).to_be_hidden()
+
+
 def test_a_namespaced_tool_is_found_and_called(page, desk, background):
     tool = {"type": "function", "name": "find_twine", "parameters": {"properties": {"pier": {"type": "string"}}}}
     others = [{"type": "function", "name": f"other_{number}"} for number in range(80)]
@@ -79,7 +87,7 @@ def test_an_inline_image_is_shown_and_a_linked_one_is_not_fetched(page, desk, ba
 
 
 def test_the_empty_desk_gives_the_settings_for_each_shell(page, desk):
-    page.get_by_text("Or connect an agent").click()
+    expect(page.get_by_text("Run a cell")).to_have_count(0)  # this desk has no notebook
     expect(page.get_by_text("bethemodel connect copilot")).to_be_visible()
     page.get_by_role("button", name="fish").click()
     expect(page.locator(".btm-script:visible")).to_contain_text("set -gx")

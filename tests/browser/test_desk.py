@@ -147,7 +147,7 @@ def test_the_loser_of_two_tabs_is_told_and_keeps_its_text(page, ask, desk):
     other.get_by_label("Reply").clear()
     answer(other, "quick")
     assert message(result)["content"] == "quick"
-    expect(page.get_by_text("answered elsewhere")).to_be_visible()
+    expect(page.get_by_text("ended from elsewhere")).to_be_visible()
     expect(page.get_by_label("Reply")).to_have_value("slow")
 
 

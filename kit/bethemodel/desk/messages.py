@@ -50,6 +50,7 @@ class FormResult(TypedDict, total=False):
     select: int  # show the turn with this number
     download: Download
     draft: RenderedDraft  # put this in the composer
+    unsent: str  # the learner ended the turn without their draft, so say this beside it
     sent: bool  # the draft has gone out, so close the composer
     again: Mapping[str, object]  # send these fields in a moment, to follow something slow with no open request
 
@@ -64,6 +65,7 @@ class Panel:
     name: str
     title: str = ""  # this and the summary are marked with N_
     summary: str = ""
+    is_fresh: bool = False  # its fragment "panel" can change as turns come and go, and is kept current
     fragments: Mapping[str, type[Action]] = field(default_factory=dict)
     actions: Mapping[str, type[Action]] = field(default_factory=dict)
 

@@ -49,6 +49,7 @@ class DeskState(BaseState):
     # Never sent to the server, so that a browser can tell this desk from another program that has taken its port.
     proof: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     startup_notes: tuple[str, ...]  # what the learner should know about how this desk started
+    is_in_notebook: bool
     user_seat: UserSeat = field(repr=False)
 
     # The Second opinion panel remembers the last endpoint that was asked, but never its key.

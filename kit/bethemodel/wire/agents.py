@@ -13,7 +13,7 @@ from bethemodel.core.request import Purpose, Request
 
 CLAUDE_CODE = "Claude Code"
 _OPENCODE = "opencode"
-_AGENTS_BY_USER_AGENT = {"codex": "Codex", "claude-cli/": CLAUDE_CODE, "opencode/": _OPENCODE}
+_AGENTS_BY_USER_AGENT = {"codex": "Codex", "claude-cli/": CLAUDE_CODE, "opencode/": _OPENCODE, "QwenCode/": "Qwen Code"}
 _ID_HEADERS = ("thread-id", "session-id", "x-claude-code-session-id", "x-opencode-session-id", "x-session-id")
 _MAX_ROLE_CHARACTERS = 40
 

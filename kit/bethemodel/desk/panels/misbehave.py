@@ -71,7 +71,10 @@ class EndBadly(Action):
         else:
             turn.public.fail(500)
         message = _("Turn {number} has failed. Watch what the agent does about it.")
-        return _confirmation(message.format(number=turn.number))
+        result = _confirmation(message.format(number=turn.number))
+        status = 400 if error == "overflow" else error
+        result["unsent"] = _("You sent a {status}, so your draft was not sent.").format(status=status)
+        return result
 
     def _send_draft(self, state: DeskState, turn: InternalTurn, ending: BadEnding) -> FormResult:
         """Send the draft with a bad ending. If some of it could not be sent, it stays in the composer."""
@@ -92,6 +95,8 @@ class EndBadly(Action):
         if all_sent:
             state.drafts.pop(turn.number, None)
             result["sent"] = True
+        else:
+            result["unsent"] = _("You ended this turn, and some of your draft was not sent.")
         return result
 
 

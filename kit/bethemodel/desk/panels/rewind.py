@@ -153,6 +153,7 @@ PANEL = Panel(
     "rewind",
     title=N_("Rewind"),
     summary=N_("Edit this request, or answer it differently"),
+    is_fresh=True,
     fragments={"panel": RewindPanel, "items": ItemList, "editor": ItemEditor, "raw": JsonEditor},
     actions={"rewind": Rewind, "compare": Compare},
 )

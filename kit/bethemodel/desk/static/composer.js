@@ -177,10 +177,16 @@ export class Composer {
     this.element.hidden = true;
   }
 
+  /** Say why a draft was not sent, when it was the learner who ended the turn. */
+  explainUnsentDraft(reason) {
+    this.unsentReason = reason;
+    this.onTurnEnded();
+  }
+
   /** Hide the composer, or warn if its text has lost to a reply from elsewhere. */
   async onTurnEnded() {
     await this.queuedActions; // one of them may be the very reply that ended the turn
-    if (this.hasUnsentDraft) this.showWarning(this.element.dataset.answeredElsewhereText);
+    if (this.hasUnsentDraft) this.showWarning(this.unsentReason ?? this.element.dataset.endedElsewhereText);
     else this.element.hidden = true;
   }
 

@@ -1,6 +1,6 @@
 // The desk: it keeps up with Python's snapshots, and decides which turn is on show.
 import { parseHtml, sleep } from "./dom.js";
-import { enableFolds } from "./folds.js";
+import { enableFolds, loadFragment, refreshOpenFragments } from "./folds.js";
 import { enableForms } from "./forms.js";
 import { Pane } from "./pane.js";
 import { Shell } from "./shell.js";
@@ -8,6 +8,7 @@ import { UserSeat } from "./user_seat.js";
 
 const MAX_KEPT_PANES = 20;
 const LONG_POLL_GAP_MS = 25;
+const FRAGMENT_REFRESH_DELAY_MS = 300;
 const CONNECTION_CHECK_INTERVAL_MS = 3000;
 const WARNING_HTML = `<div class="btm-banner btm-warn" role="alert" hidden>
   <span></span><button type="button" data-retry></button></div>`;
@@ -75,6 +76,7 @@ export class Desk {
   build({ shell, snapshot }) {
     this.shell = new Shell(this.root, shell);
     this.userSeat = new UserSeat(this.shell.find("user-seat"), this.act, (next) => this.applySnapshot(next));
+    for (const fold of this.shell.emptyView.querySelectorAll("details[open]")) loadFragment(fold, this.act);
     this.applySnapshot(snapshot);
     this.applySnapshot(this.earlySnapshot);
   }
@@ -105,6 +107,7 @@ export class Desk {
     const isInNotebook = !this.root.contains(focused) && focused.closest(".jp-Notebook, .jp-Terminal");
     if (isInNotebook && snapshot.front && !previous?.front) this.isInHistory = false;
     this.refreshCurrentPane();
+    this.refreshFragmentsSoon();
     this.advanceIfIdle();
     this.markSelection();
     const missedTurns = previous && snapshot.past > previous.past + previous.waiting.length;
@@ -171,6 +174,19 @@ export class Desk {
     if (refreshed) this.advanceIfIdle();
   }
 
+  /** Bring the open views up to date. However fast turns arrive, one refresh runs at a time. */
+  async refreshFragmentsSoon() {
+    this.hasStaleFragments = true;
+    if (this.isRefreshingFragments) return;
+    this.isRefreshingFragments = true;
+    while (this.hasStaleFragments && !this.closed) {
+      await sleep(FRAGMENT_REFRESH_DELAY_MS);
+      this.hasStaleFragments = false;
+      await refreshOpenFragments(this.shell.main, this.act);
+    }
+    this.isRefreshingFragments = false;
+  }
+
   /** Move on to the oldest waiting turn, unless the learner is reading or writing something. */
   advanceIfIdle() {
     const pane = this.currentPane;
@@ -200,6 +216,7 @@ export class Desk {
     if (pane) {
       pane.attach(main);
       this.shell.sentNote.hidden = true;
+      this.refreshFragmentsSoon();
     } else {
       main.append(view);
     }

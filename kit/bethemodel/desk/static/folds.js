@@ -1,6 +1,33 @@
 // Folds, tabs and "Show more" buttons. What is in them is a fragment of HTML, which is fetched when they are opened.
-// An element names its fragment in data-view or data-more. One marked data-fresh is fetched again each time.
+// An element names its fragment in data-view or data-more. One marked data-fresh is fetched again each time, and is kept
+// current while it is on show. If it has parts marked data-refresh, only those change, and what was typed stays.
 import { parseHtml } from "./dom.js";
+
+const WHOLE = Symbol();
+const lastHtml = new WeakMap(); // of each part of a fragment, as Python sent it, by the element that holds the fragment
+const latestFetch = new WeakMap();
+
+/** Put a fragment in its place. If it is there already, replace only what has changed. */
+function fill(target, html) {
+  const fragment = parseHtml(html);
+  const parts = [...fragment.querySelectorAll("[data-refresh]")];
+  const before = lastHtml.get(target);
+  lastHtml.set(target, new Map([[WHOLE, html], ...parts.map((part) => [part.dataset.refresh, part.innerHTML])]));
+  if (before?.get(WHOLE) === html) return;
+  if (!before || !parts.length) return target.replaceChildren(fragment);
+  for (const part of parts) {
+    const name = part.dataset.refresh;
+    if (before.get(name) === part.innerHTML) continue;
+    target.querySelector(`[data-refresh="${name}"]`)?.replaceChildren(...part.childNodes);
+  }
+}
+
+/** Fetch again each fresh fragment that is on show under `root`. */
+export async function refreshOpenFragments(root, act) {
+  const isOnShow = (element) => element.offsetParent && element.open !== false;
+  const fresh = [...root.querySelectorAll("[data-panel] [data-fresh][data-filled], [data-panel][data-fresh]")];
+  await Promise.all(fresh.filter(isOnShow).map((element) => loadFragment(element, act)));
+}
 
 /** Fetch the fragment that an element names, and put it in the element's [data-fill], unless that has been done. */
 export async function loadFragment(element, act) {
@@ -8,10 +35,13 @@ export async function loadFragment(element, act) {
   if (!element.dataset.view || isUpToDate) return;
   const target = element.querySelector("[data-fill]");
   element.dataset.filled = "true";
+  const thisFetch = Symbol();
+  latestFetch.set(target, thisFetch);
   try {
     const html = await act("fragment", { view: JSON.parse(element.dataset.view) });
-    target.replaceChildren(parseHtml(html));
+    if (latestFetch.get(target) === thisFetch) fill(target, html);
   } catch (error) {
+    if (lastHtml.has(target)) return; // what is there may hold the learner's typing, and the desk reports its own loss
     delete element.dataset.filled;
     target.textContent = error.message;
   }
@@ -37,7 +67,9 @@ function showTab(button, act) {
     const belongsToNestedTabs = panel.parentElement.closest("[data-tabs]") !== tabs;
     if (belongsToNestedTabs) continue;
     panel.hidden = panel.dataset.panel !== button.dataset.tab;
-    if (!panel.hidden) loadFragment(panel, act);
+    if (panel.hidden) continue;
+    loadFragment(panel, act);
+    refreshOpenFragments(panel, act);
   }
 }
 

@@ -46,6 +46,7 @@ async function applyResult(desk, pane, resultArea, result) {
   const keepsWhatIsShown = !("html" in result) && (result.again || result.draft);
   if (!keepsWhatIsShown) resultArea.replaceChildren(parseHtml(result.html ?? ""));
   if (result.sent) pane.composer.closeAsSent();
+  if (result.unsent) pane.composer.explainUnsentDraft(result.unsent);
   if (result.download) download(result.download);
   if (result.select) await desk.selectTurn(result.select);
   if (result.draft) {
