@@ -106,9 +106,9 @@ def test_each_key_is_written_in_its_place_and_spelling(path):
 
 
 # In each of these, every field that is stored has a value of its own, and none has its default.
-IMAGE = Image("image/png", "AAAA", "https://x.test/a")
+IMAGE = Image("image/png", "AAAA", "https://x.test/a", "low")
 ITEM = Item("call", "assistant", "input[0]", "{}", "look", "c1", (IMAGE,), True, True, True)
-TOOL = ToolDefinition("fs.look", "tools[0]", "Looks.", {"type": "object"}, "custom", "fs")
+TOOL = ToolDefinition("fs.look", "tools[0]", "Looks.", {"type": "object"}, "custom", "fs", "shell", "input[0]")
 CHOICE = ToolChoice("required", ("fs.look",), False)
 CALL = Call("c1", "look", "{}")
 BREAK = CacheBreak("input[0]", 3, "abc", "d", "e")
@@ -118,7 +118,22 @@ STORED_OBJECTS = {
     request_models.StoredTool: TOOL,
     request_models.StoredToolChoice: CHOICE,
     request_models.StoredRequest: Request(
-        "chat", "m", {"a": 1}, (ITEM,), (TOOL,), CHOICE, {"b": 2}, 9, True, "title", "id", "Codex", "parent", "scout"
+        "chat",
+        "m",
+        {"a": 1},
+        (ITEM,),
+        (TOOL,),
+        CHOICE,
+        {"b": 2},
+        9,
+        True,
+        "title",
+        "id",
+        "Codex",
+        "parent",
+        "scout",
+        False,
+        "answer",
     ),
     turn_models.StoredCall: CALL,
     turn_models.StoredReply: Reply("Hi", (CALL,), "length"),

@@ -2,6 +2,7 @@ import base64
 import gzip
 import random
 import struct
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -66,7 +67,7 @@ def test_each_part_is_counted_apart():
     assert tokens.by_part() == {"instructions": 6, "tools": 0, "messages": 8, "results": 7}
 
 
-@pytest.mark.parametrize(("size", "expected"), [((100, 100), 255), ((1024, 1024), 765), ((2048, 4096), 1105)])
+@pytest.mark.parametrize(("size", "expected"), [((100, 100), 20), ((1024, 1024), 1229)])
 def test_an_image_is_priced_by_its_dimensions(size, expected):
     url = "data:image/png;base64," + base64.b64encode(png(*size)).decode()
     assert (
@@ -79,7 +80,7 @@ def test_counting_texts_together_is_counting_them_apart(texts):
     assert vocabulary.count_each(texts) == [len(vocabulary.encode(text)) for text in texts]
 
 
-# The start of a file of 1,500 by 100 pixels, which three tiles cover, in each of the other formats that providers take.
+# The start of a file of 1,500 by 100 pixels, in each of the other formats that providers take.
 HEADERS = {
     "gif": b"GIF89a" + struct.pack("<HH", 1500, 100),
     "jpeg": b"\xff\xd8\xff\xc0" + struct.pack(">HBHHB", 11, 8, 100, 1500, 1),
@@ -93,13 +94,34 @@ def image_of(data):
 
 @pytest.mark.parametrize("kind", HEADERS)
 def test_each_format_of_image_is_measured(kind):
-    assert count_image(image_of(HEADERS[kind] + bytes(64))) == 85 + 3 * 170
+    assert count_image(image_of(HEADERS[kind] + bytes(64)), "messages") == 54 * 4
 
 
 @given(st.sampled_from([*HEADERS.values(), png(1, 1), b"<svg ", b"II*\0"]), st.integers(0, 30), st.binary(max_size=60))
 def test_a_damaged_image_still_has_a_count(header, length, rest):
-    assert 255 <= count_image(image_of(header[:length] + rest)) <= 85 + 8 * 170
+    image = image_of(header[:length] + rest)
+    assert 1 <= count_image(image, "messages") <= 4784
+    assert 1 <= count_image(replace(image, detail="high"), "chat") <= 3000
 
 
 def test_an_image_that_cannot_be_read_counts_as_1024_pixels_square():
-    assert [count_image(image) for image in (Image(data="é"), image_of(b"text"), Image(url="x"))] == [765] * 3
+    assert [count_image(it, "chat") for it in (Image(data="é"), image_of(b"text"), Image(url="x"))] == [1229] * 3
+
+
+@pytest.mark.parametrize(
+    ("wire", "detail", "width", "height", "tokens"),
+    [
+        ("messages", "", 200, 200, 64),
+        ("messages", "", 1000, 1000, 1296),
+        ("messages", "", 1920, 1080, 2691),
+        ("messages", "", 3840, 2160, 4784),
+        ("chat", "high", 1024, 1024, 1229),
+        ("chat", "high", 2048, 2048, 3000),
+        ("responses", "", 1920, 1080, 2448),
+        ("responses", "", 3840, 2160, 9792),
+        ("responses", "low", 2048, 2048, 308),
+    ],
+)
+def test_an_image_costs_what_its_providers_rule_gives(wire, detail, width, height, tokens):
+    image = image_of(b"GIF89a" + struct.pack("<HH", width, height) + bytes(64))
+    assert count_image(replace(image, detail=detail), wire) == tokens

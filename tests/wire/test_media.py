@@ -42,7 +42,7 @@ def test_base64_is_never_text(wire, node, pictures):
     request = wire.parse({"model": "m", "max_tokens": 9, "input" if wire is responses else "messages": [node]})
     assert [image.data for item in request.items for image in item.images] == [DATA] * pictures
     assert DATA[100:140] not in request.text()
-    assert 0 < count_request(request).total - 255 * pictures < 80
+    assert 0 < count_request(request).total - (49 if wire is messages else 44) * pictures < 80
 
 
 def test_a_text_document_stays_readable():

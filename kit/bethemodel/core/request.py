@@ -25,6 +25,8 @@ class Image:
     media_type: str = ""
     data: str = ""
     url: str = ""
+    detail: str = ""  # OpenAI's setting for how far it is scaled down, if that is not "auto"
+    counted_by: Literal["patches", "tiles"] = "patches"  # "tiles" only in a recording whose usage was counted so
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,8 @@ class ToolDefinition:
     schema: Any = None
     kind: Literal["function", "custom", "hosted"] = "function"
     namespace: str = ""  # when there is one, `name` is "namespace.tool"
+    builtin: str = ""  # on Responses, its type if the provider defines it and the client runs it
+    loaded_by: str = ""  # the `json_path` of the item at which the model reads it, if that is not at the start
 
     @property
     def bare_name(self) -> str:
@@ -95,6 +99,7 @@ class Request:
     parent_id: str = ""  # from a worker: the `conversation_id` of the agent that delegated to it
     role: str = ""  # from a worker: what kind it says that it is
     text_protocol: bool = False  # the agent will read tool calls out of the reply's text
+    output_prompt: str | None = None  # what `output_text` returns, if that is not just the schema
 
     def tool(self, name: str) -> ToolDefinition | None:
         """Find the callable tool with this name. The namespace may be left out when only one tool would fit."""
@@ -117,12 +122,29 @@ class Request:
                 newest.append(index)
         return newest[::-1]
 
+    def output_text(self) -> str:
+        """Return what the model is told about the reply's format before the first item, or ""."""
+        if self.output_prompt is not None:
+            return self.output_prompt
+        return "" if self.output_schema is None else compact_json(self.output_schema)
+
+    def tools_by_place(self) -> dict[str, list[int]]:
+        """Return the tools' indexes, by the `json_path` of the item that loads them. Under "" are the others."""
+        places = {item.json_path for item in self.items} if any(tool.loaded_by for tool in self.tools) else set()
+        indexes: dict[str, list[int]] = {"": []}
+        for index, tool in enumerate(self.tools):
+            indexes.setdefault(tool.loaded_by if tool.loaded_by in places else "", []).append(index)
+        return indexes
+
     def text(self) -> str:
         """Return all that the model is given, as plain text."""
-        blocks = [f"[tool {tool.name}]\n{tool.description}\n{compact_json(tool.schema or {})}" for tool in self.tools]
-        if self.output_schema is not None:
-            blocks.append(f"[output schema]\n{compact_json(self.output_schema)}")
-        blocks.extend(map(_item_as_text, self.items))
+        tools_by_place = self.tools_by_place()
+        blocks = [_tool_as_text(self.tools[index]) for index in tools_by_place.pop("")]
+        if output_text := self.output_text():
+            blocks.append(f"[output schema]\n{output_text}")
+        for item in self.items:
+            blocks.append(_item_as_text(item))
+            blocks += [_tool_as_text(self.tools[index]) for index in tools_by_place.pop(item.json_path, ())]
         return "\n\n".join(blocks)
 
 
@@ -162,6 +184,10 @@ def paired_index(items: Sequence[Item], index: int) -> int | None:
         if items[other].call_id == item.call_id and items[other].kind == wanted_kind:
             return other
     return None
+
+
+def _tool_as_text(tool: ToolDefinition) -> str:
+    return f"[tool {tool.name}]\n{tool.description}\n{compact_json(tool.schema or {})}"
 
 
 def _item_as_text(item: Item) -> str:

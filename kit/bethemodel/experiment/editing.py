@@ -8,6 +8,7 @@ from typing import Any
 from bethemodel.core.json_text import Json, parse_json
 from bethemodel.core.request import Item, Request
 from bethemodel.i18n import N_, _
+from bethemodel.wire.responses import builtin_tools
 
 _NOT_ONLY_TEXT = N_("This item is more than text. Drop it, or edit the JSON.")
 
@@ -101,13 +102,15 @@ def _text_key(node: Json) -> str:
             return "refusal"
         case "function_call_output" | "custom_tool_call_output":
             return "output"
-        case "compaction" | "tool_search_output":
+        case str(kind) if kind == "compaction" or kind.endswith("_output"):
             raise ValueError(_(_NOT_ONLY_TEXT))
     return "content"
 
 
 def _set_arguments(call: Json, text: str) -> None:
     """Replace a call's arguments, as text or as a JSON object, whichever the call had."""
+    if call.get("type") in builtin_tools.CALL_TYPES:
+        raise ValueError(_(_NOT_ONLY_TEXT))
     key = "input" if "input" in call else "arguments"
     if not isinstance(call.get(key), dict):
         call[key] = text

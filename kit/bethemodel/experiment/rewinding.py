@@ -44,7 +44,9 @@ def self_contained(request: Request) -> Request:
     rewritten_keys = ["instructions", "input"]
     if not all(tool.json_path.startswith("tools[") for tool in request.tools):  # some tools were declared by items
         rewritten_keys.append("tools")
-    written_out = as_body(request, responses.NAME)
+    kept_fields = ("text.",) if "tools" in rewritten_keys else ("text.", "tools[")  # these will be read again
+    items = tuple(item for item in request.items if not item.json_path.startswith(kept_fields))
+    written_out = as_body(replace(request, items=items), responses.NAME)
     body = {key: value for key, value in request.body.items() if key not in (*_HISTORY_KEYS, *rewritten_keys)}
     body |= {key: written_out[key] for key in rewritten_keys if key in written_out}
     return responses.WIRE.parse(body)

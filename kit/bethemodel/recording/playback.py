@@ -9,13 +9,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from bethemodel.core.inbox import HasInbox
-from bethemodel.core.reply import Failure, Reply
+from bethemodel.core.reply import Failure, Reply, RequestError
+from bethemodel.core.request import Request
 from bethemodel.core.stand_in import standing_in
 from bethemodel.core.turn import InternalTurn, internal
 from bethemodel.i18n import _, join_list
 from bethemodel.recording import files
 from bethemodel.recording.differences import comparable_text, describe_difference, similarity
 from bethemodel.recording.redaction import Redactor
+from bethemodel.wire.registry import WIRES
 
 _MAX_UNUSED_TURNS_NAMED = 20
 _LINES_OF_EXTRA_REQUEST = 4
@@ -67,9 +69,11 @@ class Player:
 
     def answer(self, turn: InternalTurn) -> None:
         """Give a turn the outcome of the recorded turn that it matches, or else fail it with the difference."""
-        sent = self._comparable_text(turn)
+        sent = self._comparable_text(turn.request)
         if sent not in self._next_by_text:
             self._refresh_texts()
+        if sent not in self._next_by_text:
+            sent = self._text_with_same_body(turn.request) or sent
         if sent not in self._next_by_text:
             mismatch = self._describe_mismatch(sent.split("\n"))
             self.mismatches.append(mismatch)
@@ -95,7 +99,7 @@ class Player:
         return "\n\n".join(problems)
 
     def _allow_next(self, turn: InternalTurn) -> None:
-        insort(self._next_by_text[self._comparable_text(turn)], turn, key=self._unused.__getitem__)
+        insort(self._next_by_text[self._comparable_text(turn.request)], turn, key=self._unused.__getitem__)
 
     def _refresh_texts(self) -> None:
         """Work out the next turns' texts again, since a request may have shown that some of their text is a secret."""
@@ -104,9 +108,17 @@ class Player:
         for turn in next_turns:
             self._allow_next(turn)
 
-    def _comparable_text(self, turn: InternalTurn) -> str:
+    def _text_with_same_body(self, request: Request) -> str | None:
+        """Find a next turn by parsing both bodies again. The release that made the file may have read it otherwise."""
+        sent = self._comparable_text(_read_again(request))
+        for text, turns in self._next_by_text.items():
+            if self._comparable_text(_read_again(turns[0].request)) == sent:
+                return text
+        return None
+
+    def _comparable_text(self, request: Request) -> str:
         """Return a request's text without secrets, which a recording never has, and without the ignored text."""
-        text = comparable_text(self._redactor.redact_fields(turn.request))
+        text = comparable_text(self._redactor.redact_fields(request))
         text = self._redactor.redact_text(text)
         for pattern in self._ignored:
             text = pattern.sub("[ignored]", text)
@@ -122,6 +134,18 @@ class Player:
         heading = _("The request differs from turn {number} of {file} (- recorded, + sent):")
         heading = heading.format(number=nearest.number, file=self._file_name)
         return heading + "\n" + describe_difference(candidates[nearest], sent)
+
+
+def _read_again(request: Request) -> Request:
+    """Parse a request's body again, if it can be parsed alone, and add what the server had filled in."""
+    if request.wire not in WIRES:
+        return request
+    try:
+        parsed = WIRES[request.wire].parse_context(request.body)
+    except RequestError:
+        return request
+    stored_items = [item for item in request.items if item.stored]
+    return replace(parsed, items=(*stored_items, *parsed.items))
 
 
 def _previous_with_outcome(turn: InternalTurn) -> InternalTurn | None:

@@ -1,11 +1,11 @@
 """A request's items and tools, in the form in which two requests are compared."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from bethemodel.core.json_text import pretty_json
 from bethemodel.core.request import Item, Part
 from bethemodel.core.turn import InternalTurn
 from bethemodel.i18n import _
@@ -59,11 +59,14 @@ class Entry:
 
 
 def tool_entries(turn: InternalTurn) -> dict[str, Entry]:
-    """Return an entry for each tool, by its name."""
-    return {
-        tool.name: Entry("tools", one_line(tool.name, 60), tool_text(tool), tokens)
-        for tool, tokens in zip(turn.request.tools, turn.tokens.by_tool, strict=True)
-    }
+    """Return an entry for each tool, by its name. Tools that share one, as hosted tools may, are numbered."""
+    entries = {}
+    seen: Counter[str] = Counter()
+    for tool, tokens in zip(turn.request.tools, turn.tokens.by_tool, strict=True):
+        seen[tool.name] += 1
+        key = tool.name if seen[tool.name] == 1 else f"{tool.name} ({seen[tool.name]})"
+        entries[key] = Entry("tools", one_line(key, 60), tool_text(tool), tokens)
+    return entries
 
 
 def item_entries(turn: InternalTurn) -> list[Entry]:
@@ -72,9 +75,8 @@ def item_entries(turn: InternalTurn) -> list[Entry]:
     The blocks of one message of instructions make one entry, since an agent may join them into a string.
     """
     entries: list[Entry] = []
-    if turn.request.output_schema is not None:
-        schema = pretty_json(turn.request.output_schema)
-        entries.append(Entry("instructions", _("output schema"), schema, count_text(schema)))
+    if output_text := turn.request.output_text():
+        entries.append(Entry("instructions", _("output schema"), output_text, count_text(output_text)))
     items = turn.request.items
     for indexes in _group_blocks(items):
         first = items[indexes[0]]

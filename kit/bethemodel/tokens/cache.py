@@ -16,8 +16,10 @@ from bethemodel.tokens.cache_blocks import Prompt
 from bethemodel.tokens.cache_index import Arrival, PrefixIndex, latest_before
 from bethemodel.tokens.cache_marks import is_explicit_only
 from bethemodel.tokens.cache_matching import match_prefix
-from bethemodel.tokens.cache_rules import match_anywhere, match_at_breakpoints, match_at_marks
+from bethemodel.tokens.cache_rules import match_anywhere, match_at_breakpoints, match_at_marks, setting_that_missed
 from bethemodel.tokens.count import count_request
+
+_RULES_WITH_SETTINGS = ("breakpoints", "positions")
 
 
 def simulate(sent: Iterable[InternalTurn | Request], rules: CacheRules = EXAMPLE_PRICES.cache) -> list[CacheUse]:
@@ -110,6 +112,9 @@ class CacheEntry:
             note = _("Each model and wire has a cache of its own, and this one was empty.")
         elif same_model and not same_cache:
             note = _("Each prompt_cache_key has a cache of its own, and this one was empty.")
+        elif rule in _RULES_WITH_SETTINGS and (setting := setting_that_missed(self.prompt, tokens, same_cache, read)):
+            message = _("An earlier request had the same start but differed in {setting}, so less was read.")
+            note = message.format(setting=setting.name)
         elif rule == "breakpoints" and not read:
             shared = match_anywhere(self.prompt, tokens, match, rules).found
             if shared >= max(1, rules.minimum):

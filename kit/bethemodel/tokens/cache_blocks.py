@@ -1,8 +1,11 @@
-"""A request as a prompt cache sees it: one row of blocks, with the tools, then the output schema, then the items."""
+"""A request as a prompt cache sees it: one row of blocks, with the tools, then the output schema, then the items.
+
+A tool that an item loads is part of that item's block.
+"""
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, takewhile, zip_longest
 
@@ -10,6 +13,8 @@ from bethemodel.core.json_text import compact_json
 from bethemodel.core.request import Image, Item, Request, Tokens, ToolDefinition
 from bethemodel.i18n import _
 from bethemodel.tokens.cache_marks import is_explicit_only, marked_paths, marks_last_block
+from bethemodel.tokens.cache_settings import Section, Setting, read_settings
+from bethemodel.tokens.count import count_text
 
 _BILLING_HEADER = "x-anthropic-billing-header:"
 _MAX_BREAKPOINTS = 4  # that one request may write, on OpenAI's wires
@@ -48,7 +53,8 @@ class Prompt:
         """Return those of `marks` that ask for a lifetime such as "1h", or all of them for None."""
         paths = marked_paths(self.request, ttl)
         sources = self._sources()
-        lengths = {length for length, source in enumerate(sources, start=1) if source.json_path in paths}
+        length_by_path = {source.json_path: length for length, source in enumerate(sources, start=1)}
+        lengths = {length for path, length in length_by_path.items() if path in paths}
         if marks_last_block(self.request, ttl) and sources:
             lengths.add(len(sources))
         return tuple(sorted(lengths))
@@ -75,6 +81,19 @@ class Prompt:
         """Return the length at the end of the system and developer messages that open the request, or 0 with none."""
         instructions = list(takewhile(lambda item: item.part == "instructions", self._items()))
         return self._first_item_index() + len(instructions) if instructions else 0
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        """The settings that are part of the prompt."""
+        return read_settings(self.request)
+
+    def settings_within(self, length: int) -> tuple[Setting, ...]:
+        """Return the settings that a prefix of this length depends on."""
+        return tuple(setting for setting in self.settings if self._section_starts[setting.section] < length)
+
+    def key_at(self, length: int) -> int:
+        """Return what a prefix is kept under: a hash of its blocks, and of the settings that it depends on."""
+        return hash((self.prefix_hashes[length - 1], self.settings_within(length)))
 
     def stored_end(self) -> int:
         """Return the length at the last item that the server filled in, or 0 if the client sent them all."""
@@ -105,30 +124,47 @@ class Prompt:
 
     def block_tokens(self, tokens: Tokens) -> list[int]:
         """Return the tokens of each block, taken from the counts that were made for the request."""
-        counts = list(tokens.by_tool)
-        if counts:
-            counts[0] += tokens.tools - sum(tokens.by_tool)  # the namespace round the tools
-        item_counts = list(zip(self.request.items, tokens.by_item, strict=True))
-        if self.request.output_schema is not None:
-            written_instructions = sum(count for item, count in item_counts if item.part == "instructions")
-            counts.append(tokens.instructions - written_instructions)
-        return counts + [count for item, count in item_counts if not _is_billing_header(item)]
+        tools_by_place = self.request.tools_by_place()
+        tool_counts = list(tokens.by_tool)
+        if tool_counts:
+            first_tool = min(tools_by_place[""], default=0)
+            tool_counts[first_tool] += tokens.tools - sum(tokens.by_tool)  # the namespace round the tools
+        counts = [tool_counts[index] for index in tools_by_place.pop("")]
+        if output_text := self.request.output_text():
+            counts.append(count_text(output_text))
+        for item, count in zip(self.request.items, tokens.by_item, strict=True):
+            if not _is_billing_header(item):
+                counts.append(count + sum(tool_counts[index] for index in tools_by_place.pop(item.json_path, ())))
+        return counts
 
     def _sources(self) -> list[ToolDefinition | Item]:
-        """Return what the blocks are made from. These are the request's own objects, so no text is copied."""
-        sources: list[ToolDefinition | Item] = list(self.request.tools)
-        schema = self.request.output_schema
-        if schema is not None:
-            sources.append(Item("text", "system", _("the output schema"), compact_json(schema), "schema"))
-        return [*sources, *self._items()]
+        """Return what the blocks are made from. Nearly all are the request's own objects, so little text is copied."""
+        tools = self.request.tools
+        tools_by_place = self.request.tools_by_place()
+        sources: list[ToolDefinition | Item] = [tools[index] for index in tools_by_place.pop("")]
+        if output_text := self.request.output_text():
+            sources.append(Item("text", "system", _("the output schema"), output_text, "schema"))
+        for item in self._items():
+            loaded = [_make_block(tools[index]) for index in tools_by_place.pop(item.json_path, ())]
+            definitions = "".join(f"\n{block.label}\n{block.text}" for block in loaded)
+            sources.append(replace(item, text=item.text + definitions) if loaded else item)
+        return sources
 
     def _items(self) -> list[Item]:
         return [item for item in self.request.items if not _is_billing_header(item)]
 
+    @cached_property
+    def _section_starts(self) -> dict[Section, int]:
+        messages_start = self.instructions_end() or self._first_item_index()
+        return {"tools": 0, "instructions": self._opening_tool_count(), "messages": messages_start}
+
+    def _opening_tool_count(self) -> int:
+        return len(self.request.tools_by_place()[""])
+
     def _first_item_index(self) -> int:
         """Return how many blocks come before the items."""
-        schema_blocks = 0 if self.request.output_schema is None else 1
-        return len(self.request.tools) + schema_blocks
+        schema_blocks = 1 if self.request.output_text() else 0
+        return self._opening_tool_count() + schema_blocks
 
 
 def _make_block(source: ToolDefinition | Item) -> Block:

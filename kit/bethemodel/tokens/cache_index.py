@@ -34,18 +34,21 @@ class PrefixIndex:
     def relevant_to(self, new: Arrival) -> list[Prompt]:
         """Return, oldest first, enough of the earlier prompts that every rule gives what it would give with them all.
 
-        Those are the latest that share the most with `new`, and one for each of its prefixes that has been kept.
+        Those are the latest that share the most with `new`, and for each of its prefixes that has been kept, the
+        latest to keep it and the latest to keep it with the same settings.
         """
         with self._lock:
             self._index_up_to(new)
             most_similar: list[Arrival] = []
             keepers: list[Arrival] = []
-            for prefix in reversed(new.prompt.prefix_hashes):
+            for length in range(new.prompt.block_count, 0, -1):
+                prefix = new.prompt.prefix_hashes[length - 1]
                 if not most_similar and prefix in self._starting_with:
                     most_similar = latest_before(new, self._starting_with[prefix], MAX_CANDIDATES)
                 for kept_at in (self._marked_at, self._breaking_at):
                     if prefix in kept_at:
                         keepers += latest_before(new, kept_at[prefix], 1)
+                        keepers += latest_before(new, kept_at.get(new.prompt.key_at(length), ()), 1)
         relevant = {*keepers, *(most_similar or latest_before(new, self.arrivals, MAX_CANDIDATES))}
         return [arrival.prompt for arrival in sorted(relevant, key=lambda arrival: arrival.index)]
 
@@ -53,13 +56,14 @@ class PrefixIndex:
         while self._indexed_count < len(self.arrivals) and self.arrivals[self._indexed_count].index < new.index:
             arrival = self.arrivals[self._indexed_count]
             self._indexed_count += 1
-            prefixes = arrival.prompt.prefix_hashes
+            prompt = arrival.prompt
+            prefixes = prompt.prefix_hashes
             for prefix in prefixes:
                 self._starting_with[prefix].append(arrival)
-            for length in arrival.prompt.marks:
-                self._marked_at[prefixes[length - 1]].append(arrival)
-            for length in arrival.prompt.breakpoints:
-                self._breaking_at[prefixes[length - 1]].append(arrival)
+            for kept_at, lengths in ((self._marked_at, prompt.marks), (self._breaking_at, prompt.breakpoints)):
+                for length in lengths:
+                    kept_at[prefixes[length - 1]].append(arrival)
+                    kept_at[prompt.key_at(length)].append(arrival)
 
 
 def latest_before(new: Arrival, arrivals: Sequence[Arrival], count: int) -> list[Arrival]:

@@ -3,7 +3,7 @@
 A length here is a number of blocks from the start of a prompt. docs/bill.md gives the rules and their sources.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bethemodel.core.billing import CacheRules
@@ -11,6 +11,7 @@ from bethemodel.core.request import Tokens
 from bethemodel.tokens.cache_blocks import Prompt
 from bethemodel.tokens.cache_marks import is_explicit_only
 from bethemodel.tokens.cache_matching import PrefixMatch
+from bethemodel.tokens.cache_settings import Setting
 from bethemodel.tokens.count import count_text
 
 # Of a request's explicit breakpoints, OpenAI searches only the first few and the last few.
@@ -37,8 +38,8 @@ def match_at_breakpoints(prompt: Prompt, tokens: Tokens, earlier: Sequence[Promp
     if not is_explicit_only(prompt.request):
         searched += prompt.message_ends()[-1 - rules.lookback :]
         searched.append(prompt.instructions_end())
-    cached_hashes = {other.prefix_hashes[length - 1] for other in earlier for length in other.breakpoints}
-    found_blocks = _longest_cached(prompt, searched, cached_hashes)
+    cached_keys = {other.key_at(length) for other in earlier for length in other.breakpoints}
+    found_blocks = max((length for length in searched if length and prompt.key_at(length) in cached_keys), default=0)
     kept_blocks = max([found_blocks, *prompt.breakpoints])
     return _count_blocks(prompt, tokens, found_blocks, kept_blocks).rounded_down(rules.step)
 
@@ -67,9 +68,27 @@ def match_at_marks(prompt: Prompt, tokens: Tokens, earlier: Sequence[Prompt], ru
             if positions[mark - 1] - positions[length - 1] > furthest_back:
                 break
             searched.append(length)
-    cached_hashes = {other.prefix_hashes[length - 1] for other in earlier for length in other.marks}
-    found_blocks = _longest_cached(prompt, searched, cached_hashes)
+    # A card in format 1 takes no notice of settings.
+    key_at = Prompt.key_at if rules.lookback_unit == "positions" else _hash_of_blocks
+    cached_keys = {key_at(other, length) for other in earlier for length in other.marks}
+    found_blocks = max((length for length in searched if key_at(prompt, length) in cached_keys), default=0)
     return _count_blocks(prompt, tokens, found_blocks, max(prompt.marks, default=0))
+
+
+def setting_that_missed(prompt: Prompt, tokens: Tokens, earlier: Sequence[Prompt], read: int) -> Setting | None:
+    """Return a setting that kept the request from reading more, where an earlier one had written the same blocks."""
+    for other in reversed(earlier):
+        if other.settings == prompt.settings:
+            continue
+        written = other.marks if prompt.request.wire == "messages" else other.breakpoints
+        shared = [it for it in written if other.prefix_hashes[it - 1 : it] == prompt.prefix_hashes[it - 1 : it]]
+        if shared and sum(prompt.block_tokens(tokens)[: max(shared)]) > read:
+            return next((it for it in prompt.settings_within(max(shared)) if it not in other.settings), None)
+    return None
+
+
+def _hash_of_blocks(prompt: Prompt, length: int) -> int:
+    return prompt.prefix_hashes[length - 1]
 
 
 def _stored_marks(prompt: Prompt, earlier: Sequence[Prompt]) -> set[int]:
@@ -83,11 +102,6 @@ def _stored_marks(prompt: Prompt, earlier: Sequence[Prompt]) -> set[int]:
         for length in other.marks
         if length <= stored_end and other.prefix_hashes[length - 1] == prompt.prefix_hashes[length - 1]
     }
-
-
-def _longest_cached(prompt: Prompt, lengths: Iterable[int], cached_hashes: set[int]) -> int:
-    cached = [length for length in lengths if length and prompt.prefix_hashes[length - 1] in cached_hashes]
-    return max(cached, default=0)
 
 
 def _count_blocks(prompt: Prompt, tokens: Tokens, found_blocks: int, kept_blocks: int) -> CachedTokens:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bethemodel.core.json_text import compact_json
 from bethemodel.core.reply import Call, Reply
 from bethemodel.core.request import PARTS, Item, Request, Tokens
 from bethemodel.tokens import namespace
@@ -28,16 +27,16 @@ def count_request(request: Request) -> Tokens:
     # Counting all the texts in one call is much quicker. `count_item` then finds their counts known.
     counts = count_texts([*tool_texts, *(item.text for item in request.items)])
     opening, *by_tool, closing = counts[: len(tool_texts)]
-    by_item = tuple(map(count_item, request.items))
+    by_item = tuple(count_item(item, request.wire) for item in request.items)
 
     by_part = dict.fromkeys(PARTS, 0)
     for item, count in zip(request.items, by_item, strict=True):
         by_part[item.part] += count
     if request.tools:
-        overhead = TOOLS_OVERHEAD_TOKENS_WITH_INSTRUCTIONS if by_part["instructions"] else TOOLS_OVERHEAD_TOKENS
+        opens_with_instructions = bool(request.items) and request.items[0].part == "instructions"
+        overhead = TOOLS_OVERHEAD_TOKENS_WITH_INSTRUCTIONS if opens_with_instructions else TOOLS_OVERHEAD_TOKENS
         by_part["tools"] = opening + sum(by_tool) + closing + overhead
-    if request.output_schema is not None:
-        by_part["instructions"] += count_text(compact_json(request.output_schema))
+    by_part["instructions"] += count_text(request.output_text())
     return Tokens(
         instructions=by_part["instructions"],
         tools=by_part["tools"],
@@ -48,9 +47,9 @@ def count_request(request: Request) -> Tokens:
     )
 
 
-def count_item(item: Item) -> int:
+def count_item(item: Item, wire: str) -> int:
     """Return an item's tokens. The first item of a message also has the message's role and markers."""
-    count = count_text(item.text) + sum(map(count_image, item.images))
+    count = count_text(item.text) + sum(count_image(image, wire) for image in item.images)
     if not item.continues:
         count += MESSAGE_MARKER_TOKENS + count_text(item.role)
     if item.name:

@@ -31,10 +31,27 @@ def declaration(tool: ToolDefinition) -> str:
     """Return one tool as a function type, with its description as a comment."""
     if tool.kind == "custom":
         parameters = "_: string"
+        preamble = _write_comment(_grammar(tool.schema))
     else:
         members = _write_members(tool.schema, depth=0)
         parameters = f"_: {{\n{members}}}" if members else ""
-    return f"{_write_comment(tool.description)}type {tool.name} = ({parameters}) => any;\n\n"
+        preamble = _write_named_types(tool.schema)
+    return f"{_write_comment(tool.description)}{preamble}type {tool.name} = ({parameters}) => any;\n\n"
+
+
+def _grammar(text_format: Any) -> Any:
+    match text_format:
+        case {"grammar": {"definition": definition}} | {"definition": definition}:
+            return definition
+    return None
+
+
+def _write_named_types(schema: Any) -> str:
+    """Return a type for each schema that a `$ref` can name."""
+    match schema:
+        case {"$defs": dict(named)} | {"definitions": dict(named)}:
+            return "".join(f"type {name} = {_write_type(member, depth=1)};\n" for name, member in named.items())
+    return ""
 
 
 def _write_comment(description: Any) -> str:
@@ -61,12 +78,16 @@ def _write_members(schema: Any, depth: int) -> str:
 def _write_type(schema: Any, depth: int) -> str:
     if not isinstance(schema, dict) or depth > _MAX_DEPTH:
         return "any"
-    values = schema.get("enum")
+    if isinstance(schema.get("$ref"), str):
+        return str(schema["$ref"].rpartition("/")[2])
+    values = [schema["const"]] if "const" in schema else schema.get("enum")
     if isinstance(values, list):
         return " | ".join(compact_json(value) for value in values)
     alternatives = schema.get("anyOf") or schema.get("oneOf")
     if isinstance(alternatives, list):
         return " | ".join(_write_type(alternative, depth + 1) for alternative in alternatives)
+    if isinstance(schema.get("allOf"), list):
+        return " & ".join(_write_type(part, depth + 1) for part in schema["allOf"])
     match schema.get("type"):
         case [*names]:
             distinct = dict.fromkeys(name for name in names[:_MAX_TYPE_NAMES] if isinstance(name, str))

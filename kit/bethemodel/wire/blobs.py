@@ -10,17 +10,18 @@ from bethemodel.core.json_text import Json
 from bethemodel.core.request import Image
 
 _DATA_URL = re.compile(r"data:(?P<media_type>[^,;]{0,200})[^,]{0,200};base64,")
-_BASE64 = re.compile(r"[A-Za-z0-9+/_=\r\n-]+")
-_BLOB_KEYS = ("encrypted_content", "encrypted_index", "encrypted_stdout", "signature", "file_data")
-_MAX_NAME_CHARACTERS = 256  # a shorter string that looks like base64 may be a name or an id
+_BLOB_KEY = re.compile(r"encrypted_\w+|\w*signature|file_data|blob", re.IGNORECASE)
+_MEDIA_TYPE_KEYS = ("media_type", "mime_type", "mimeType")
+_KEYS_OF_FREE_JSON = ("input", "arguments", "input_schema")  # what is under these is a tool's own, whatever its keys
 
 
-def image_from_url(url: str) -> Image:
-    """Return the image that a data URL holds, or that any other URL points to."""
+def image_from_url(url: str, detail: object = None) -> Image:
+    """Return the image that a data URL holds, or that any other URL or a file's id points to."""
+    known_detail = str(detail) if detail in ("low", "high", "original") else ""
     data_url = _DATA_URL.match(url)
     if data_url:
-        return Image(data_url["media_type"], url[data_url.end() :])
-    return Image(url=url)
+        return Image(data_url["media_type"], url[data_url.end() :], detail=known_detail)
+    return Image(url=url, detail=known_detail)
 
 
 def without_blobs(value: Any, images: list[Image]) -> Any:
@@ -28,35 +29,35 @@ def without_blobs(value: Any, images: list[Image]) -> Any:
     if isinstance(value, list):
         return [without_blobs(child, images) for child in value]
     if isinstance(value, dict):
-        return _object_without_blobs(value, images)
-    data_url = _DATA_URL.match(value) if isinstance(value, str) else None
-    if not data_url:
+        return {key: _field_without_blobs(value, key, images) for key in value}
+    return value
+
+
+def _field_without_blobs(node: Json, key: str, images: list[Image]) -> Any:
+    value = node[key]
+    if not isinstance(value, str):
+        return value if key in _KEYS_OF_FREE_JSON else without_blobs(value, images)
+    data_url = _DATA_URL.match(value) if key.lower().endswith(("url", "data")) else None
+    if data_url:
+        if data_url["media_type"].startswith("image/"):
+            images.append(image_from_url(value, node.get("detail")))
+        return data_url.group() + _length_note(value[data_url.end() :])
+    if not value or not _is_blob(node, key):
         return value
-    if data_url["media_type"].startswith("image/"):
-        images.append(image_from_url(value))
-    return data_url.group() + _length_note(value[data_url.end() :])
-
-
-def _object_without_blobs(node: Json, images: list[Image]) -> Json:
     match node:
-        case {"type": "base64", "media_type": str(media_type), "data": str(data)} if media_type.startswith("image/"):
-            images.append(Image(media_type, data))
-    return {
-        key: _length_note(child) if _is_blob(node, key) else without_blobs(child, images) for key, child in node.items()
-    }
+        case {"type": "base64", "media_type": str(media_type)} if media_type.startswith("image/"):
+            images.append(Image(media_type, value))
+    return _length_note(value)
 
 
 def _is_blob(node: Json, key: str) -> bool:
-    """Return whether a field holds bare base64, judging by its key, its neighbours and its characters."""
-    text = node[key]
-    if not isinstance(text, str) or not text or _DATA_URL.match(text):
-        return False
-    if key in _BLOB_KEYS and " " not in text:
-        return True
-    if key == "data" and (node.get("type") in ("base64", "redacted_thinking") or "format" in node):
-        return True
-    is_prose = key in ("text", "thinking") or node.get("type") == "text"
-    return not is_prose and len(text) > _MAX_NAME_CHARACTERS and bool(_BASE64.fullmatch(text))
+    """Return whether a field holds bare base64. Its place decides, because plain text can look like base64."""
+    kind = node.get("type")
+    if key == "data" and kind != "text":
+        return kind in ("base64", "redacted_thinking") or any(name in node for name in ("format", *_MEDIA_TYPE_KEYS))
+    if key == "result":
+        return kind == "image_generation_call"
+    return bool(_BLOB_KEY.fullmatch(key)) and " " not in node[key]
 
 
 def _length_note(blob: str) -> str:

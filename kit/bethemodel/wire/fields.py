@@ -4,7 +4,7 @@ Null means absent, and a wrong type is a 400 that names the place. A `json_path`
 """
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -76,6 +76,12 @@ def content_parts(node: Json, key: str, json_path: str = "") -> Iterator[tuple[s
 def as_one_message(items: Iterable[Item]) -> list[Item]:
     """Mark each item after the first as part of the same message."""
     return [replace(item, continues=True) if index else item for index, item in enumerate(items)]
+
+
+def after_opening_instructions(items: Sequence[Item], added: Sequence[Item]) -> tuple[Item, ...]:
+    """Add items for what a request tells the model outside its conversation."""
+    split = next((index for index, item in enumerate(items) if item.part != "instructions"), len(items))
+    return (*items[:split], *added, *items[split:])
 
 
 def as_one_result(content: Iterable[Item], role: str, json_path: str, call_id: str) -> Item:

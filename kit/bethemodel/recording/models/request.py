@@ -17,15 +17,25 @@ class StoredImage(StoredObject):
     media_type: str = ""
     data: str = ""
     url: str = ""
+    detail: str = ""
+    counted_by: Literal["patches", "tiles"] = "tiles"  # 0.1.0 had no other rule
 
     @classmethod
     def from_core(cls, image: Image) -> Self:
         """Make the stored form of the core's `Image`."""
-        return cls(media_type=image.media_type, data=image.data, url=image.url)
+        return cls(
+            media_type=image.media_type,
+            data=image.data,
+            url=image.url,
+            detail=image.detail,
+            counted_by=image.counted_by,
+        )
 
     def to_core(self) -> Image:
         """Make the core's `Image` again."""
-        return Image(media_type=self.media_type, data=self.data, url=self.url)
+        return Image(
+            media_type=self.media_type, data=self.data, url=self.url, detail=self.detail, counted_by=self.counted_by
+        )
 
 
 class StoredItem(StoredObject):
@@ -83,6 +93,8 @@ class StoredTool(StoredObject):
     namespace: str = ""
     json_schema: Any = Field(default=None, alias="schema")  # pydantic keeps the name `schema` for itself
     kind: Literal["function", "custom", "hosted"] = "function"
+    builtin: str = ""
+    loaded_by: str = ""
 
     @classmethod
     def from_core(cls, tool: ToolDefinition) -> Self:
@@ -94,6 +106,8 @@ class StoredTool(StoredObject):
             namespace=tool.namespace,
             schema=tool.schema,
             kind=tool.kind,
+            builtin=tool.builtin,
+            loaded_by=tool.loaded_by,
         )
 
     def to_core(self) -> ToolDefinition:
@@ -104,6 +118,8 @@ class StoredTool(StoredObject):
             description=self.description,
             namespace=self.namespace,
             schema=self.json_schema,
+            builtin=self.builtin,
+            loaded_by=self.loaded_by,
             kind=self.kind,
         )
 
@@ -139,6 +155,7 @@ class StoredRequest(StoredObject):
     max_tokens: int | None = None
     tool_choice: StoredToolChoice = StoredToolChoice()
     output_schema: Json | None = None
+    output_prompt: str | None = None
     body: Json
     items: Array[StoredItem]
     tools: Array[StoredTool] = ()
@@ -158,6 +175,7 @@ class StoredRequest(StoredObject):
             max_tokens=request.max_tokens,
             tool_choice=StoredToolChoice.from_core(request.tool_choice),
             output_schema=request.output_schema,
+            output_prompt=request.output_prompt,
             body=request.body,
             items=tuple(StoredItem.from_core(item) for item in request.items),
             tools=tuple(StoredTool.from_core(tool) for tool in request.tools),
@@ -177,6 +195,7 @@ class StoredRequest(StoredObject):
             max_tokens=self.max_tokens,
             tool_choice=self.tool_choice.to_core(),
             output_schema=self.output_schema,
+            output_prompt=self.output_prompt,
             body=self.body,
             items=tuple(item.to_core() for item in self.items),
             tools=tuple(tool.to_core() for tool in self.tools),

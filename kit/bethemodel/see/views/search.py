@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bethemodel.core.json_text import pretty_json
 from bethemodel.core.request import Part, Request
 from bethemodel.core.turn import Turn, internal
 from bethemodel.i18n import _, ngettext
@@ -111,8 +110,8 @@ def _sources(request: Request) -> Iterator[Source]:
     for tool in request.tools:
         label = _("tool {name}").format(name=one_line(tool.name, 40))
         yield Source("tools", label, tool.json_path, f"{tool.name}\n{tool_text(tool)}")
-    if request.output_schema is not None:
-        yield Source("instructions", _("output schema"), "schema", pretty_json(request.output_schema))
+    if output_text := request.output_text():
+        yield Source("instructions", _("output schema"), "schema", output_text)
 
 
 def _excerpts(text: str, searchable: str, wanted: str) -> list[Excerpt]:

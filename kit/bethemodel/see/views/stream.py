@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bethemodel.core.json_text import compact_json
 from bethemodel.core.request import PARTS, Item, Request
 from bethemodel.core.turn import Turn, internal
 from bethemodel.i18n import N_, _, ngettext
@@ -60,21 +59,27 @@ def _opening_marker(speaker: str) -> str:
 
 def _request_blocks(request: Request) -> list[Block]:
     """Return the items' blocks, with the tools and the output schema after the opening instructions."""
-    definitions = []
-    if request.tools:
-        declarations = "".join(map(namespace.declaration, request.tools))
-        text = namespace.OPENING + declarations + namespace.CLOSING
-        definitions.append(Block("tools", _opening_marker("system"), text))
-    if request.output_schema is not None:
-        text = _("Answer in JSON that fits {schema}").format(schema=compact_json(request.output_schema))
+    tools_by_place = request.tools_by_place()
+    tool_blocks = {place: _tool_block(request, indexes) for place, indexes in tools_by_place.items() if indexes}
+    definitions = [tool_blocks.pop("")] if "" in tool_blocks else []
+    if output_text := request.output_text():
+        text = _("Answer in JSON that fits {schema}").format(schema=output_text)
         definitions.append(Block("instructions", _opening_marker("system"), text))
-    blocks = _item_blocks(request.items)
+    blocks = _item_blocks(request.items, tool_blocks)
     split = next((index for index, block in enumerate(blocks) if block.source != "instructions"), len(blocks))
     return [*blocks[:split], *definitions, *blocks[split:]]
 
 
-def _item_blocks(items: Sequence[Item]) -> list[Block]:
-    """Return a block for each item but empty text. The texts of one message share one pair of markers."""
+def _tool_block(request: Request, indexes: list[int]) -> Block:
+    declarations = "".join(namespace.declaration(request.tools[index]) for index in indexes)
+    return Block("tools", _opening_marker("system"), namespace.OPENING + declarations + namespace.CLOSING)
+
+
+def _item_blocks(items: Sequence[Item], tool_blocks: dict[str, Block]) -> list[Block]:
+    """Return a block for each item but empty text, and then for any tools that it loads.
+
+    The texts of one message share one pair of markers.
+    """
     blocks: list[Block] = []
     tool_by_call_id: dict[str, str] = {}
     previous_speaker = None
@@ -92,6 +97,9 @@ def _item_blocks(items: Sequence[Item]) -> list[Block]:
         else:
             blocks.append(Block(source, _opening_marker(speaker), text))
             previous_speaker = speaker
+        if item.json_path in tool_blocks:
+            blocks.append(tool_blocks[item.json_path])
+            previous_speaker = None
     return blocks
 
 

@@ -13,7 +13,9 @@ from bethemodel.server.endpoint import RouteTable, json_handler
 from bethemodel.server.responses.store import CANCELLED, Store, StoredConversation
 from bethemodel.wire.fields import invalid, optional
 from bethemodel.wire.responses.history import StoredItem
-from bethemodel.wire.responses.items import read_item, tools_added_by
+from bethemodel.wire.responses.items import read_item
+from bethemodel.wire.responses.tools import apply_tool_changes
+from bethemodel.wire.tool_set import ToolSet
 
 _DEFAULT_PAGE_ITEMS = 20
 _MAX_PAGE_ITEMS = 100
@@ -117,7 +119,7 @@ class StoreRoutes:
         items = self.store.read_items(body, "items", conversation.id)
         for index, item in enumerate(items):  # a bad item is refused now, or it would spoil every later request
             read_item(item.node, f"items[{index}]")
-            tools_added_by(item.node, f"items[{index}]")
+            apply_tool_changes(ToolSet(), item.node, f"items[{index}]")
         self.store.add_items(items, conversation)
         return items
 

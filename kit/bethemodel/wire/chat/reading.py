@@ -7,6 +7,7 @@ from bethemodel.core.json_text import Json
 from bethemodel.core.request import Item, Request, ToolChoice, ToolDefinition
 from bethemodel.wire.blobs import image_from_url
 from bethemodel.wire.fields import (
+    after_opening_instructions,
     as_one_message,
     as_one_result,
     as_text,
@@ -20,6 +21,7 @@ from bethemodel.wire.fields import (
     unknown_item,
     without_cache_mark,
 )
+from bethemodel.wire.output_format import ANY_JSON_OBJECT, OutputFormat, read_json_schema_format
 
 NAME = "chat"
 
@@ -39,16 +41,17 @@ def parse(body: Json) -> Request:
         raise invalid("n", f"must be from 1 to {_MAX_CHOICES}.")
     optional(body, "stream_options", dict)  # it is used when the reply is sent, which is too late to refuse it
     check_cache_options(body)
+    items = [item for json_path, message in objects(body, "messages") for item in _read_message(message, json_path)]
+    output_format = _read_output_format(body)
     return Request(
         wire=NAME,
         model=model,
         body=body,
-        items=tuple(
-            item for json_path, message in objects(body, "messages") for item in _read_message(message, json_path)
-        ),
+        items=after_opening_instructions(items, output_format.items),
         tools=tuple(_read_tool(tool, json_path) for json_path, tool in objects(body, "tools")),
         tool_choice=replace(_read_tool_choice(body), parallel=optional(body, "parallel_tool_calls", bool) is not False),
-        output_schema=_read_output_schema(body),
+        output_schema=output_format.schema,
+        output_prompt=output_format.prompt,
         max_tokens=optional(body, "max_completion_tokens", int) or optional(body, "max_tokens", int),
         stream=bool(optional(body, "stream", bool)),
     )
@@ -77,6 +80,8 @@ def _read_message(message: Json, json_path: str) -> list[Item]:
         return [replace(result, name=name)]
     if refusal := string(message, "refusal", json_path):
         items.append(Item("text", role, f"{json_path}.refusal", refusal))
+    if audio := optional(message, "audio", dict, json_path):
+        items.append(unknown_item({"audio": audio}, role, f"{json_path}.audio"))
     items += [_read_call(call, role, call_path) for call_path, call in objects(message, "tool_calls", json_path)]
     if legacy_call := optional(message, "function_call", dict, json_path):
         items.append(_read_call({"function": legacy_call}, role, f"{json_path}.function_call"))
@@ -91,6 +96,8 @@ def _read_content(message: Json, role: str, json_path: str) -> Iterator[Item]:
         match part:
             case str(text) | {"type": "text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
                 yield Item("text", role, part_path, text)
+            case {"type": "image_url", "image_url": {"url": str(url), "detail": detail}}:
+                yield Item("text", role, part_path, images=(image_from_url(url, detail),))
             case {"type": "image_url", "image_url": {"url": str(url)} | str(url)}:
                 yield Item("text", role, part_path, images=(image_from_url(url),))
             case _:
@@ -136,12 +143,12 @@ def _read_tool_choice(body: Json) -> ToolChoice:
     raise invalid("tool_choice", "must be 'auto', 'none', 'required', a named tool or allowed_tools.")
 
 
-def _read_output_schema(body: Json) -> Json | None:
+def _read_output_format(body: Json) -> OutputFormat:
     match body.get("response_format"):
         case None | {"type": "text"}:
-            return None
+            return OutputFormat()
         case {"type": "json_object"}:
-            return {"type": "object"}
+            return ANY_JSON_OBJECT
         case {"type": "json_schema", "json_schema": dict(details)}:
-            return optional(details, "schema", dict, "response_format.json_schema") or {}
+            return read_json_schema_format(details, "response_format.json_schema")
     raise invalid("response_format", "must have the type 'text', 'json_object' or 'json_schema' (with its schema).")

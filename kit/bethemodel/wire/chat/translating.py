@@ -89,4 +89,5 @@ def _write_tool(request: Request, tool: ToolDefinition) -> Json:
 
 
 def _write_image(image: Image) -> Json:
-    return {"type": "image_url", "image_url": {"url": image_url(image)}}
+    detail = {"detail": image.detail} if image.detail else {}
+    return {"type": "image_url", "image_url": {"url": image_url(image), **detail}}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bethemodel.core.json_text import Json
-from bethemodel.core.request import Image, Item, Request, ToolChoice, ToolDefinition
+from bethemodel.core.request import Image, Item, Request, ToolChoice
 from bethemodel.wire.fields import (
     as_one_message,
     as_one_result,
@@ -18,16 +18,17 @@ from bethemodel.wire.fields import (
     unknown_item,
     without_cache_mark,
 )
+from bethemodel.wire.messages.tools import apply_tool_changes, declare_tool, without_definitions
+from bethemodel.wire.tool_set import ToolSet
 
 NAME = "messages"
-
-# Anthropic defines the tools of these types and sends no schema, but it is the client that runs them.
-_CLIENT_TOOL_PREFIXES = ("bash_", "text_editor_", "computer_", "memory_")
 
 
 def parse(body: Json) -> Request:
     """Read a request's body. Raises RequestError if it is wrong, or asks for something that the desk cannot do."""
     request = parse_context(body)
+    if body.get("compaction"):  # a count of tokens ignores it
+        raise invalid("compaction", "is not supported. Ask for the summary in a message.")
     max_tokens = required(body, "max_tokens", int)
     if max_tokens < 0:
         raise invalid("max_tokens", "cannot be negative.")
@@ -39,27 +40,63 @@ def parse_context(body: Json) -> Request:
     model = required(body, "model", str)
     if not required(body, "messages", list):
         raise invalid("messages", "must have at least one message.")
-    if body.get("container"):
-        raise invalid("container", "is not supported: this server runs no code.")
+    _refuse_unsupported(body)
+    tools = ToolSet()
+    for json_path, tool in objects(body, "tools"):
+        declare_tool(tools, tool, json_path)
     items = as_one_message(_read_content(body, "system", role="system", json_path=""))
-    for json_path, message in objects(body, "messages"):
-        role = required(message, "role", str, json_path)
-        content = list(_read_content(message, "content", role, json_path))
-        items += as_one_message(content or [Item("text", role, json_path)])
+    output_schema = _read_output_schema(body)
+    if budget := (body.get("output_config") or {}).get("task_budget"):
+        items.append(unknown_item({"task_budget": budget}, "system", "output_config.task_budget"))
+    messages = _since_last_compaction(list(objects(body, "messages")))
+    last_user_index = max((i for i, (_path, it) in enumerate(messages) if it.get("role") == "user"), default=-1)
+    for index, (json_path, message) in enumerate(messages):
+        has_lapsed = message.get("clear_at") == "next_user_message" and index < last_user_index
+        items += as_one_message(_read_message(message, json_path, has_lapsed))
+        for block_path, block in content_parts(message, "content", json_path):
+            if isinstance(block, dict):
+                apply_tool_changes(tools, block, block_path)
     return Request(
         wire=NAME,
         model=model,
         body=body,
         items=tuple(items),
-        tools=tuple(_read_tool(tool, json_path) for json_path, tool in objects(body, "tools")),
-        tool_choice=_read_tool_choice(body),
-        output_schema=_read_output_schema(body),
+        tools=tools.definitions(),
+        tool_choice=tools.restrict(_read_tool_choice(body)),
+        output_schema=output_schema,
     )
 
 
 def only_warms_cache(request: Request) -> bool:
     """Return whether the request asks for no output, and is sent only to fill the prompt cache."""
     return request.max_tokens == 0
+
+
+def _refuse_unsupported(body: Json) -> None:
+    if body.get("container"):
+        raise invalid("container", "is not supported: this server runs no code.")
+    match body.get("thread"):
+        case {"type": "continue"}:
+            raise invalid("thread", "cannot be continued: this server keeps no threads. Send all the messages.")
+
+
+def _since_last_compaction(messages: list[tuple[str, Json]]) -> list[tuple[str, Json]]:
+    """Leave out the messages that a compaction block has replaced. One with no summary failed, and replaces none."""
+    start = 0
+    for index, (_json_path, message) in enumerate(messages):
+        match message.get("content"):
+            case [{"type": "compaction", "content": str()}, *_]:
+                start = index
+    return messages[start:]
+
+
+def _read_message(message: Json, json_path: str, has_lapsed: bool) -> list[Item]:
+    """Return a message's items. The model does not see the text of a system message that has lapsed."""
+    role = required(message, "role", str, json_path)
+    content = list(_read_content(message, "content", role, json_path))
+    if has_lapsed:
+        return [item for item in content if item.kind != "text"]
+    return content or [Item("text", role, json_path)]
 
 
 def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[Item]:
@@ -73,30 +110,28 @@ def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[I
             case {"type": "image", "source": {"url": str(url)} | {"file_id": str(url)}}:
                 yield Item("text", role, block_path, images=(Image(url=url),))
             case {"type": "tool_use", "name": str(name)} as call:
-                yield Item("call", role, block_path, as_text(call.get("input")), name, string(call, "id", block_path))
+                yield _read_call(call, name, role, block_path)
             case {"type": "tool_result"} as result:
                 yield _read_result(result, role, block_path)
+            case {"type": "tool_reference", "tool_name": str(name)}:
+                yield Item("text", role, block_path, f"Tool found: {name}")  # it is counted, so it is not translated
             case dict():
-                yield unknown_item(without_cache_mark(block), role, block_path)
+                yield unknown_item(without_cache_mark(without_definitions(block)), role, block_path)
+
+
+def _read_call(call: Json, name: str, role: str, json_path: str) -> Item:
+    toolset = string(call, "toolset_name", json_path)
+    full_name = f"{toolset}.{name}" if toolset else name
+    return Item("call", role, json_path, as_text(call.get("input")), full_name, string(call, "id", json_path))
 
 
 def _read_result(result: Json, role: str, json_path: str) -> Item:
-    call_id = string(result, "tool_use_id", json_path)
-    item = as_one_result(_read_content(result, "content", role, json_path), role, json_path, call_id)
-    return replace(item, failed=bool(optional(result, "is_error", bool, json_path)))
-
-
-def _read_tool(tool: Json, json_path: str) -> ToolDefinition:
-    tool_type = string(tool, "type", json_path) or "custom"  # this wire's word for an ordinary function
-    if tool_type == "custom":
-        name = required(tool, "name", str, json_path)
-    else:
-        name = string(tool, "name", json_path) or tool_type
-        if not tool_type.startswith(_CLIENT_TOOL_PREFIXES):
-            return ToolDefinition(name, json_path, schema=without_cache_mark(tool), kind="hosted")
-    return ToolDefinition(
-        name, json_path, string(tool, "description", json_path), optional(tool, "input_schema", dict, json_path)
-    )
+    parts = list(_read_content(result, "content", role, json_path))
+    status = string(result, "status", json_path)
+    if status == "running":
+        parts.append(unknown_item({"status": status}, role, json_path))
+    item = as_one_result(parts, role, json_path, string(result, "tool_use_id", json_path))
+    return replace(item, failed=bool(optional(result, "is_error", bool, json_path)) or status == "failed")
 
 
 def _read_tool_choice(body: Json) -> ToolChoice:

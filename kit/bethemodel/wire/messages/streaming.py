@@ -4,6 +4,7 @@ from typing import Any
 
 from bethemodel.core.json_text import compact_json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
+from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.agents import CLAUDE_CODE
 from bethemodel.wire.events import Event
@@ -56,7 +57,7 @@ class MessagesStream:
             events.append(_event("content_block_stop", index=0))
             first_call_index = 1
         for index, call in enumerate(reply.calls, start=first_call_index):
-            events += _call_events(call, reply, index)
+            events += _call_events(self._turn.request, call, reply, index)
         events.append(_event("message_delta", delta=write_stop_fields(reply), usage=write_usage(self._turn, usage)))
         events.append(_event("message_stop"))
         return events
@@ -66,8 +67,8 @@ class MessagesStream:
         return [Event(write_error(failure), "error")]
 
 
-def _call_events(call: Call, reply: Reply, index: int) -> list[Event]:
-    block = write_call_block(call)
+def _call_events(request: Request, call: Call, reply: Reply, index: int) -> list[Event]:
+    block = write_call_block(request, call)
     arguments = call.arguments if is_truncated(call, reply) else compact_json(block["input"])
     return [
         _event("content_block_start", index=index, content_block=block | {"input": {}}),

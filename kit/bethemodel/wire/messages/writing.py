@@ -2,6 +2,7 @@
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
+from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import INVALID_JSON_KEY, as_object
 
@@ -22,7 +23,7 @@ def write_response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:
     """Return the body for a client that is not streaming: a block for the text, then a block for each call."""
     blocks = [write_text_block(reply.text)] if reply.text else []
     for call in reply.calls:
-        block = write_call_block(call)
+        block = write_call_block(turn.request, call)
         if is_truncated(call, reply):
             block["input"] = {}
         blocks.append(block)
@@ -42,10 +43,14 @@ def write_text_block(text: str) -> Json:
     return {"type": "text", "text": text}
 
 
-def write_call_block(call: Call) -> Json:
+def write_call_block(request: Request, call: Call) -> Json:
     """Return the block for a tool call. Its arguments are an object, where OpenAI's are a string."""
     arguments = as_object(call.arguments)
-    return {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments, "caller": {"type": "direct"}}
+    block = {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments, "caller": {"type": "direct"}}
+    tool = request.tool(call.name)
+    if tool and tool.namespace:
+        return block | {"name": tool.bare_name, "toolset_name": tool.namespace}
+    return block
 
 
 def is_truncated(call: Call, reply: Reply) -> bool:

@@ -19,7 +19,9 @@ def parse(body: Json, stored: StoredContext = NOTHING_STORED) -> Request:
     request = responses.parse(body, stored)
     if request.stream:
         raise invalid("stream", "is not supported when compacting.")
-    return replace(request, purpose="compaction", tool_choice=ToolChoice("none"), output_schema=None)
+    return replace(
+        request, purpose="compaction", tool_choice=ToolChoice("none"), output_schema=None, output_prompt=None
+    )
 
 
 def write_response(turn: InternalTurn, reply: Reply, usage: Usage) -> Json:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import RequestError
-from bethemodel.core.request import Item, ToolDefinition
+from bethemodel.core.request import Item
 from bethemodel.wire.fields import content_parts, required, string, without_nulls
-from bethemodel.wire.responses.items import item_type, read_item, tools_added_by
+from bethemodel.wire.responses.items import item_type, read_item
 
 
 @dataclass(eq=False)
@@ -29,11 +29,6 @@ class StoredItem:
     def items(self) -> list[Item]:
         """What it adds to a request's items."""
         return [replace(item, stored=True) for item in read_item(self.node, self.json_path)]
-
-    @cached_property
-    def tools(self) -> list[ToolDefinition]:
-        """What it adds to a request's tools."""
-        return tools_added_by(self.node, self.json_path)
 
     def with_defaults(self) -> Json:
         """Return the JSON with the fields that a client may leave out when it sends, but expects when it reads."""

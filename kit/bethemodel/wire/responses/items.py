@@ -1,9 +1,10 @@
-"""Reading one item of a Responses request, and the tools that a body or an item declares."""
+"""Reading one item of a Responses request."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bethemodel.core.json_text import Json
-from bethemodel.core.request import Image, Item, ToolDefinition
+from bethemodel.core.request import Item
 from bethemodel.wire.blobs import image_from_url
 from bethemodel.wire.fields import (
     as_one_message,
@@ -12,15 +13,15 @@ from bethemodel.wire.fields import (
     content_parts,
     invalid,
     objects,
-    optional,
     required,
     string,
     unknown_item,
     without_cache_mark,
 )
+from bethemodel.wire.responses import builtin_tools
 from bethemodel.wire.responses.summary import decode_summary
+from bethemodel.wire.responses.tools import TOOL_SEARCH, full_tool_name, read_tools, without_definitions
 
-TOOL_SEARCH = "tool_search"
 USE_COMPACT_ROUTE = "is not supported. Use POST /v1/responses/compact."
 
 
@@ -44,7 +45,8 @@ def read_item(node: Json, json_path: str) -> list[Item]:
             arguments = as_text(node.get("arguments" if kind == "function_call" else "input"))
             return [Item("call", "assistant", json_path, arguments, full_tool_name(node, json_path), call_id)]
         case "function_call_output" | "custom_tool_call_output":
-            return [as_one_result(_read_content(node, "output", "tool", json_path), "tool", json_path, call_id)]
+            result = as_one_result(_read_content(node, "output", "tool", json_path), "tool", json_path, call_id)
+            return [replace(result, name=full_tool_name(node, json_path)) if node.get("name") else result]
         case "tool_search_call":
             return [Item("call", "assistant", json_path, as_text(node.get("arguments")), TOOL_SEARCH, call_id)]
         case "tool_search_output":
@@ -52,13 +54,20 @@ def read_item(node: Json, json_path: str) -> list[Item]:
             names = ", ".join(tool.name for tool in read_tools(node, json_path)) or "none"
             return [Item("result", "tool", json_path, f"Tools found: {names}", call_id=call_id)]
         case "additional_tools":
-            return []  # they are listed, and counted, with the other tools
+            added = [tool.name for tool in read_tools(node, json_path)]  # their definitions are with the other tools
+            return [unknown_item({"type": kind, "tools": added}, "developer", json_path)]
+        case "configuration_update":
+            return [unknown_item(without_definitions(node, json_path), "developer", json_path)]
         case "compaction_trigger":
             raise invalid(json_path, f"is a compaction_trigger, which {USE_COMPACT_ROUTE}")
         case "compaction":
             summary = decode_summary(string(node, "encrypted_content", json_path), f"{json_path}.encrypted_content")
             if summary is not None:
                 return [Item("text", "assistant", json_path, summary, "summary")]
+    if builtin := builtin_tools.called_by(node):
+        return [Item("call", "assistant", json_path, as_text(builtin.read_arguments(node)), builtin.name, call_id)]
+    if kind.removesuffix("_output") in builtin_tools.CALL_TYPES and node.get("execution") != "server":
+        return [_read_builtin_result(node, json_path)]
     return [unknown_item(node, string(node, "role", json_path) or _guess_role(kind), json_path)]
 
 
@@ -69,46 +78,23 @@ def _guess_role(kind: str) -> str:
     return "tool" if kind.endswith("_output") else "user"
 
 
-def tools_added_by(node: Json, json_path: str) -> list[ToolDefinition]:
-    """Return the tools that an item adds to those that the request declares."""
-    if node.get("type") in ("additional_tools", "tool_search_output"):
-        return list(read_tools(node, json_path))
-    return []
+def _read_builtin_result(node: Json, json_path: str) -> Item:
+    """Read the result of one of the tools in `builtin_tools`."""
+    output = node.get("output")
+    if node.get("type") == "shell_call_output":
+        parts = [part for path, entry in objects(node, "output", json_path) for part in _shell_output(entry, path)]
+    elif output is None or isinstance(output, str):
+        parts = [Item("text", "tool", json_path, output or "")]
+    else:
+        parts = [unknown_item(output, "tool", json_path)]
+    call_id = string(node, "call_id", json_path) or string(node, "id", json_path)  # local_shell may use either
+    return replace(as_one_result(parts, "tool", json_path, call_id), failed=node.get("status") == "failed")
 
 
-def read_tools(node: Json, json_path: str = "", namespace: str = "") -> Iterator[ToolDefinition]:
-    """Yield each tool under the node's "tools", including those inside namespaces."""
-    prefix = f"{namespace}." if namespace else ""
-    for tool_path, tool in objects(node, "tools", json_path):
-        kind = string(tool, "type", tool_path) or "function"
-        if kind == "namespace":
-            yield from read_tools(tool, tool_path, prefix + required(tool, "name", str, tool_path))
-        elif kind == "function":
-            name = prefix + required(tool, "name", str, tool_path)
-            schema = optional(tool, "parameters", dict, tool_path)
-            description = string(tool, "description", tool_path)
-            yield ToolDefinition(name, tool_path, description, schema, "function", namespace)
-        elif kind == "custom":
-            name = prefix + required(tool, "name", str, tool_path)
-            description = string(tool, "description", tool_path)
-            yield ToolDefinition(name, tool_path, description, tool.get("format"), "custom", namespace)
-        elif is_client_tool_search(tool):
-            description = string(tool, "description", tool_path)
-            yield ToolDefinition(TOOL_SEARCH, tool_path, description, optional(tool, "parameters", dict, tool_path))
-        else:
-            yield ToolDefinition(kind, tool_path, schema=tool, kind="hosted")
-
-
-def is_client_tool_search(tool: Json) -> bool:
-    """Return whether this is a search for more tools that the client runs, and not the provider."""
-    return tool.get("type") == TOOL_SEARCH and tool.get("execution") == "client"
-
-
-def full_tool_name(node: Json, json_path: str) -> str:
-    """Return the name of the tool that a node refers to, as "namespace.tool" if it has a namespace."""
-    name = required(node, "name", str, json_path)
-    namespace = string(node, "namespace", json_path)
-    return f"{namespace}.{name}" if namespace else name
+def _shell_output(entry: Json, json_path: str) -> list[Item]:
+    """Return what one command printed, and how it ended."""
+    printed = [Item("text", "tool", json_path, string(entry, key, json_path)) for key in ("stdout", "stderr")]
+    return [*printed, unknown_item(entry.get("outcome"), "tool", json_path)]
 
 
 def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[Item]:
@@ -118,9 +104,10 @@ def _read_content(node: Json, key: str, role: str, json_path: str) -> Iterator[I
                 yield Item("text", role, part_path, text)
             case {"type": "refusal", "refusal": str(text)}:
                 yield Item("text", role, part_path, text)
-            case {"type": "input_image", "image_url": str(url) | {"url": str(url)}}:
-                yield Item("text", role, part_path, images=(image_from_url(url),))
-            case {"type": "input_image", "file_id": str(file_id)}:
-                yield Item("text", role, part_path, images=(Image(url=file_id),))
+            case {"type": "input_image", "image_url": str(url) | {"url": str(url)}} | {
+                "type": "input_image",
+                "file_id": str(url),
+            } as image:
+                yield Item("text", role, part_path, images=(image_from_url(url, image.get("detail")),))
             case _:
                 yield unknown_item(without_cache_mark(part), role, part_path)

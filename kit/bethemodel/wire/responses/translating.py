@@ -47,7 +47,7 @@ def write_image(image: Image) -> Json:
     """Return the part of a message that holds an image."""
     url = image_url(image)
     key = "file_id" if is_file_id(url) else "image_url"
-    return {"type": "input_image", "detail": "auto", key: url}
+    return {"type": "input_image", "detail": image.detail or "auto", key: url}
 
 
 def _leading_instructions(messages: list[list[Item]]) -> str:

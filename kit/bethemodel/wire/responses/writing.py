@@ -2,10 +2,12 @@
 
 from bethemodel.core.json_text import Json
 from bethemodel.core.reply import Call, Failure, Reply, Usage
+from bethemodel.core.request import Request
 from bethemodel.core.turn import InternalTurn
 from bethemodel.wire.fields import as_object, without_nulls
-from bethemodel.wire.responses.items import TOOL_SEARCH, is_client_tool_search
+from bethemodel.wire.responses import builtin_tools
 from bethemodel.wire.responses.reading import only_warms_cache, read_conversation_id
+from bethemodel.wire.responses.tools import TOOL_SEARCH
 
 _OVERFLOW_CODE = "context_length_exceeded"
 # A response repeats these settings of its request. Strict clients want every one, so each has a default.
@@ -144,17 +146,27 @@ def _write_output(turn: InternalTurn, reply: Reply) -> list[Json]:
 
 def _write_call(turn: InternalTurn, call: Call, index: int) -> Json:
     fields = {"call_id": call.id, "status": "completed"}
-    declared_tools = turn.request.body.get("tools") or ()
-    if call.name == TOOL_SEARCH and any(is_client_tool_search(tool) for tool in declared_tools):
+    tool = turn.request.tool(call.name)
+    if tool and tool.builtin == TOOL_SEARCH:
         search = {"execution": "client", "arguments": as_object(call.arguments)}
         return {"type": "tool_search_call", "id": f"tsc_{turn.id}{index}", **fields, **search}
-    tool = turn.request.tool(call.name)
-    fields["name"] = tool.bare_name if tool else call.name
-    if tool and tool.namespace:
-        fields["namespace"] = tool.namespace
+    if tool and tool.name in builtin_tools.BY_NAME and tool.builtin:
+        own_fields = builtin_tools.BY_NAME[tool.name].write_fields(as_object(call.arguments))
+        return {**own_fields, "id": f"item_{turn.id}{index}", **fields}
+    fields |= _name_fields(turn.request, call.name)
     if tool and tool.kind == "custom":
         return {"type": "custom_tool_call", "id": f"ctc_{turn.id}{index}", **fields, "input": call.arguments}
     return {"type": "function_call", "id": f"fc_{turn.id}{index}", **fields, "arguments": call.arguments}
+
+
+def _name_fields(request: Request, name: str) -> dict[str, str]:
+    """Return the fields that name a called tool. A deferred tool that is called unseen gets its namespace too."""
+    if tool := request.tool(name):
+        return {"name": tool.bare_name, "namespace": tool.namespace} if tool.namespace else {"name": name}
+    for declared in request.body.get("tools") or ():
+        if declared.get("type") == "namespace" and name.startswith(prefix := f"{declared.get('name')}."):
+            return {"name": name.removeprefix(prefix), "namespace": declared["name"]}
+    return {"name": name}
 
 
 def _tool_with_defaults(tool: Json) -> Json:
