@@ -4,6 +4,7 @@ import binascii
 import functools
 import gzip
 import hashlib
+import io
 import itertools
 import os
 import secrets
@@ -135,12 +136,9 @@ def load_encoding(path: Path) -> "tiktoken.Encoding":
         table = b""
     if hashlib.sha256(table).hexdigest() != SHA256:
         raise RuntimeError(_("The vocabulary {path} is missing or damaged. Reinstall bethemodel.").format(path=path))
-    words = table.split()
-    tokens = map(binascii.a2b_base64, words[::2])
-    numbers = map(int, words[1::2])
-    return tiktoken.Encoding(
-        "o200k_base",
-        pat_str=PATTERN,
-        mergeable_ranks=dict(zip(tokens, numbers, strict=True)),
-        special_tokens={_SEPARATOR: _SEPARATOR_TOKEN},
+    ranks = {binascii.a2b_base64(token): int(number) for token, number in map(bytes.split, io.BytesIO(table))}
+    loaded = tiktoken.Encoding(
+        "o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={_SEPARATOR: _SEPARATOR_TOKEN}
     )
+    ranks.clear()  # this frees 24 MB. tiktoken works from a copy, and keeps ours only so that it can be pickled
+    return loaded
