@@ -22,14 +22,16 @@ def ask(question):
 
 
 class LabServer:
-    def __init__(self, scratch, *flags, folder="lessons", prefix=(), own_variables=None):
+    def __init__(
+        self, scratch, *flags, folder="lessons", prefix=(), own_variables=None, launcher=("bethemodel", "--dir")
+    ):
         """`prefix` is a command that starts the launcher, such as `unshare`. `own_variables` go in its environment."""
         self.folder, self.log = scratch / folder, scratch / "lab.log"
         private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTERLAB_SETTINGS_DIR")
         variables = os.environ | {name: str(scratch / name.lower()) for name in private}
         variables["JUPYTER_CONFIG_PATH"] = variables["JUPYTER_CONFIG_DIR"]  # so that a test can put settings there
         variables |= own_variables or {}
-        command = [*prefix, sys.executable, "-m", "bethemodel", "--dir", self.folder, "--no-browser", "--port=0"]
+        command = [*prefix, sys.executable, "-m", *launcher, self.folder, "--no-browser", "--port=0"]
         command += flags
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(command, env=variables, stdout=log, stderr=log, stdin=subprocess.DEVNULL)

@@ -6,11 +6,14 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 
+import nbformat
 import psutil
 from jupyter_client.manager import run_kernel
 
 from bethemodel._system import home
+from bethemodel.lessons import copies
 from tests.bench import requests
 
 _OURS, _THEIRS = "import bethemodel; bethemodel.start()", "import starlette.applications, uvicorn, anywidget"
@@ -47,6 +50,20 @@ def starting(rounds):
         ours, theirs = zip(*[(run(_OURS), run(_THEIRS)) for _ in range(rounds)], strict=True)
         rows.append((f"Import and start in {where} / imports", statistics.median(ours), statistics.median(theirs), 1.5))
     return rows
+
+
+def _private_megabytes(cells):
+    with tempfile.TemporaryDirectory() as folder, run_kernel(cwd=folder, stderr=subprocess.DEVNULL) as kernel:
+        for cell in cells:
+            assert kernel.execute_interactive(cell, allow_stdin=False, output_hook=id)["content"]["status"] == "ok"
+        return psutil.Process(kernel.parent.provisioner.pid).memory_full_info().uss / 1e6
+
+
+def kernel_memory():
+    """Private megabytes of a kernel that has run all of lesson 1, and of one that has only made a client."""
+    notebook = nbformat.read(copies.find("01_hello"), as_version=4)
+    lesson = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    return _private_megabytes(lesson), _private_megabytes(['import openai; client = openai.OpenAI(api_key="none")'])
 
 
 def memory():

@@ -101,10 +101,10 @@ def measure(browser, server, rounds):
         samples.append(got)
     median = {name: statistics.median(sample[name] for sample in samples) for name in samples[0]}
     return [
-        ("POST to painted, small / baseline", median["small"], median["small baseline"], 2),
-        ("POST to painted, large / baseline", median["large"], median["large baseline"], 0.2),
+        ("POST to painted, small / baseline", median["small"], median["small baseline"], 1.5),
+        ("POST to painted, large / baseline", median["large"], median["large baseline"], 0.045),
         ("POST to counts, large / tiktoken alone", median["counts"], median["tiktoken"], 1.5),
-        ("POST to counts, next turn / first", median["next counts"], median["counts"], 0.3),
+        ("POST to counts, next turn / first", median["next counts"], median["counts"], 0.25),
         ("POST to painted, ten times large / large", median["huge"], median["large"], 12),
         ("POST to counts, ten times large / large", median["huge counts"], median["counts"], 12),
         ("Key to frame (95th percentile), ten times large / small", median["huge typing"], median["typing"], None),

@@ -8,15 +8,15 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from bethemodel.slides.build import find_chromium
-from tests.bench import footprint, painting
+from tests.bench import footprint, launching, painting
 from tests.lab_server import LabServer
 
 
-def report(rows):
+def report(rows, unit="ms"):
     for name, ours, reference, target in rows:
         ratio = ours / reference
         verdict = "" if target is None else f"at most {target}: {'met' if ratio <= target else 'MISSED'}"
-        print(f"| {name} | {ours:,.0f} ms | {reference:,.0f} ms | {ratio:.2f} | {verdict} |", flush=True)
+        print(f"| {name} | {ours:,.0f} {unit} | {reference:,.0f} {unit} | {ratio:.2f} | {verdict} |", flush=True)
 
 
 def main(rounds):
@@ -26,7 +26,10 @@ def main(rounds):
         os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
         with LabServer(Path(scratch)) as server, sync_playwright() as playwright:
             report(painting.measure(playwright.chromium.launch(executable_path=find_chromium()), server, rounds))
+        with sync_playwright() as playwright:
+            report(launching.measure(playwright.chromium.launch(executable_path=find_chromium()), rounds))
         report(footprint.starting(rounds))
+        report([("A kernel's memory after lesson 1 / with a client", *footprint.kernel_memory(), 2.2)], unit="MB")
         grown, size = footprint.memory()
         print(f"Memory after 500 turns, the last of {size:.2f} MB: {grown:.0f} MB above idle (at most 100)")
 
