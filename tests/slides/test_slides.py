@@ -97,3 +97,22 @@ def test_the_guide_gives_each_routes_own_minutes():
     guide = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
     stated = dict(re.findall(r"(?m)^\| `([\w-]+)` \|[^|]+\| (\d+) \|", guide))
     assert stated == {name: f"{LIBRARY.minutes(name):.0f}" for name in ["talk", *LIBRARY.routes]}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a shell script and a limit on the size of files.")
+def test_a_pdf_that_cannot_be_written_whole_leaves_the_earlier_one(tmp_path):
+    (tmp_path / "printed").write_bytes(bytes(100_000))
+    browser = tmp_path / "browser"
+    script = '#!/bin/sh\nfor it; do case $it in --print-to-pdf=*) ln -s "$PWD/printed" "${it#*=}";; esac; done'
+    browser.write_text(script, encoding="utf-8")
+    browser.chmod(0o700)
+    (tmp_path / "deck.pdf").write_bytes(b"earlier")
+    code = """
+import pathlib, resource
+from bethemodel.slides import build
+resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+build.export_pdf(pathlib.Path("deck.html").absolute(), pathlib.Path("deck.pdf"))"""
+    variables = os.environ | {"BETHEMODEL_CHROMIUM": str(browser)}
+    ran = subprocess.run([sys.executable, "-B", "-c", code], cwd=tmp_path, env=variables, capture_output=True)
+    assert b"File too large" in ran.stderr
+    assert (tmp_path / "deck.pdf").read_bytes() == b"earlier"

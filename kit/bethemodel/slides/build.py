@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 import click
 
+from bethemodel._system.files import write_atomically
 from bethemodel._system.text_files import read_text
 from bethemodel.i18n import _
 from bethemodel.lessons import course_folder
@@ -176,7 +177,7 @@ def export_pdf(page: Path, pdf: Path) -> None:
         command.append(page.with_suffix(PRINT_SUFFIX).as_uri())
         try:
             subprocess.run(command, capture_output=True, timeout=_PRINT_TIMEOUT_S)
-            shutil.copyfile(printed, pdf)
+            write_atomically(pdf.resolve(), printed.read_bytes(), private=False)
         except (OSError, subprocess.TimeoutExpired) as error:
             message = _("{pdf} could not be made with {browser}: {error}")
             raise SlidesError(message.format(pdf=pdf, browser=chromium, error=error)) from None
