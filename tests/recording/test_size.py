@@ -1,7 +1,10 @@
 """Ten times the turns cost about ten times the bytes and the work."""
 
 import base64
+import http.client
 import json
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -10,6 +13,8 @@ from bethemodel.core.turn import internal_turns
 from bethemodel.lessons.stand_in import standing_in
 from bethemodel.recording import lines
 from bethemodel.recording.playback import Player
+from bethemodel.server.body import MAX_BODY_BYTES
+from bethemodel.server.pages import MAX_ACTION_BYTES
 from bethemodel.wire import chat
 from tests.recording.test_files import answered, facts
 from tests.support import act, new_turn, python_calls
@@ -56,6 +61,20 @@ def test_a_wrong_shared_text_costs_only_its_turn(desk, change):
     turns, damage = lines.read_recording("\n".join([*sound, json.dumps(json.loads(last) | change)]).encode(), "a")
     assert len(turns) == 1
     assert damage.startswith("a, line 3: ")
+
+
+def test_the_desk_opens_a_recording_that_is_larger_than_any_request(desk):
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * (MAX_BODY_BYTES // 2)}}
+    data = lines.write_recording(answered([{"role": "user", "content": [image]}])).encode()
+    assert len(data) > MAX_BODY_BYTES
+    answer = act(desk, "recordings.open", fields={"file": {"name": "a", "base64": base64.b64encode(data).decode()}})
+    assert answer == {"result": {"select": 1}}
+
+
+def test_a_recording_that_is_too_large_for_the_desk_gets_advice(desk):
+    with closing(http.client.HTTPConnection(urlsplit(desk.base_url).netloc, timeout=20)) as client:
+        client.request("POST", "/desk/act", "", {"content-length": str(MAX_ACTION_BYTES + 1)})
+        assert "recording.load()" in json.load(client.getresponse())["error"]
 
 
 def growing(length):

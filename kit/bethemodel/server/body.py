@@ -39,11 +39,11 @@ async def receive(
     return bytes(data)
 
 
-def decode(data: bytes, content_encoding: str = "") -> Json:
+def decode(data: bytes, content_encoding: str = "", limit: int = MAX_BODY_BYTES) -> Json:
     """Decompress a body and parse it. Raises RequestError unless it is a JSON object."""
-    data = _decompress(data, content_encoding.strip().lower())
-    if len(data) > MAX_BODY_BYTES:
-        raise _too_large(MAX_BODY_BYTES)
+    data = _decompress(data, content_encoding.strip().lower(), limit)
+    if len(data) > limit:
+        raise _too_large(limit)
     try:
         with using_language(SOURCE_LANGUAGE):  # the reason for an error goes to the client
             body = parse_json(data.decode("utf-8-sig"))
@@ -61,21 +61,21 @@ def decode(data: bytes, content_encoding: str = "") -> Json:
     return body
 
 
-def _decompress(data: bytes, encoding: str) -> bytes:
+def _decompress(data: bytes, encoding: str, limit: int) -> bytes:
     """Return the plain bytes, but at most one more than the limit, since a small body can unpack to gigabytes."""
     if encoding in ("", "identity"):
         return data
     if encoding in ("gzip", "x-gzip"):
         try:
-            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
+            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
         except (OSError, EOFError, zlib.error):
             raise _damaged(encoding) from None
     if encoding == "zstd":
-        return _decompress_zstd(data)
+        return _decompress_zstd(data, limit)
     raise RequestError(415, f"Content-Encoding {encoding!r} is not supported. Use gzip, zstd or none.")
 
 
-def _decompress_zstd(data: bytes) -> bytes:
+def _decompress_zstd(data: bytes, limit: int) -> bytes:
     # Few clients send zstd, so it is not imported at start-up.
     if sys.version_info >= (3, 14):
         from compression import zstd
@@ -83,7 +83,7 @@ def _decompress_zstd(data: bytes) -> bytes:
         from backports import zstd
 
     try:
-        return zstd.ZstdFile(io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
+        return zstd.ZstdFile(io.BytesIO(data)).read(limit + 1)
     except (EOFError, zstd.ZstdError):
         raise _damaged("zstd") from None
 

@@ -21,7 +21,9 @@ from bethemodel.server import body, guards
 from bethemodel.server.waiting import ThreadSafeEvent
 
 TOKEN_PARAMETER = "desk_token"  # not "token", which Jupyter would take for its own
+MAX_ACTION_BYTES = 128 * 1024 * 1024  # an action may carry a recording of many requests, in base64
 _LONG_POLL_TIMEOUT_S = 25
+_TOO_LARGE = N_("This is too large to send to the desk. To open a recording of this size, use recording.load().")
 _WRONG_TOKEN = N_("This link belongs to a desk that has stopped. Run the start cell again and use its new link.")
 _PAGE_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'; base-uri 'none'",
@@ -54,12 +56,13 @@ class Pages:
 
     async def _post_action(self, request: Request) -> Response:
         try:
-            data = await body.receive(request, check_start=self._require_token)
-            message = await asyncio.to_thread(body.decode, data)
+            data = await body.receive(request, MAX_ACTION_BYTES, check_start=self._require_token)
+            message = await asyncio.to_thread(body.decode, data, limit=MAX_ACTION_BYTES)
         except ClientDisconnect:
             return Response(status_code=400)
         except RequestError as error:
-            return json_response({"error": error.failure.message}, error.failure.status)
+            status = error.failure.status
+            return json_response({"error": _(_TOO_LARGE) if status == 413 else error.failure.message}, status)
         if not guards.matches(message.pop("token", None), self.state.token):
             return json_response({"error": _(_WRONG_TOKEN)}, 403)
         await hold_long_poll(self.state.inbox, message, _LONG_POLL_TIMEOUT_S)
