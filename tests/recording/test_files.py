@@ -174,6 +174,17 @@ def test_any_text_survives(texts):
     assert facts(lines.read_recording(lines.write_recording(turns).encode("ascii"), "a")[0]) == facts(turns)
 
 
+ITEMS = st.lists(st.sampled_from([Item("text", "user", "input[0]", text) for text in "abc"]), max_size=5)
+TOOLS = st.lists(st.sampled_from([dataclasses.replace(TOOL, name=name) for name in "abc"]), max_size=3)
+
+
+@given(st.lists(st.tuples(ITEMS, TOOLS), min_size=1, max_size=5))
+def test_a_conversation_survives_any_change_to_its_items_and_tools(steps):
+    requests = [Request("chat", "m", {}, tuple(items), tuple(tools)) for items, tools in steps]
+    loaded, damage = lines.read_recording(lines.write_recording(map(new_turn, requests)).encode(), "a")
+    assert ([turn.request for turn in loaded], damage) == (requests, "")
+
+
 def test_size_follows_the_conversation_even_if_its_prompt_keeps_changing():
     def size(length):
         said = [{"role": "user", "content": f"{n} " + "word " * 200} for n in range(length)]

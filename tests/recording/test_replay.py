@@ -1,3 +1,5 @@
+import json
+
 import openai
 import pytest
 
@@ -81,3 +83,22 @@ def test_half_a_recording_is_not_replayed(desk, recorded):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(ValueError, match="line 3"), recording.replay(desk, path):
         pytest.fail("The block ran.")
+
+
+def test_a_recording_whose_keys_were_sorted_still_replays(desk, recorded):
+    path = recorded(*tides.AGENTS)
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    path.write_text("\n".join(json.dumps(record, indent=2, sort_keys=True) for record in records), encoding="utf-8")
+    with recording.replay(desk, path):
+        assert [agent(desk) for agent in tides.AGENTS] == ["At 06:42 🌊"] * 3
+
+
+def test_a_secret_that_a_request_reveals_is_not_a_difference(desk, tmp_path):
+    def ask(**fields):
+        return post(desk, {"model": "m", "messages": [{"role": "user", "content": "Use harbour-2026."}], **fields})
+
+    with standing_in(desk, lambda turn: turn.reply("Hi")):
+        ask()
+    recording.save(desk.history, tmp_path / "a")
+    with recording.replay(desk, tmp_path / "a"):
+        assert ask(api_key="harbour-2026").status_code == 200

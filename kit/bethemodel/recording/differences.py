@@ -11,8 +11,8 @@ _MAX_LINES = 40
 _WIDTH_CHARACTERS = 160
 
 
-def comparable_text(request: Request) -> str:
-    """Return a request as text to compare. The model's name, streaming and sampling settings are no part of it.
+def comparable_pieces(request: Request) -> list[str]:
+    """Return a request as texts to compare. The model's name, streaming and sampling settings are no part of it.
 
     Each piece is under a label in square brackets. The labels are markers, and are never translated.
     """
@@ -28,7 +28,7 @@ def comparable_text(request: Request) -> str:
         lines += ["[output schema]", sorted_json(request.output_schema)]
     for item in request.items:
         lines += _item_lines(item)
-    return "\n".join(lines)
+    return lines
 
 
 def similarity(recorded: list[str], sent: list[str]) -> int:

@@ -15,7 +15,7 @@ from bethemodel.core.stand_in import standing_in
 from bethemodel.core.turn import InternalTurn, internal
 from bethemodel.i18n import _, join_list
 from bethemodel.recording import files
-from bethemodel.recording.differences import comparable_text, describe_difference, similarity
+from bethemodel.recording.differences import comparable_pieces, describe_difference, similarity
 from bethemodel.recording.redaction import Redactor
 from bethemodel.wire.registry import WIRES
 
@@ -55,6 +55,7 @@ class Player:
         self._file_name = os.fspath(path)
         self._ignored = [re.compile(pattern) for pattern in patterns]
         self._redactor = Redactor()
+        self._secret_count = 0  # how many the redactor knew when the next turns' texts were worked out
         playable = [turn for turn in turns if turn.outcome is not None and turn.request.purpose != "rewind"]
         self._unused = {turn: position for position, turn in enumerate(playable)}
         # The turns that may come next are kept by their text. Each conversation is in order, but they may be mixed.
@@ -70,7 +71,7 @@ class Player:
     def answer(self, turn: InternalTurn) -> None:
         """Give a turn the outcome of the recorded turn that it matches, or else fail it with the difference."""
         sent = self._comparable_text(turn.request)
-        if sent not in self._next_by_text:
+        if self._redactor.secret_count != self._secret_count:
             self._refresh_texts()
         if sent not in self._next_by_text:
             sent = self._text_with_same_body(turn.request) or sent
@@ -103,6 +104,7 @@ class Player:
 
     def _refresh_texts(self) -> None:
         """Work out the next turns' texts again, since a request may have shown that some of their text is a secret."""
+        self._secret_count = self._redactor.secret_count
         next_turns = [turn for turns in self._next_by_text.values() for turn in turns]
         self._next_by_text.clear()
         for turn in next_turns:
@@ -118,8 +120,8 @@ class Player:
 
     def _comparable_text(self, request: Request) -> str:
         """Return a request's text without secrets, which a recording never has, and without the ignored text."""
-        text = comparable_text(self._redactor.redact_fields(request))
-        text = self._redactor.redact_text(text)
+        pieces = comparable_pieces(self._redactor.redact_fields(request))
+        text = "\n".join(map(self._redactor.redact_text, pieces))
         for pattern in self._ignored:
             text = pattern.sub("[ignored]", text)
         return text

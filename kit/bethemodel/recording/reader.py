@@ -104,7 +104,7 @@ def _read_turn_count(line: _Line) -> int:
     if record.get("format") != FORMAT_NAME:
         problem = _("{source}: this is not the header of a recording, which has its format, version and turns.")
         raise StoredFileError(problem.format(source=line.source))
-    header_format = HEADER_FORMAT_1 if record.get("version") == 1 else HEADER_FORMAT
+    header_format = HEADER_FORMAT_1 if record.get("version") in (1, "1") else HEADER_FORMAT
     return read_versioned(record, header_format, line.source).turns
 
 

@@ -34,6 +34,12 @@ class Redactor:
     def __init__(self) -> None:
         self._secrets: set[str] = set()
         self._redacted_fields: dict[tuple[str, str], str] = {}  # what each key and value was changed to
+        self._redacted_texts: dict[str, str] = {}  # since every turn resends the text of those before it
+
+    @property
+    def secret_count(self) -> int:
+        """How many secrets have been learnt. While it stays the same, so does what `redact_text` returns."""
+        return len(self._secrets)
 
     def redact_fields(self, request: Request) -> Request:
         """Return the request with its credential fields blanked, and learn them. Its text needs `redact_json` too."""
@@ -45,7 +51,7 @@ class Redactor:
         if self.redact_fields(request) != request:
             return True
         text = request.text()
-        return self.redact_text(text) != text
+        return self._remove_secrets(text) != text
 
     def redact_json(self, value: Any) -> Any:
         """Return a JSON value with the secrets removed from all of its strings, keys included."""
@@ -57,9 +63,9 @@ class Redactor:
 
     def redact_text(self, text: str) -> str:
         """Remove the secrets that have been learnt, and anything that has the shape of a key."""
-        for secret in sorted(self._secrets, key=len, reverse=True):  # a short secret may be part of a longer one
-            text = text.replace(secret, REMOVED)
-        return _SECRET_IN_TEXT.sub(REMOVED, text)
+        if text not in self._redacted_texts:
+            self._redacted_texts[text] = self._remove_secrets(text)
+        return self._redacted_texts[text]
 
     def redact_response(self, sent: str) -> str:
         """Blank the same fields in JSON that a client was sent. A Responses reply repeats the request's settings."""
@@ -68,6 +74,11 @@ class Redactor:
                 start = json.dumps(key) + colon
                 sent = sent.replace(start + json.dumps(value), start + json.dumps(redacted))
         return sent
+
+    def _remove_secrets(self, text: str) -> str:
+        for secret in sorted(self._secrets, key=len, reverse=True):  # a short secret may be part of a longer one
+            text = text.replace(secret, REMOVED)
+        return _SECRET_IN_TEXT.sub(REMOVED, text)
 
     def _redact_tool(self, tool: ToolDefinition) -> ToolDefinition:
         """Blank the credentials of a hosted tool, whose `schema` holds its settings."""
@@ -100,9 +111,10 @@ class Redactor:
         if redacted != value:
             self._redacted_fields[key, value] = redacted
         secret = value.removeprefix("Bearer ")
-        if _SECRET_KEY.search(key) and _UNLIKE_A_WORD.match(secret):
+        if _SECRET_KEY.search(key) and _UNLIKE_A_WORD.match(secret) and secret not in self._secrets:
             as_written_in_json = json.dumps(secret)[1:-1]
             self._secrets.update([secret, as_written_in_json])
+            self._redacted_texts.clear()
         return redacted
 
 
