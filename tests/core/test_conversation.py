@@ -57,12 +57,33 @@ def test_ids_decide_where_there_are_any(send):
     assert send("Nothing in common", x_session_id="1").previous is one
 
 
-def test_a_summary_carries_a_conversation_on(send):
+@pytest.mark.parametrize(
+    ("summary", "wrapping"),
+    [
+        ("They said hello, and the model greeted them.", "Earlier: {} Go on."),
+        ("ok", "This is a summary.\n\n{}"),
+        ("ok", "<summary>{}</summary>"),
+    ],
+)
+def test_a_summary_carries_a_conversation_on(send, summary, wrapping):
     send("hello").public.reply("Hi")
     compaction = send("hello", "Hi", "Sum up.", x_interaction_type="conversation-compaction")
-    compaction.public.reply("They said hello.")
-    after = send("Earlier: They said hello.")
+    compaction.public.reply(summary)
+    after = send(wrapping.format(summary))
     assert (after.previous, after.conversation) == (compaction, 1)
+
+
+@pytest.mark.parametrize("stranger", ["Name a good book.", "Is it ok to swim?", "Status: ok", "ok"])
+def test_a_short_summary_captures_no_stranger(send, stranger):
+    send("hello", "Hi", "Sum up.", x_interaction_type="conversation-compaction").public.reply("ok")
+    assert send(stranger).conversation == 2
+
+
+def test_a_short_summary_takes_no_turn_from_another_conversation(send):
+    other = send("Note this.")
+    other.public.reply("ok")
+    send("hello", "Hi", "Sum up.", x_interaction_type="conversation-compaction").public.reply("ok")
+    assert send("Note this.", "ok", "And this.").previous is other
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,9 @@ def test_one_word_is_found_in_a_megabyte_on_one_line():
     filler = "lorem ipsum " * 50_000
     pieces = diff_text(f"{filler}red {filler}", f"{filler}blue {filler}")
     assert [piece for piece in pieces if piece[0] != "same"] == [("old", "red"), ("new", "blue")]
+
+
+def test_a_short_summary_is_not_found_inside_a_word():
+    asking = turn_of(*START, user("Sum up."), purpose="compaction")
+    asking.reply("ok")
+    assert "summary" not in statuses(turn_of(START[0], user("Name a good book.")), asking)

@@ -15,6 +15,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from bethemodel.core.interning import intern_request
 from bethemodel.core.reply import Reply
 from bethemodel.core.request import Item, Request
+from bethemodel.core.summaries import carries_summary, is_distinctive
 from bethemodel.core.turn import InternalTurn
 
 _SUMMARIES_KEPT = 10
@@ -107,7 +108,10 @@ class Conversations:
         found = self._by_fingerprint.get(next(known, None))
         for summary, compaction in self._summaries:
             is_newer = found is None or found.number < compaction.number
-            if is_newer and any(summary in item.text for item in dialogue[:_ITEMS_SEARCHED_FOR_SUMMARY]):
+            belongs_elsewhere = found is not None and found.conversation != compaction.conversation
+            if belongs_elsewhere and not is_distinctive(summary):
+                continue
+            if is_newer and any(carries_summary(item, summary) for item in dialogue[:_ITEMS_SEARCHED_FOR_SUMMARY]):
                 return compaction
         return found
 

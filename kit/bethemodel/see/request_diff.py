@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bethemodel.core.reply import Reply
+from bethemodel.core.summaries import may_quote_summary
 from bethemodel.core.turn import InternalTurn
 from bethemodel.see.alignment import align
 from bethemodel.see.entries import Entry, item_entries, tool_entries
@@ -163,5 +164,5 @@ def _is_summary(change: Change, summaries: Sequence[str], *, may_guess: bool) ->
     return bool(_CALLS_ITSELF_SUMMARY.search(entry.text[:_OPENING_CHARACTERS]))
 
 
-def _contains_any(entry: Entry, texts: Sequence[str]) -> bool:
-    return any(text in entry.text for text in texts)
+def _contains_any(entry: Entry, summaries: Sequence[str]) -> bool:
+    return any(may_quote_summary(entry.text, summary) for summary in summaries)
