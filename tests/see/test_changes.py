@@ -25,7 +25,7 @@ def test_a_first_turn_is_all_new_and_the_next_is_compared_with_it():
     inbox = Inbox()
     first, second = turn_of(*START[:2], inbox=inbox), turn_of(*START, inbox=inbox)
     assert "all of it is new" in see.changes(first).text
-    title, *rows = see.changes(second).text.splitlines()
+    title, *rows, _total = see.changes(second).text.splitlines()
     assert title.startswith("Turn 2 against turn 1")
     assert [row.partition(" (")[0] for row in rows] == [
         "resent: system",

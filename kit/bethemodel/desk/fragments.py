@@ -11,7 +11,7 @@ from bethemodel.connect import settings
 from bethemodel.core.json_text import pretty_json
 from bethemodel.core.turn import InternalTurn
 from bethemodel.desk.messages import Action, SeatAction, element_at
-from bethemodel.desk.outline import Outline
+from bethemodel.desk.outline import Outline, readable_output_text
 from bethemodel.desk.panels import PANELS
 from bethemodel.desk.resources import TEMPLATES
 from bethemodel.desk.state import BaseState, DeskState
@@ -102,7 +102,7 @@ class LongText(SeatAction):
                 schema = pretty_json(tool.schema)
                 return f"{tool.description}\n\n{schema}" if tool.description else schema
             case "output_schema":
-                return pretty_json(request.output_schema)
+                return readable_output_text(request)
             case "raw":
                 return pretty_json(request.body)
             case "sent":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bethemodel.core.json_text import compact_json, pretty_json
 from bethemodel.core.request import Request, Tokens, ToolDefinition, paired_index
 from bethemodel.core.user_text import last_user_index, user_text_at
 from bethemodel.i18n import N_, _
@@ -89,3 +90,18 @@ def sum_tokens(tokens: Tokens | None, indexes: Sequence[int]) -> int | None:
     if tokens is None:
         return None
     return sum(tokens.by_item[index] for index in indexes)
+
+
+def output_schema_tokens(request: Request, tokens: Tokens | None) -> int | None:
+    """Return the part of the instructions' tokens that is in no item, or None if they have not been counted yet."""
+    if tokens is None:
+        return None
+    counts = zip(request.items, tokens.by_item, strict=True)
+    return tokens.instructions - sum(count for item, count in counts if item.part == "instructions")
+
+
+def readable_output_text(request: Request) -> str:
+    """Return what the model is told about the reply's format, with the schema indented."""
+    text = request.output_text()
+    schema = compact_json(request.output_schema)
+    return text.removesuffix(schema) + pretty_json(request.output_schema) if text.endswith(schema) else text

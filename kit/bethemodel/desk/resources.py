@@ -8,13 +8,16 @@ from bethemodel.core.user_text import split_tags
 from bethemodel.desk import outline
 from bethemodel.render import assets
 from bethemodel.render.templates import Templates
+from bethemodel.tokens.count import REPLY_OPENING_TOKENS
 
 TEMPLATE_FOLDER = Path(__file__).with_name("templates")
 TEMPLATE_HELPERS = {
     "PARTS": PARTS,
+    "REPLY_OPENING_TOKENS": REPLY_OPENING_TOKENS,
     "STATE_LABELS": STATE_LABELS,
     "folded_user_text": outline.folded_user_text,
     "headline": outline.headline,
+    "output_schema_tokens": outline.output_schema_tokens,
     "paired_index": paired_index,
     "shell_tool": outline.shell_tool,
     "split_tags": split_tags,

@@ -27,6 +27,7 @@ FIRST_ROWS = 25
 LAST_ROWS = 15
 _OWN_ROWS_AT_EACH_END = 3  # of a run of changes with one status. Those between them share a row.
 _MAX_LABELS_IN_ROW = 20
+_NOT_SENT: tuple[Status, ...] = ("dropped", "replaced")
 _PLAIN_TEXT_MARKS = {"same": ("", ""), "old": ("[-", "-]"), "new": ("{+", "+}")}
 
 
@@ -67,11 +68,15 @@ def changes(turn: Turn, before: Turn | None = None) -> View:
         gap = ngettext("{count:,} more row left out", "{count:,} more rows left out", left_out).format(count=left_out)
     title = _title(newer, older, tokens_by_status)
     notes = _notes(newer, older) if older else []
+    framing = newer.tokens.total - _sent_tokens(tokens_by_status)
+    total = _total(newer.tokens.total, framing, has_removals=any(tokens_by_status[it] for it in _NOT_SENT))
     return render_view(
         "changes",
-        [title, *map(str, first_rows), gap, *map(str, last_rows), *notes],
+        [title, *map(str, first_rows), gap, *map(str, last_rows), total, *notes],
         title=title,
         totals={status: tokens_by_status[status] for status in STATUS_LABELS if tokens_by_status[status]},
+        framing=framing,
+        total=total,
         first_rows=first_rows,
         gap=gap,
         last_rows=last_rows,
@@ -87,11 +92,26 @@ def _all_changes(turn: InternalTurn, before: InternalTurn | None) -> list[Change
     return [*items[:split], *tool_changes(turn, before), *items[split:]]
 
 
+def _sent_tokens(tokens_by_status: Counter[Status]) -> int:
+    return sum(tokens for status, tokens in tokens_by_status.items() if status not in _NOT_SENT)
+
+
+def _total(tokens: int, framing: int, *, has_removals: bool) -> str:
+    """Say how the rows add up to the request's tokens."""
+    sentence = ngettext(
+        "In all: {count:,} token. Of that, {framing:,} is framing, such as the markers that open the reply.",
+        "In all: {count:,} tokens. Of those, {framing:,} are framing, such as the markers that open the reply.",
+        tokens,
+    ).format(count=tokens, framing=framing)
+    if has_removals:
+        return sentence + " " + _("What was dropped or replaced is not in that total.")
+    return sentence
+
+
 def _title(turn: InternalTurn, before: InternalTurn | None, tokens_by_status: Counter[Status]) -> str:
     if before is None:
         return _("Turn {number} starts a conversation, so all of it is new").format(number=turn.number)
-    sent = tokens_by_status.total() - tokens_by_status["dropped"] - tokens_by_status["replaced"]
-    percent = tokens_by_status["resent"] * 100 // max(1, sent)
+    percent = tokens_by_status["resent"] * 100 // max(1, _sent_tokens(tokens_by_status))
     title = _("Turn {number} against turn {earlier}: {share:.0%} was sent before")
     return title.format(number=turn.number, earlier=before.number, share=percent / 100)
 

@@ -73,7 +73,8 @@ def wires(turn: Turn) -> View:
         for section, label in sections.items():
             lines.append(f"  {label}")
             lines += [f"    {' ' * line.depth}{line.key}{line.value}" for line in column.sections[section]]
-    return render_view("wires", [*lines, note], number=turn.number, columns=columns, sections=sections, note=note)
+    notes = [_usage_note(whole_turn), note] if "usage" in sections else [note]
+    return render_view("wires", [*lines, *notes], number=turn.number, columns=columns, sections=sections, notes=notes)
 
 
 def _excerpt(request: Request, ids: _ShortIds) -> Request:
@@ -136,6 +137,26 @@ def _remove_bookkeeping(response: Json, wire: Wire) -> None:
         for node in (part, *(part.get("content") or ())):
             for key in unwanted:
                 node.pop(key, None)
+
+
+def _usage_note(turn: InternalTurn) -> str:
+    """Say what the columns' counts are, and why a client of another wire might be told other ones."""
+    sentence = ngettext(
+        "Each column counts the whole request as it arrived, with no cache: {count:,} token of input.",
+        "Each column counts the whole request as it arrived, with no cache: {count:,} tokens of input.",
+        turn.tokens.total,
+    )
+    sentences = [sentence.format(count=turn.tokens.total)]
+    if turn.usage and turn.usage.uncached != turn.usage.input:
+        sentence = _(
+            "OpenAI's wires include cached tokens in that count. Messages leaves them out, so with this turn's cache "
+            "its input_tokens is {uncached:,}, beside {read:,} read and {written:,} written."
+        )
+        usage = turn.usage
+        sentences.append(sentence.format(uncached=usage.uncached, read=usage.cache_read, written=usage.cache_written))
+    if any(item.images for item in turn.request.items):
+        sentences.append(_("OpenAI and Anthropic count images by different rules."))
+    return " ".join(sentences)
 
 
 def _note(request: Request, excerpt: Request) -> str:
