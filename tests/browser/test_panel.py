@@ -41,6 +41,19 @@ def test_a_reload_keeps_a_waiting_turn_its_draft_and_the_cells_output(lab):
     assert (lab.server.folder / name).read_bytes() == unsaved
 
 
+def test_the_desk_opens_on_a_laptop_too_slow_for_the_widget(lab):
+    """anywidget gives up for good on a widget whose script takes two seconds to load. Here it gives up at once."""
+    lab.page.add_init_script("""
+        const timeout = AbortSignal.timeout.bind(AbortSignal);
+        AbortSignal.timeout = milliseconds => timeout(milliseconds === 2000 ? 0 : milliseconds);""")
+    lab.open(lab.write(START, ask("Anyone?")))
+    with lab.page.expect_request(lambda request: '"action":"widget"' in (request.post_data or ""), timeout=90_000):
+        lab.run_all()
+    answer(lab.desk, "Yes")
+    lab.assert_side_by_side()
+    expect(lab.output("Anyone?")).to_contain_text("GOT Yes")
+
+
 def test_a_reload_keeps_a_half_typed_call(lab):
     tools = [function("tide", {"pier": {"type": "string"}})]
     cell = ask("Tide?").replace('model="m"', f'model="m", tools={tools}').replace(".content", ".tool_calls[0]")

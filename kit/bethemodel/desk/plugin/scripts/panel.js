@@ -4,6 +4,7 @@ import { KernelStorage } from "./storage.js";
 import { loadDeskOverHttp, showWidget } from "./views.js";
 
 const NARROW_WINDOW_PX = 1600;
+const WIDGET_PATIENCE_MS = 3000;
 const ENDED_KERNEL_STATES = ["restarting", "autorestarting", "dead"];
 const STYLES = `
   .btm-panel { position: relative; background: var(--jp-layout-color1); color: var(--jp-ui-font-color1); }
@@ -13,6 +14,12 @@ const STYLES = `
 
 /** What `send_connection`, in widget.py, last sent from each kernel. */
 export const connections = new KernelStorage("connections");
+
+/** Return the connection that a kernel's message holds, or null. */
+function connectionIn({ content }) {
+  const connection = content.data?.content?.connection;
+  return connection?.kit === "bethemodel" ? { ...connection, modelId: content.comm_id } : null;
+}
 
 /** One notebook's place in the panel. It stays in the page while another is on show, so a draft is not disturbed. */
 class Slot {
@@ -27,6 +34,10 @@ class Slot {
     this.removeDesk = null;
     this.connection = connection;
     this.node.replaceChildren();
+  }
+
+  hasDrawn(connection) {
+    return this.connection?.token === connection.token && this.node.querySelector(".btm-desk") !== null;
   }
 
   showMessage(text) {
@@ -57,14 +68,21 @@ export class DeskPanel {
     const slot = new Slot(this.widget.node);
     const session = notebook.sessionContext;
     this.slots.set(notebook, slot);
-    session.iopubMessage.connect((_session, { content }) => {
-      const connection = content.data?.content?.connection;
-      if (connection?.kit === "bethemodel") this.onDeskStarted(notebook, { ...connection, modelId: content.comm_id });
+    session.iopubMessage.connect((_session, message) => {
+      const connection = connectionIn(message);
+      if (connection) this.onDeskStarted(notebook, connection);
     });
+    // This signal comes before the widget exists, but it comes even if the widget fails and the one above does not.
+    const onAnyMessage = (kernel, { msg }) => {
+      const connection = connectionIn(msg);
+      if (connection) this.drawIfWidgetFails(notebook, kernel, connection);
+    };
+    session.session?.kernel?.anyMessage.connect(onAnyMessage);
     session.statusChanged.connect((_session, status) => {
       if (ENDED_KERNEL_STATES.includes(status)) this.onKernelEnded(slot, session.session?.kernel?.id);
     });
-    session.kernelChanged.connect((_session, { oldValue }) => {
+    session.kernelChanged.connect((_session, { oldValue, newValue }) => {
+      newValue?.anyMessage.connect(onAnyMessage);
       if (oldValue && !notebook.isDisposed) this.onKernelEnded(slot, null);
       this.restore(notebook);
     });
@@ -88,6 +106,20 @@ export class DeskPanel {
     }
     if (notebook === this.notebooks.currentWidget) this.open();
     connections.set(notebook.sessionContext.session.kernel.id, connection);
+  }
+
+  /** Draw the desk over HTTP if its widget has not. anywidget gives up on one that takes two seconds to load. */
+  async drawIfWidgetFails(notebook, kernel, connection) {
+    await new Promise((resolve) => setTimeout(resolve, WIDGET_PATIENCE_MS));
+    const slot = this.slots.get(notebook);
+    if (!slot || slot.hasDrawn(connection)) return;
+    const showDesk = await loadDeskOverHttp(this.app, connection);
+    if (!showDesk || notebook.isDisposed || slot.hasDrawn(connection)) return;
+    this.useTexts(connection);
+    slot.clear(connection);
+    slot.removeDesk = showDesk(slot.node);
+    if (notebook === this.notebooks.currentWidget) this.open();
+    connections.set(kernel.id, connection);
   }
 
   onKernelEnded(slot, kernelId) {
