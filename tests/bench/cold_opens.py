@@ -30,7 +30,7 @@ def opens_side_by_side(browser, server):
             expect(lab.desk.get_by_text("You are the model")).to_be_visible(timeout=TIMEOUT_MS)
             lab.assert_side_by_side()
         except AssertionError as error:
-            print(error, flush=True)
+            print(str(error).splitlines()[0], flush=True)
             return False
         finally:
             server.stop_kernels()

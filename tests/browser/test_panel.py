@@ -127,6 +127,7 @@ def test_a_shut_panel_opens_for_a_request_and_the_kernel_menu_stays_with_the_not
     lab.notebook.get_by_role("button", name="Restart the kernel", exact=True).click()
     lab.page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
     expect(lab.page.locator(".btm-panel")).to_contain_text("The kernel has stopped")
+    until(lambda: "Kernel restarted" in lab.server.output(), 60)  # Jupyter hangs if it is stopped during a restart
 
 
 def test_code_from_another_program_on_the_desks_port_is_not_run(lab):
