@@ -2,8 +2,10 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
+from urllib.parse import urlsplit
 import uuid
 
 import httpx2
@@ -40,6 +42,7 @@ class LabServer:
         try:
             address = r"(http://127\.0\.0\.1:[1-9]\d*)(/\S*)\?token=(\w+)\s"
             self.origin, self.path, self.token = until(lambda: re.search(address, self.output()), 90).groups()
+            until(self._is_listening, 90)  # Jupyter prints its address first
         except AssertionError:
             self.__exit__()
             raise AssertionError(self.output()) from None
@@ -55,6 +58,10 @@ class LabServer:
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel)
         nbformat.write(notebook, self.folder / name)
         return name
+
+    def _is_listening(self):
+        with socket.socket() as connection:
+            return connection.connect_ex(("127.0.0.1", urlsplit(self.origin).port)) == 0
 
     def output(self):
         return self.log.read_text(encoding="utf-8", errors="replace")

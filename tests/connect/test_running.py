@@ -21,13 +21,18 @@ def urls():
     return [desk.base_url for desk in running.desks()]
 
 
+def left_behind(records):
+    """The lock for searches does not count. Its file stays, except on Windows."""
+    return [path.name for path in records.iterdir() if path.name != "searching.lock"]
+
+
 def test_desks_are_listed_newest_first_until_they_stop(records, desk, background):
     newer = Desk(0)
     assert urls() == [newer.base_url, desk.base_url]
     background(newer.stop).result(20)
     assert urls() == [desk.base_url]
     desk.stop()
-    assert [path.name for path in records.iterdir()] == ["searching.lock"]
+    assert left_behind(records) == []
 
 
 def test_a_record_is_private_and_holds_no_secret(records, desk):
@@ -47,7 +52,7 @@ def test_a_killed_desk_is_forgotten_even_by_searches_that_race(records, backgrou
         kernel.kill()
     assert list(records.glob("*.json"))
     assert [search.result(20) for search in [background(urls) for _ in range(8)]] == [[]] * 8
-    assert [path.name for path in records.iterdir()] == ["searching.lock"]
+    assert left_behind(records) == []
 
 
 @pytest.mark.parametrize("damage", [b"", b"[]", b"\xff", b'{"format": 1}', b'{"format": "x"}'])
