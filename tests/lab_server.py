@@ -5,8 +5,8 @@ import re
 import socket
 import subprocess
 import sys
-from urllib.parse import urlsplit
 import uuid
+from urllib.parse import urlsplit
 
 import httpx2
 import nbformat
