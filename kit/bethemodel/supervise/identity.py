@@ -87,6 +87,8 @@ def _start_time(process: psutil.Process) -> float:
 
 def _boot_id() -> str:
     """Return Linux's id for this boot, or "" on another system."""
+    if sys.platform != "linux":
+        return ""
     try:
         return Path("/proc/sys/kernel/random/boot_id").read_text(encoding="utf-8").strip()
     except OSError:
@@ -95,6 +97,8 @@ def _boot_id() -> str:
 
 def _machine_name() -> str:
     """Return the host's name, with its PID namespace on Linux. Containers may share a name, but not their PIDs."""
+    if sys.platform != "linux":
+        return platform.node()
     try:
         return f"{platform.node()} {Path('/proc/self/ns/pid').readlink()}"
     except OSError:
