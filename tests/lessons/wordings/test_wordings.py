@@ -10,9 +10,11 @@ prose, so those are marked `unjudged` afterwards, and the verdict must show thei
 import json
 import re
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bethemodel import Desk
 from bethemodel.lessons._base import letters_and_digits
 from tests.lessons.harness import Notebook
 from tests.lessons.wordings.questions import FOLDER, QUESTIONS
@@ -32,6 +34,20 @@ CASES = [
     for label in ("right", "wrong")
     for number, answer in enumerate(ANSWERS[notebook, title][label], 1)
 ]
+
+
+@pytest.fixture(scope="module")
+def stopper():
+    with ThreadPoolExecutor(4) as pool:
+        yield pool
+
+
+@pytest.fixture
+def desk(stopper):
+    """A desk that is stopped in the background, since a server takes longer to stop than an answer does to try."""
+    desk = Desk(0)
+    yield desk
+    stopper.submit(desk.stop)
 
 
 def words_of(answer):
